@@ -1,0 +1,71 @@
+//! Boxes around geometry.
+
+use glam::Vec3;
+
+use super::{Pose, Scene};
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The lowest corner.
+    pub min: Vec3,
+    /// The highest corner.
+    pub max: Vec3,
+}
+
+impl Bounds {
+    /// Holds nothing.
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    /// The box around the finite ones of `points`.
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, Self::including)
+    }
+
+    /// Grown to hold `point`, if that is finite.
+    pub fn including(self, point: Vec3) -> Self {
+        if point.is_finite() { self.union(Self { min: point, max: point }) } else { self }
+    }
+
+    /// The box around both.
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// Whether it holds no point.
+    pub fn is_empty(&self) -> bool {
+        self.min.x > self.max.x
+    }
+
+    /// The middle; zero when empty.
+    pub fn center(&self) -> Vec3 {
+        if self.is_empty() { Vec3::ZERO } else { self.min * 0.5 + self.max * 0.5 }
+    }
+
+    /// The side lengths; zero when empty.
+    pub fn size(&self) -> Vec3 {
+        (self.max - self.min).max(Vec3::ZERO)
+    }
+
+    /// The corners. Bits 0, 1 and 2 of a corner's number choose the high side of x, y and z.
+    pub fn corners(&self) -> [Vec3; 8] {
+        std::array::from_fn(|i| {
+            Vec3::select(glam::BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min)
+        })
+    }
+}
+
+impl Scene {
+    /// The box that a view should hold.
+    pub fn framing(&self) -> Bounds {
+        self.frame.unwrap_or_else(|| {
+            let pose = Pose::rest(self);
+            Bounds::around(self.instances.iter().zip(&pose.transforms).flat_map(|(instance, transform)| {
+                self.meshes[instance.mesh]
+                    .positions
+                    .iter()
+                    .map(|&position| transform.transform_point3(position))
+            }))
+        })
+    }
+}

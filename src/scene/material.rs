@@ -1,0 +1,150 @@
+//! How surfaces look.
+
+use glam::{Affine2, Vec3, Vec4};
+
+/// The look of a surface. Colours are in linear light, and each map multiplies its factor.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    /// The file's name for it.
+    pub name: String,
+    /// Base colour and alpha.
+    pub color: Vec4,
+    /// sRGB colour and linear alpha.
+    pub color_map: Option<Texture>,
+    /// How it answers to light.
+    pub lighting: Lighting,
+    /// Strength and tint of the Blinn-Phong highlight.
+    pub specular: Vec3,
+    /// sRGB.
+    pub specular_map: Option<Texture>,
+    /// The Blinn-Phong exponent.
+    pub shininess: f32,
+    /// 0 for a dielectric, 1 for a metal.
+    pub metallic: f32,
+    /// Perceptual roughness, 0 to 1.
+    pub roughness: f32,
+    /// Roughness in green and metalness in blue.
+    pub metallic_roughness_map: Option<Texture>,
+    /// Tangent-space normals, green pointing to the top of the image.
+    pub normal_map: Option<Texture>,
+    /// Scales the normal map's tilt.
+    pub normal_scale: f32,
+    /// The share of ambient light that arrives, in red.
+    pub occlusion_map: Option<Texture>,
+    /// How much of the occlusion map applies.
+    pub occlusion_strength: f32,
+    /// Light given off.
+    pub emissive: Vec3,
+    /// sRGB.
+    pub emissive_map: Option<Texture>,
+    /// What alpha means.
+    pub alpha: Alpha,
+    /// The author states that back faces are not to be seen.
+    pub single_sided: bool,
+}
+
+impl Default for Material {
+    /// A warm, lightly glossy clay, for models that bring no look of their own.
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            color: Vec4::new(0.72, 0.60, 0.46, 1.0),
+            color_map: None,
+            lighting: Lighting::BlinnPhong,
+            specular: Vec3::splat(0.2),
+            specular_map: None,
+            shininess: 32.0,
+            metallic: 0.0,
+            roughness: 0.5,
+            metallic_roughness_map: None,
+            normal_map: None,
+            normal_scale: 1.0,
+            occlusion_map: None,
+            occlusion_strength: 1.0,
+            emissive: Vec3::ZERO,
+            emissive_map: None,
+            alpha: Alpha::Opaque,
+            single_sided: false,
+        }
+    }
+}
+
+/// The reflection model that a material asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lighting {
+    /// Uses `specular` and `shininess`.
+    BlinnPhong,
+    /// glTF's model. Uses `metallic` and `roughness`.
+    MetallicRoughness,
+    /// The base colour as it is.
+    Unlit,
+}
+
+/// What a material's alpha means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alpha {
+    /// Nothing.
+    Opaque,
+    /// The surface is cut away where alpha is below this value.
+    Cutout(f32),
+    /// Source-over blending.
+    Blend,
+}
+
+/// An image and the way it is sampled.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Texture {
+    /// Index into [`Scene::images`](super::Scene::images).
+    pub image: usize,
+    /// Which of a mesh's two sets of coordinates it uses.
+    pub uv_set: usize,
+    /// Applied to the coordinates first.
+    pub transform: Affine2,
+    /// Along u and along v.
+    pub wrap: [Wrap; 2],
+    /// Magnified texels stay square, as pixel art wants.
+    pub crisp: bool,
+    /// The image is a strip of this many frames, side by side.
+    pub frames: u32,
+    /// How fast a strip plays.
+    pub frames_per_second: f32,
+}
+
+impl Texture {
+    /// A still, smooth, repeating texture.
+    pub fn new(image: usize) -> Self {
+        Self {
+            image,
+            uv_set: 0,
+            transform: Affine2::IDENTITY,
+            wrap: [Wrap::Repeat; 2],
+            crisp: false,
+            frames: 1,
+            frames_per_second: 0.0,
+        }
+    }
+}
+
+/// What lies outside coordinates 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wrap {
+    /// The image again.
+    Repeat,
+    /// The image again, mirrored each time.
+    Mirror,
+    /// The edge texel.
+    Clamp,
+}
+
+/// Decoded RGBA texels with straight alpha, from the top left. Never empty.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    /// The file's name for it.
+    pub name: String,
+    /// Texels in a row.
+    pub width: usize,
+    /// Number of rows.
+    pub height: usize,
+    /// `width` times `height` texels.
+    pub texels: Vec<[u8; 4]>,
+}
