@@ -1,0 +1,3 @@
+//! The widget in a ratatui application.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The loop that the viewer and the walker share.

@@ -1,0 +1,1 @@
+//! Orbiting and inspecting a model.
