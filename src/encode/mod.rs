@@ -1,1 +1,5 @@
-//! Cells to the fewest bytes.
+//! From cells and images to the fewest terminal bytes.
+
+mod screen;
+
+pub use screen::{Screen, print};

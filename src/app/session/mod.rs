@@ -1,1 +1,11 @@
-//! The loop that the viewer and the walker share.
+//! The one interactive loop, and what it asks of the viewer and the walker.
+
+mod app;
+mod keys;
+mod run;
+mod studio;
+
+pub use app::{Activity, App, Context, Figures, Flow, Quality, Shot, Stage};
+pub use keys::{Binding, Key, Keymap};
+pub use run::{Options, Waker, run};
+pub use studio::Studio;

@@ -1,0 +1,122 @@
+//! The ways a terminal can show a picture.
+
+use super::ColorDepth;
+use crate::framebuffer::Framebuffer;
+
+/// How pixels reach the screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Mode {
+    /// Half blocks: 1x2 pixels a cell, each in its own colour
+    #[default]
+    Half,
+    /// Quadrants: 2x2 pixels in two colours
+    Quad,
+    /// Sextants: 2x3 pixels in two colours
+    Sextant,
+    /// Octants: 2x4 pixels in two colours
+    Octant,
+    /// 2x4 dots, best for wireframes
+    Braille,
+    /// 7-bit characters, chosen by shape and brightness
+    Ascii,
+    /// Real pixels, by the kitty graphics protocol
+    Kitty,
+    /// Real pixels, as sixels
+    Sixel,
+    /// Real pixels, by iTerm2's inline images
+    Iterm,
+}
+
+impl Mode {
+    /// Every mode, in the order that the viewer steps through them.
+    pub const ALL: [Self; 9] = [
+        Self::Half,
+        Self::Quad,
+        Self::Sextant,
+        Self::Octant,
+        Self::Braille,
+        Self::Ascii,
+        Self::Kitty,
+        Self::Sixel,
+        Self::Iterm,
+    ];
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        ["half", "quad", "sextant", "octant", "braille", "ascii", "kitty", "sixel", "iterm"][self as usize]
+    }
+
+    /// Whether it sends an image in place of characters.
+    pub fn is_image(self) -> bool {
+        matches!(self, Self::Kitty | Self::Sixel | Self::Iterm)
+    }
+}
+
+/// All that has to be known of a terminal to draw a picture on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Format {
+    /// How pixels reach the screen.
+    pub mode: Mode,
+    /// Which colours there are.
+    pub depth: ColorDepth,
+    /// A cell's width and height in screen pixels.
+    pub cell_size: [u16; 2],
+    /// The terminal's own background, which shows through transparent pixels.
+    pub background: [u8; 3],
+    /// Whether text may go beyond ASCII.
+    pub unicode: bool,
+    /// Whether the terminal is tmux, which has to be asked to pass kitty images on.
+    pub tmux: bool,
+}
+
+impl Default for Format {
+    /// Truecolor half blocks on black.
+    fn default() -> Self {
+        Self {
+            mode: Mode::Half,
+            depth: ColorDepth::Truecolor,
+            cell_size: [8, 16],
+            background: [0; 3],
+            unicode: true,
+            tmux: false,
+        }
+    }
+}
+
+impl Format {
+    /// The most columns, and the most rows, that are drawn.
+    pub const MAX_CELLS: usize = 2048;
+
+    /// The framebuffer's pixels across and down one cell.
+    pub fn pixels_per_cell(&self) -> [usize; 2] {
+        match self.mode {
+            Mode::Half => [1, 2],
+            Mode::Quad => [2, 2],
+            Mode::Sextant => [2, 3],
+            Mode::Octant | Mode::Braille => [2, 4],
+            Mode::Ascii => [3, 5],
+            Mode::Kitty | Mode::Sixel | Mode::Iterm => self.cell_size.map(|side| usize::from(side.max(1))),
+        }
+    }
+
+    /// Gives a framebuffer the size and the pixel aspect that fill so many cells.
+    pub fn fit(&self, framebuffer: &mut Framebuffer, columns: usize, rows: usize) {
+        let [across, down] = self.pixels_per_cell();
+        let [width, height] = self.cell_size.map(|side| f32::from(side.max(1)));
+        framebuffer.resize(columns * across, rows * down);
+        framebuffer.pixel_aspect = (width / across as f32) / (height / down as f32);
+    }
+
+    /// The cells that a framebuffer covers, across and down.
+    pub fn cells(&self, framebuffer: &Framebuffer) -> [usize; 2] {
+        let [across, down] = self.pixels_per_cell();
+        [framebuffer.width().div_ceil(across), framebuffer.height().div_ceil(down)]
+    }
+
+    /// Whether the picture is ink on the terminal's own background, so that a drawn one is clutter.
+    pub fn wants_transparency(&self) -> bool {
+        matches!(self.mode, Mode::Braille | Mode::Ascii)
+            || (self.depth == ColorDepth::None && !self.mode.is_image())
+    }
+}
