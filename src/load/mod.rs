@@ -1,1 +1,154 @@
-//! Files to scenes.
+//! From files to a [`Scene`].
+//!
+//! ```no_run
+//! let loaded = rastty::load::open("bunny.obj", &Default::default())?;
+//! println!("{} triangles", loaded.counts.triangles);
+//! # Ok::<(), rastty::load::Error>(())
+//! ```
+
+pub mod builtin;
+mod context;
+mod error;
+mod files;
+mod format;
+mod geometry;
+mod images;
+pub mod limits;
+mod obj;
+mod progress;
+mod text;
+
+pub use error::{Cause, Error, printable};
+pub use files::models_in;
+pub use format::Format;
+pub use geometry::compute_normals;
+pub use images::{decode_image, open_image};
+pub use progress::Progress;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use crate::scene::{Material, Scene, Texture};
+use context::Context;
+use files::Folder;
+
+/// How to load.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// An image to use as the colour of every mesh that has texture coordinates.
+    pub texture: Option<PathBuf>,
+    /// Lets another thread follow the load, or end it.
+    pub progress: Progress,
+}
+
+/// A model, and what was learnt while reading it.
+#[derive(Clone, Debug)]
+pub struct Loaded {
+    /// What there is to draw. Never empty.
+    pub scene: Scene,
+    /// What the file turned out to be.
+    pub format: Format,
+    /// The unit of length, where the format states one, such as "mm".
+    pub unit: Option<&'static str>,
+    /// What the file states, before anything was dropped.
+    pub counts: Counts,
+    /// What is missing from the picture, one printable line each.
+    pub warnings: Vec<String>,
+    /// The model's own file and those that it refers to, also where they are missing.
+    pub files: Vec<PathBuf>,
+}
+
+/// How much a file holds. A mesh that is placed twice counts twice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// A polygon of n corners counts as n - 2.
+    pub triangles: u64,
+    /// Line segments.
+    pub lines: u64,
+    /// Vertices that are drawn as dots.
+    pub points: u64,
+    /// Vertices of any kind.
+    pub vertices: u64,
+}
+
+/// Loads a model of any known format, which may be gzipped. The path `-` is standard input.
+pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Loaded, Error> {
+    let path = path.as_ref();
+    let piped = path == Path::new("-");
+    let name = if piped { Path::new("standard input") } else { path };
+    let bytes = if piped {
+        files::read_all(std::io::stdin().lock(), None, &options.progress)
+    } else {
+        files::read_model(path, &options.progress)
+    };
+    let folder = Folder::on_disk(path.parent().unwrap_or(Path::new("")));
+    let mut loaded = load(name, bytes.map_err(|cause| cause.in_file(name))?.into(), folder, options)?;
+    if !piped {
+        loaded.files.insert(0, path.to_owned());
+    }
+    Ok(loaded)
+}
+
+/// Loads a model from memory. `name` appears in messages and may hint at the format. References
+/// to materials, buffers and textures are looked up among `companions`, by name, and never on disk.
+pub fn from_bytes(
+    name: &str,
+    bytes: &[u8],
+    companions: &[(&str, &[u8])],
+    options: &Options,
+) -> Result<Loaded, Error> {
+    load(Path::new(name), bytes.into(), Folder::InMemory(companions), options)
+}
+
+fn load(name: &Path, bytes: Cow<[u8]>, folder: Folder, options: &Options) -> Result<Loaded, Error> {
+    let mut context = Context::new(name, folder, &options.progress);
+    let (format, mut scene) = parse(name, bytes, &mut context).map_err(|cause| cause.in_file(name))?;
+    if let Some(path) = &options.texture {
+        context.files.push(path.clone());
+        paint(&mut scene, path, &mut context)?;
+    }
+    Ok(context.finish(format, scene))
+}
+
+fn parse(name: &Path, bytes: Cow<[u8]>, context: &mut Context) -> Result<(Format, Scene), Cause> {
+    let bytes = files::unpack(bytes, context.progress)?;
+    let format = Format::detect(name, &bytes)?;
+    let scene = match format {
+        Format::Obj => obj::read(bytes, context),
+        _ => Err(Cause::Unsupported(format!("{format} is not built in"))),
+    };
+    // A reader that was cut short reports whatever it then met.
+    context.progress.check()?;
+    let scene = scene?;
+    scene.validate().map_err(Cause::malformed)?;
+    if scene.instances.iter().all(|instance| scene.meshes[instance.mesh].is_empty()) {
+        return Err(Cause::NoGeometry(match context.counts.triangles {
+            0 => "it has no faces, lines or points",
+            _ => "none of its triangles has an area",
+        }));
+    }
+    Ok((format, scene))
+}
+
+/// Puts the image at `path` on every mesh that has texture coordinates.
+fn paint(scene: &mut Scene, path: &Path, context: &mut Context) -> Result<(), Error> {
+    let image = open_image(path)?;
+    let painted = Material {
+        name: image.name.clone(),
+        color_map: Some(Texture::new(scene.images.len())),
+        alpha: images::alpha_of(&image),
+        ..Material::white()
+    };
+    let mut mapped = scene.meshes.iter_mut().filter(|mesh| !mesh.uvs[0].is_empty()).peekable();
+    if mapped.peek().is_none() {
+        context.warn(format!("no texture coordinates, so {} is not used", image.name));
+        return Ok(());
+    }
+    for mesh in mapped {
+        mesh.material = scene.materials.len();
+        mesh.colors = Vec::new();
+    }
+    scene.images.push(image);
+    scene.materials.push(painted);
+    Ok(())
+}

@@ -69,6 +69,27 @@ impl Default for Material {
     }
 }
 
+impl Material {
+    /// The default look in white, which shows vertex colours and textures as they are.
+    pub fn white() -> Self {
+        Self { color: Vec4::ONE, specular: Vec3::splat(0.04), ..Self::default() }
+    }
+
+    /// The maps that it has.
+    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
+        [
+            &self.color_map,
+            &self.specular_map,
+            &self.metallic_roughness_map,
+            &self.normal_map,
+            &self.occlusion_map,
+            &self.emissive_map,
+        ]
+        .into_iter()
+        .flatten()
+    }
+}
+
 /// The reflection model that a material asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lighting {

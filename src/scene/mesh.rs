@@ -2,6 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
+use super::{Influence, Morph};
+
 /// Triangles, lines and points over shared vertices.
 ///
 /// Each attribute is either empty or as long as `positions`.
@@ -23,4 +25,28 @@ pub struct Mesh {
     pub points: Vec<u32>,
     /// Index into [`Scene::materials`](super::Scene::materials).
     pub material: usize,
+    /// Triangles with no area. They are not drawn, but may be what closes a surface.
+    pub degenerate: Vec<[u32; 3]>,
+    /// The joints that move each vertex, in sets of four.
+    pub influences: Vec<Vec<Influence>>,
+    /// Shapes that the mesh can blend towards.
+    pub morphs: Vec<Morph>,
+}
+
+impl Mesh {
+    /// Where a triangle's corners are.
+    #[inline]
+    pub fn corners(&self, [a, b, c]: [u32; 3]) -> [Vec3; 3] {
+        [self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]]
+    }
+
+    /// Whether it draws nothing.
+    pub fn is_empty(&self) -> bool {
+        self.triangles.is_empty() && self.lines.is_empty() && self.points.is_empty()
+    }
+
+    /// The vertex numbers of the triangles, the lines and the points.
+    pub(crate) fn drawn_indices(&self) -> [&[u32]; 3] {
+        [self.triangles.as_flattened(), self.lines.as_flattened(), &self.points]
+    }
 }

@@ -1,18 +1,24 @@
 //! What there is to draw, as plain data. No file format's or terminal's type appears here.
 
+mod animation;
 mod bounds;
 mod material;
 mod mesh;
 mod pose;
+mod validate;
+pub(crate) mod weld;
 
+pub use animation::{Clip, Curve, Influence, Interpolation, Joint, Morph, Skin, Track};
 pub use bounds::Bounds;
 pub use material::{Alpha, Image, Lighting, Material, Texture, Wrap};
 pub use mesh::Mesh;
 pub use pose::{Deformed, Pose};
+pub use validate::Invalid;
 
 use glam::{DVec3, Mat4, Vec2, Vec3};
 
-/// Meshes, their looks and their places. Every index in a scene must be in range.
+/// Meshes, their looks and their places. Every index in a scene must be in range, which
+/// [`Scene::validate`] checks.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     /// Geometry, each piece in its own space.
@@ -27,6 +33,10 @@ pub struct Scene {
     pub instances: Vec<Instance>,
     /// Names of the parts that a user can hide; see [`Instance::object`].
     pub objects: Vec<String>,
+    /// The animations.
+    pub clips: Vec<Clip>,
+    /// What [`Instance::skin`] refers to.
+    pub skins: Vec<Skin>,
     /// Pictures laid over the screen, bottom first.
     pub overlays: Vec<Overlay>,
     /// Haze that hides what is far away.
@@ -77,6 +87,10 @@ pub struct Instance {
     pub object: usize,
     /// Whether it turns to the camera.
     pub facing: Facing,
+    /// Index into [`Scene::skins`]. The joints then place the mesh, and the node does not.
+    pub skin: Option<usize>,
+    /// How much of each of [`Mesh::morphs`] applies while no clip says otherwise.
+    pub weights: Vec<f32>,
 }
 
 /// How a billboard turns its +Z side to the camera, about its node's origin.

@@ -1,0 +1,113 @@
+//! Telling what a file is. Its content decides; its name only breaks ties.
+
+use std::fmt;
+use std::path::Path;
+
+use super::Cause;
+
+/// A file format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Wavefront OBJ, with MTL.
+    Obj,
+    /// STL, text or binary.
+    Stl,
+    /// The Stanford polygon format, text or binary.
+    Ply,
+    /// glTF 2, as JSON or GLB.
+    Gltf,
+    /// The 3D Manufacturing Format.
+    ThreeMf,
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Obj => "OBJ",
+            Self::Stl => "STL",
+            Self::Ply => "PLY",
+            Self::Gltf => "glTF",
+            Self::ThreeMf => "3MF",
+        })
+    }
+}
+
+/// How files that are taken for models begin, in lower case, and what they are.
+const FOREIGN: [(&str, &str); 13] = [
+    ("<!doctype html", "it is a web page; download the file itself"),
+    ("<html", "it is a web page; download the file itself"),
+    ("version https://git-lfs", "it is a Git LFS pointer; `git lfs pull` fetches the file"),
+    ("<", "it is XML or a web page"),
+    ("kaydara fbx", "it is FBX; export it as glTF"),
+    ("; fbx", "it is FBX; export it as glTF"),
+    ("blender-v", "it is a Blender project; export it as glTF"),
+    ("iso-10303", "it is STEP; export it as STL or 3MF"),
+    ("newmtl", "it is a material library; open the OBJ beside it"),
+    ("%pdf", "it is a PDF document"),
+    ("\u{fffd}png", "it is a PNG image"),
+    ("rar!", "it is a RAR archive; unpack it first"),
+    ("7z\u{fffd}", "it is a 7z archive; unpack it first"),
+];
+
+impl Format {
+    /// The format that a file's extension stands for, also before `.gz`.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
+        match name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.')?.1 {
+            "obj" => Some(Self::Obj),
+            "stl" => Some(Self::Stl),
+            "ply" => Some(Self::Ply),
+            "gltf" | "glb" => Some(Self::Gltf),
+            "3mf" => Some(Self::ThreeMf),
+            _ => None,
+        }
+    }
+
+    pub(super) fn detect(name: &Path, bytes: &[u8]) -> Result<Self, Cause> {
+        // The header of a binary STL may say anything at all.
+        if stl_size(bytes) == Some(bytes.len() as u64) {
+            return Ok(Self::Stl);
+        }
+        let head = text(&bytes[..bytes.len().min(1 << 16)]).trim_start().to_ascii_lowercase();
+        let first_word = head.split_ascii_whitespace().next().unwrap_or_default();
+        let named = Self::of_path(name);
+        let binary = head.chars().take(1024).any(|c| c == '\0');
+        let has_line = |start: &[&str]| {
+            let mut first_words = head.split(['\n', '\r']).filter_map(|line| line.split_whitespace().next());
+            first_words.any(|word| start.contains(&word))
+        };
+
+        if head.is_empty() && bytes.len() < 1 << 16 {
+            Err(Cause::Empty)
+        } else if first_word == "ply" {
+            Ok(Self::Ply)
+        } else if bytes.starts_with(b"PK\x03\x04") {
+            Ok(Self::ThreeMf)
+        } else if bytes.starts_with(b"glTF") || (head.starts_with('{') && !binary) {
+            Ok(Self::Gltf)
+        } else if binary && named == Some(Self::Stl) && !head.starts_with("\u{fffd}png") {
+            Ok(Self::Stl)
+        } else if let Some((_, what)) = FOREIGN.iter().find(|(start, _)| head.starts_with(start)) {
+            Err(Cause::Foreign(what))
+        } else if first_word.starts_with("solid") || has_line(&["facet"]) {
+            Ok(Self::Stl)
+        } else if !binary && (has_line(&["v", "mtllib"]) || named == Some(Self::Obj)) {
+            Ok(Self::Obj)
+        } else if binary && stl_size(bytes).is_some_and(|size| size > 84 && size.abs_diff(bytes.len() as u64) < 128) {
+            Ok(Self::Stl)
+        } else {
+            Err(Cause::Foreign("its content is not OBJ, STL, PLY, glTF or 3MF"))
+        }
+    }
+}
+
+/// The size that the bytes should have, if they are a binary STL.
+pub(super) fn stl_size(bytes: &[u8]) -> Option<u64> {
+    Some(84 + 50 * u64::from(u32::from_le_bytes(*bytes.get(80..)?.first_chunk()?)))
+}
+
+/// Bytes as text: UTF-8, or what a byte order mark says.
+pub(super) fn text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}

@@ -1,0 +1,35 @@
+//! What turns the geometry of any file into meshes that are fit to draw.
+
+mod normals;
+mod origin;
+mod polygon;
+mod vertices;
+
+pub use normals::compute_normals;
+pub(super) use normals::{Smoothing, complete_normals};
+pub(super) use origin::origin_of;
+pub(super) use polygon::Triangulator;
+pub(super) use vertices::extract;
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use crate::scene::Mesh;
+
+/// Sets aside the triangles that have no area, and drops what is not finite.
+pub(super) fn drop_degenerate(mesh: &mut Mesh) {
+    // A triangle that is flat at rest may open up when it moves.
+    let moves = !mesh.morphs.is_empty() || !mesh.influences.is_empty();
+    let Mesh { positions, triangles, lines, points, degenerate, .. } = mesh;
+    let at = |index: u32| positions[index as usize];
+    let has_area = |&[a, b, c]: &[u32; 3]| {
+        let [a, b, c] = [at(a), at(b), at(c)].map(Vec3::as_dvec3);
+        let squared = (b - a).cross(c - a).length_squared();
+        squared.is_finite() && (squared > 0.0 || moves)
+    };
+    if !triangles.par_chunks(1 << 14).all(|chunk| chunk.iter().all(has_area)) {
+        degenerate.extend(triangles.extract_if(.., |triangle| !has_area(triangle)));
+    }
+    lines.retain(|line| line.iter().all(|&index| at(index).is_finite()));
+    points.retain(|&index| at(index).is_finite());
+}

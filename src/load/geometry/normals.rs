@@ -1,0 +1,224 @@
+//! Vertex normals for meshes that bring none: smooth where the surface bends, sharp where it folds.
+//!
+//! Nearly every vertex of a scan is smooth, and gets the sum of its faces in one cheap pass. Only
+//! where a face strays from that sum are the faces compared in pairs, and the vertex split.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::vertices::duplicate;
+use crate::scene::Mesh;
+use crate::scene::weld::Welder;
+
+/// Faces that meet at more than this keep their edge. It is under the 45 degrees of a chamfer.
+const CREASE_DEGREES: f32 = 40.0;
+/// The same within a smoothing group, where the author has asked for a smooth surface. Exporters
+/// also put whole boxes in one group, so a right angle still stays sharp.
+const GROUP_CREASE_DEGREES: f32 = 80.0;
+/// Of the faces round one vertex, at most this many are compared with each, to bound the work.
+const MOST_COMPARED: usize = 64;
+
+/// What a file says about the smoothness of a triangle. Only equal ones blend.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::load) enum Smoothing {
+    #[default]
+    Unstated,
+    Flat,
+    Group(u32),
+}
+
+impl Smoothing {
+    /// The least cosine between faces that blend.
+    fn least_cosine(self, share_of_angle: f32) -> f32 {
+        let degrees = match self {
+            Self::Unstated => CREASE_DEGREES,
+            Self::Flat => 0.5,
+            Self::Group(_) => GROUP_CREASE_DEGREES,
+        };
+        (degrees * share_of_angle).to_radians().cos()
+    }
+}
+
+/// Replaces a mesh's normals with ones that keep folds of more than 40 degrees sharp and smooth
+/// the rest, also across texture seams. Vertices on a fold are split.
+pub fn compute_normals(mesh: &mut Mesh) {
+    mesh.normals = Vec::new();
+    complete_normals(mesh, &[]);
+}
+
+/// Scales a mesh's normals to unit length, and computes those that are missing, zero or not finite.
+/// `smoothing` is empty or has an entry for each triangle.
+pub(in crate::load) fn complete_normals(mesh: &mut Mesh, smoothing: &[Smoothing]) {
+    let normalize = |normal: &mut Vec3| {
+        *normal = normal.normalize_or_zero();
+        usize::from(*normal == Vec3::ZERO)
+    };
+    let missing: usize = mesh.normals.par_iter_mut().with_min_len(1 << 14).map(normalize).sum();
+    if missing == mesh.normals.len() {
+        mesh.normals = Vec::new();
+    } else if missing == 0 {
+        return;
+    }
+    if mesh.triangles.is_empty() {
+        mesh.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
+        return;
+    }
+
+    let stated = std::mem::take(&mut mesh.normals);
+    let surface = Surface::new(mesh, smoothing);
+    let means = surface.mean_normals();
+    let mut folds = surface.folds(&means);
+    let places = surface.places;
+    mesh.normals =
+        if places.is_empty() { means } else { places.iter().map(|&place| means[place as usize]).collect() };
+    for (normal, &stated) in mesh.normals.iter_mut().zip(&stated).filter(|(_, stated)| **stated != Vec3::ZERO) {
+        *normal = stated;
+    }
+    folds.retain(|corner| stated.get(corner.vertex as usize).is_none_or(|&stated| stated == Vec3::ZERO));
+    split(mesh, &folds);
+}
+
+/// A corner of a triangle on a fold.
+#[derive(Clone, Copy)]
+struct Corner {
+    place: u32,
+    vertex: u32,
+    /// Its position in the flattened list of triangles.
+    slot: u32,
+    normal: Vec3,
+}
+
+/// A mesh in which vertices at one position count as one *place*.
+struct Surface<'a> {
+    mesh: &'a Mesh,
+    smoothing: &'a [Smoothing],
+    /// The place of each vertex; empty when each is its own.
+    places: Vec<u32>,
+    place_count: usize,
+    /// Brings edges near to length 1, so that their products neither overflow nor vanish.
+    scale: f32,
+}
+
+impl<'a> Surface<'a> {
+    fn new(mesh: &'a Mesh, smoothing: &'a [Smoothing]) -> Self {
+        let [a, b, c] = mesh.corners(mesh.triangles[mesh.triangles.len() / 2]);
+        let scale = Some((b - a).abs().max((c - a).abs()).max_element().recip()).filter(|s| s.is_normal());
+        let place_count = mesh.positions.len();
+        let mut surface = Self { mesh, smoothing, places: Vec::new(), place_count, scale: scale.unwrap_or(1.0) };
+        // A surface without seams has half as many vertices as triangles, and needs no welding.
+        if place_count > mesh.triangles.len() / 2 + mesh.triangles.len() / 128 || !mesh.uvs[0].is_empty() {
+            let mut welder = Welder::with_capacity(place_count);
+            surface.places = mesh.positions.iter().map(|&position| welder.number(position)).collect();
+            surface.place_count = welder.positions.len();
+        }
+        surface
+    }
+
+    #[inline]
+    fn place(&self, vertex: u32) -> usize {
+        self.places.get(vertex as usize).map_or(vertex, |&place| place) as usize
+    }
+
+    /// As long as the face is large, so that a wide plane stays flat up to a narrow fillet.
+    #[inline]
+    fn face_normal(&self, triangle: [u32; 3]) -> Vec3 {
+        let [a, b, c] = self.mesh.corners(triangle);
+        let normal = ((b - a) * self.scale).cross((c - a) * self.scale);
+        if normal.length_squared().is_finite() { normal } else { Vec3::ZERO }
+    }
+
+    fn smoothing(&self, triangle: usize) -> Smoothing {
+        self.smoothing.get(triangle).copied().unwrap_or_default()
+    }
+
+    fn mean_normals(&self) -> Vec<Vec3> {
+        let mut sums = vec![Vec3::ZERO; self.place_count];
+        for &triangle in &self.mesh.triangles {
+            let normal = self.face_normal(triangle);
+            triangle.iter().for_each(|&vertex| sums[self.place(vertex)] += normal);
+        }
+        sums.par_iter_mut().with_min_len(1 << 14).for_each(|sum| *sum = sum.normalize_or(Vec3::Y));
+        sums
+    }
+
+    /// Marks the places where not all faces blend. Faces within half the crease angle of their
+    /// mean are within the whole angle of each other.
+    fn folded_places(&self, means: &[Vec3]) -> Vec<AtomicBool> {
+        let folded: Vec<_> = means.iter().map(|_| AtomicBool::new(false)).collect();
+        let cosine = Smoothing::Unstated.least_cosine(0.5);
+        self.mesh.triangles.par_iter().with_min_len(1 << 13).enumerate().for_each(|(number, &triangle)| {
+            let normal = self.face_normal(triangle);
+            let cosine = self.smoothing.get(number).map_or(cosine, |smoothing| smoothing.least_cosine(0.5));
+            let least = cosine * normal.length();
+            for vertex in triangle {
+                if means[self.place(vertex)].dot(normal) < least {
+                    folded[self.place(vertex)].store(true, Relaxed);
+                }
+            }
+        });
+        if self.smoothing.iter().any(|&smoothing| smoothing != self.smoothing[0]) {
+            let mut seen = vec![None; means.len()];
+            for (triangle, &smoothing) in self.mesh.triangles.iter().zip(self.smoothing) {
+                for place in triangle.map(|vertex| self.place(vertex)) {
+                    folded[place].fetch_or(*seen[place].get_or_insert(smoothing) != smoothing, Relaxed);
+                }
+            }
+        }
+        folded
+    }
+
+    /// The corners at folded places with their own normals, those of one vertex together.
+    fn folds(&self, means: &[Vec3]) -> Vec<Corner> {
+        let folded = self.folded_places(means);
+        let vertices = self.mesh.triangles.as_flattened().par_iter().with_min_len(1 << 15).enumerate();
+        let mut corners: Vec<_> = vertices
+            .filter(|&(_, &vertex)| folded[self.place(vertex)].load(Relaxed))
+            .map(|(slot, &vertex)| {
+                let normal = self.face_normal(self.mesh.triangles[slot / 3]);
+                Corner { place: self.place(vertex) as u32, vertex, slot: slot as u32, normal }
+            })
+            .collect();
+        corners.par_sort_unstable_by_key(|corner| (corner.place, corner.vertex, corner.slot));
+
+        let smoothing = |corner: &Corner| self.smoothing(corner.slot as usize / 3);
+        corners.par_chunk_by_mut(|a, b| a.place == b.place).for_each_init(Vec::new, |faces, fan| {
+            let compared = fan.iter().step_by(fan.len().div_ceil(MOST_COMPARED));
+            faces.clear();
+            faces.extend(compared.map(|face| (face.normal, face.normal.normalize_or_zero(), smoothing(face))));
+            for corner in fan {
+                let (own, group) = (corner.normal.normalize_or(means[corner.place as usize]), smoothing(corner));
+                let least = group.least_cosine(1.0);
+                let blending = faces.iter().filter(|face| face.2 == group && face.1.dot(own) >= least);
+                corner.normal = blending.map(|face| face.0).sum::<Vec3>().normalize_or(own);
+            }
+        });
+        corners
+    }
+}
+
+/// Gives each corner a vertex with its normal, shared with the corners that have the same.
+fn split(mesh: &mut Mesh, folds: &[Corner]) {
+    let (mut sources, mut normals, mut versions) = (Vec::new(), Vec::new(), Vec::new());
+    for corners in folds.chunk_by(|a, b| a.vertex == b.vertex) {
+        let Corner { vertex, normal, .. } = corners[0];
+        mesh.normals[vertex as usize] = normal;
+        versions.clear();
+        versions.push((normal, vertex));
+        for corner in &corners[1..] {
+            let mut recent = versions.iter().rev().take(MOST_COMPARED);
+            let same = recent.find(|version| version.0.dot(corner.normal) > 0.9999).map(|version| version.1);
+            mesh.triangles.as_flattened_mut()[corner.slot as usize] = same.unwrap_or_else(|| {
+                let copy = (mesh.positions.len() + sources.len()) as u32;
+                sources.push(vertex);
+                normals.push(corner.normal);
+                versions.push((corner.normal, copy));
+                copy
+            });
+        }
+    }
+    let first_copy = mesh.positions.len();
+    duplicate(mesh, &sources);
+    mesh.normals[first_copy..].copy_from_slice(&normals);
+}

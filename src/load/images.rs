@@ -1,0 +1,97 @@
+//! Decoding pictures.
+
+use std::borrow::Cow;
+use std::io::Cursor;
+use std::path::Path;
+
+use image::{ImageFormat, ImageReader};
+use rayon::prelude::*;
+
+use super::context::Context;
+use super::{Cause, Error, Progress, files, limits};
+use crate::scene::{Alpha, Image};
+
+/// Reads a picture from a regular file; see [`decode_image`].
+pub fn open_image(path: impl AsRef<Path>) -> Result<Image, Error> {
+    let path = path.as_ref();
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let bytes = files::read_regular(path, &Progress::default());
+    bytes.and_then(|bytes| decode(&name, &bytes)).map_err(|cause| cause.in_file(path))
+}
+
+/// Decodes PNG, JPEG, BMP or TGA, and with their features WebP and KTX2, within the
+/// [`limits`]. The content decides the format; only TGA is known by its name.
+pub fn decode_image(name: &str, bytes: &[u8]) -> Result<Image, Error> {
+    decode(name, bytes).map_err(|cause| cause.in_file(Path::new(name)))
+}
+
+fn reader<'a>(name: &str, bytes: &'a [u8]) -> Result<ImageReader<Cursor<&'a [u8]>>, Cause> {
+    let by_name = ImageFormat::from_path(name).ok().filter(|&format| format == ImageFormat::Tga);
+    let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled).or(by_name);
+    let unknown = || Cause::Unsupported("not a picture in a known format".into());
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format.ok_or_else(unknown)?);
+    let mut allowed = image::Limits::default();
+    allowed.max_alloc = Some(8 * limits::TEXTURE_SIDE.most.pow(2));
+    reader.limits(allowed);
+    Ok(reader)
+}
+
+/// The number of texels that the header states.
+fn measure(name: &str, bytes: &[u8]) -> Result<u64, Cause> {
+    let (width, height) = reader(name, bytes)?.into_dimensions().map_err(Cause::malformed)?;
+    limits::TEXTURE_SIDE.check(width.max(height))?;
+    match u64::from(width) * u64::from(height) {
+        0 => Err(Cause::malformed("the picture has no pixels")),
+        texels => Ok(texels),
+    }
+}
+
+fn decode(name: &str, bytes: &[u8]) -> Result<Image, Cause> {
+    measure(name, bytes)?;
+    let pixels = reader(name, bytes)?.decode().map_err(Cause::malformed)?.into_rgba8();
+    let (width, height) = (pixels.width() as usize, pixels.height() as usize);
+    let texels = bytemuck::try_cast_vec(pixels.into_raw()).unwrap_or_else(|(_, raw)| raw.as_chunks().0.to_vec());
+    Ok(Image { name: name.to_owned(), width, height, texels })
+}
+
+/// A picture's name, and its bytes or why there are none.
+pub(super) type Encoded<'a> = (String, Result<Cow<'a, [u8]>, Cause>);
+
+/// Decodes a model's pictures side by side. One that is missing or broken gives a warning and `None`.
+pub(super) fn decode_all(sources: Vec<Encoded>, context: &mut Context) -> Result<Vec<Option<Image>>, Cause> {
+    let mut texels = 0;
+    for (name, bytes) in &sources {
+        match bytes.as_ref().map(|bytes| measure(name, bytes)) {
+            Ok(Ok(more)) => texels += more,
+            Ok(Err(cause @ Cause::TooLarge { .. })) => return Err(cause),
+            _ => {}
+        }
+    }
+    limits::TEXELS.check(texels)?;
+
+    let progress = context.progress;
+    let decode = |(name, bytes): Encoded| {
+        let image = progress.check().and(bytes).and_then(|bytes| decode(&name, &bytes));
+        image.map_err(|cause| format!("texture {name}: {cause}"))
+    };
+    let decoded: Vec<_> = sources.into_par_iter().with_max_len(1).map(decode).collect();
+    progress.check()?;
+    Ok(decoded.into_iter().map(|image| image.map_err(|problem| context.warn(problem)).ok()).collect())
+}
+
+/// What a picture's alpha is for, where a format does not say: foliage has hard edges, glass not.
+pub(super) fn alpha_of(image: &Image) -> Alpha {
+    let (mut clear, mut partial) = (0, 0);
+    for &[.., alpha] in &image.texels {
+        clear += usize::from(alpha < 16);
+        partial += usize::from((16..240).contains(&alpha));
+    }
+    // A picture that is clear all over has an alpha channel that nobody filled in.
+    if clear + partial == 0 || clear == image.texels.len() {
+        Alpha::Opaque
+    } else if partial * 2 < clear {
+        Alpha::Cutout(0.5)
+    } else {
+        Alpha::Blend
+    }
+}

@@ -1,0 +1,49 @@
+//! The most that a file may hold. Each is checked before memory is reserved for it.
+
+use super::Cause;
+
+/// The most of something that is accepted.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    /// What is counted.
+    pub what: &'static str,
+    /// How many there may be.
+    pub most: u64,
+}
+
+impl Limit {
+    pub(super) fn check(self, count: impl TryInto<u64>) -> Result<(), Cause> {
+        match count.try_into() {
+            Ok(count) if count <= self.most => Ok(()),
+            _ => Err(Cause::TooLarge { what: self.what, limit: self.most }),
+        }
+    }
+}
+
+/// Triangles, counting every instance.
+pub const TRIANGLES: Limit = Limit { what: "triangles", most: 250_000_000 };
+/// Vertices, counting every instance.
+pub const VERTICES: Limit = Limit { what: "vertices", most: 500_000_000 };
+/// Corners of one polygon.
+pub const CORNERS: Limit = Limit { what: "corners in a polygon", most: 100_000 };
+/// Placed meshes, and likewise nodes.
+pub const INSTANCES: Limit = Limit { what: "instances", most: 2_000_000 };
+/// Levels of nodes or components inside each other.
+pub const DEPTH: Limit = Limit { what: "levels of nodes", most: 1024 };
+/// The width or height of an image.
+pub const TEXTURE_SIDE: Limit = Limit { what: "pixels along a texture's side", most: 16_384 };
+/// The pixels of all of a model's images.
+pub const TEXELS: Limit = Limit { what: "pixels in all textures", most: 1 << 31 };
+/// The size of a file, also after unpacking.
+pub const BYTES: Limit = Limit { what: "bytes, unpacked", most: 1 << 33 };
+/// How many times larger than a compressed file its content may be, beyond [`ALWAYS_UNPACKED`].
+/// Models pack 3 to 20 times; only a file made to fill memory packs hundreds of times.
+pub const EXPANSION: Limit = Limit { what: "times the packed size, unpacked", most: 200 };
+/// The bytes that any file may unpack to.
+pub const ALWAYS_UNPACKED: u64 = 64 << 20;
+
+/// Checks what `packed` bytes of a file have grown to.
+pub(super) fn check_unpacked(packed: usize, unpacked: u64) -> Result<(), Cause> {
+    BYTES.check(unpacked)?;
+    EXPANSION.check(unpacked.saturating_sub(ALWAYS_UNPACKED) / packed.max(1) as u64)
+}

@@ -1,0 +1,198 @@
+//! Wavefront OBJ, through tobj.
+
+mod bump;
+mod lines;
+mod mtl;
+mod tidy;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use glam::{DVec3, Vec2};
+use hashbrown::HashMap;
+use tobj::LoadError;
+
+use super::context::Context;
+use super::geometry::{self, Smoothing, Triangulator};
+use super::{Cause, format, limits, progress};
+use crate::color::{to_byte, to_srgb};
+use crate::scene::{Instance, Material, Mesh, Node, Scene};
+use tidy::{Notes, Run, Tidy};
+
+pub(super) fn read(bytes: Cow<[u8]>, context: &mut Context) -> Result<Scene, Cause> {
+    let (models, notes) = parse(&format::text(&bytes), context)?;
+    drop(bytes);
+    context.count(notes.counts)?;
+
+    let origin = origin_of(&models);
+    let (mut whole, spans) = join(models, &notes.runs, origin);
+    context.progress.report(progress::FINISHING, 0, 1)?;
+    // Normals come before the split into parts, so that a change of material leaves no crease.
+    let mut smoothing = Vec::new();
+    if notes.runs.iter().any(|run| run.smoothing != Smoothing::Unstated) {
+        spans.iter().for_each(|span| smoothing.resize(span.triangles.end, span.run.smoothing));
+    }
+    geometry::complete_normals(&mut whole, &smoothing);
+
+    let mut scene = Scene { origin, nodes: vec![Node::default()], ..Scene::default() };
+    let looks = mtl::read(&notes, &mut scene.images, context)?;
+    let (mut objects, mut materials) = (HashMap::new(), HashMap::new());
+    for (run, mut mesh) in split(whole, &spans)? {
+        geometry::drop_degenerate(&mut mesh);
+        let look = looks[run.material].as_ref();
+        let colored = settle_colors(&mut mesh, look);
+        let key = (look.map(|_| run.material), colored, mesh.uvs[0].is_empty());
+        mesh.material = *materials.entry(key).or_insert_with(|| {
+            scene.materials.push(material_for(&mesh, look));
+            scene.materials.len() - 1
+        });
+        let object = *objects.entry(run.object).or_insert_with(|| {
+            let name = &notes.objects.list[run.object];
+            scene.objects.push(if name.is_empty() { context.stem() } else { name.clone() });
+            scene.objects.len() - 1
+        });
+        scene.instances.push(Instance { mesh: scene.meshes.len(), object, ..Instance::default() });
+        scene.meshes.push(mesh);
+    }
+    Ok(scene)
+}
+
+/// Gives one of tobj's meshes for each run.
+fn parse(text: &str, context: &Context) -> Result<(Vec<tobj::Mesh>, Notes), Cause> {
+    let mut tidy = Tidy::new(text, context.progress);
+    let options = tobj::LoadOptions { single_index: true, ..Default::default() };
+    let missing = |what| Cause::Malformed(format!("a face refers to a {what} that the file does not have"));
+    match tobj::load_obj_buf(&mut tidy, &options, |_| Err(LoadError::OpenFileFailed)) {
+        Ok((models, _)) => Ok((models.into_iter().map(|model| model.mesh).collect(), tidy.notes)),
+        Err(LoadError::FaceVertexOutOfBounds) => Err(missing("vertex")),
+        Err(LoadError::FaceTexCoordOutOfBounds) => Err(missing("texture coordinate")),
+        Err(LoadError::FaceNormalOutOfBounds) => Err(missing("normal")),
+        Err(error) => {
+            let line = tidy.line();
+            Err(tidy.failure.unwrap_or_else(|| Cause::Malformed(format!("line {line}: {error}"))))
+        }
+    }
+}
+
+fn origin_of(models: &[tobj::Mesh]) -> DVec3 {
+    let count: usize = models.iter().map(|model| model.positions.len() / 3).sum();
+    let all = models.iter().flat_map(|model| model.positions.as_chunks().0);
+    let sample: Vec<_> = all.step_by(count / 256 + 1).collect();
+    geometry::origin_of(sample.len(), |index| DVec3::from_array(*sample[index]))
+}
+
+/// Where a run lies in the joined mesh.
+struct Span {
+    run: Run,
+    has_uvs: bool,
+    triangles: Range<usize>,
+    lines: Range<usize>,
+    points: Range<usize>,
+}
+
+/// Joins the runs into one mesh. An attribute that a run lacks is zero there.
+fn join(models: Vec<tobj::Mesh>, runs: &[Run], origin: DVec3) -> (Mesh, Vec<Span>) {
+    fn append<T: Copy + Default>(list: &mut Vec<T>, start: usize, more: impl ExactSizeIterator<Item = T>) {
+        if more.len() > 0 {
+            list.resize(start, T::default());
+            list.extend(more);
+        }
+    }
+    fn triples(values: &[f64]) -> impl ExactSizeIterator<Item = DVec3> {
+        values.as_chunks().0.iter().map(|&triple| DVec3::from_array(triple))
+    }
+    let in_bytes = models.iter().flat_map(|model| &model.vertex_color).any(|&value| value > 2.0);
+    let color = |rgb: DVec3| {
+        let [r, g, b] = (rgb / if in_bytes { 255.0 } else { 1.0 }).as_vec3().to_array().map(to_byte);
+        [r, g, b, if rgb.x == -1.0 { 0 } else { 255 }]
+    };
+
+    let (mut whole, mut spans, mut triangulator) = (Mesh::default(), Vec::new(), Triangulator::default());
+    for (mut model, &run) in models.into_iter().zip(runs) {
+        let start = whole.positions.len();
+        whole.positions.extend(triples(&model.positions).map(|position| (position - origin).as_vec3()));
+        append(&mut whole.normals, start, triples(&model.normals).map(|normal| normal.as_vec3()));
+        append(&mut whole.colors, start, triples(&model.vertex_color).map(color));
+        let uvs = model.texcoords.as_chunks().0.iter().map(|&[u, v]| Vec2::new(u as f32, 1.0 - v as f32));
+        append(&mut whole.uvs[0], start, uvs);
+
+        let before = (whole.triangles.len(), whole.lines.len(), whole.points.len());
+        model.indices.iter_mut().for_each(|index| *index += start as u32);
+        let mut indices = &model.indices[..];
+        for &arity in &model.face_arities {
+            match *indices.split_off(..arity as usize).unwrap_or_default() {
+                [point] => whole.points.push(point),
+                [from, to] => whole.lines.push([from, to]),
+                ref polygon => triangulator.cut(polygon, &whole.positions, &mut whole.triangles),
+            }
+        }
+        // tobj lists no arities when all are 3.
+        whole.triangles.extend_from_slice(indices.as_chunks().0);
+        spans.push(Span {
+            run,
+            has_uvs: !model.texcoords.is_empty(),
+            triangles: before.0..whole.triangles.len(),
+            lines: before.1..whole.lines.len(),
+            points: before.2..whole.points.len(),
+        });
+    }
+    fn pad<T: Copy + Default>(list: &mut Vec<T>, length: usize) {
+        list.resize(if list.is_empty() { 0 } else { length }, T::default());
+    }
+    pad(&mut whole.normals, whole.positions.len());
+    pad(&mut whole.uvs[0], whole.positions.len());
+    (whole, spans)
+}
+
+/// Makes one mesh for each pair of object and material.
+fn split(whole: Mesh, spans: &[Span]) -> Result<Vec<(Run, Mesh)>, Cause> {
+    let key = |span: &Span| (span.run.object, span.run.material, span.has_uvs);
+    let mut spans: Vec<_> = spans.iter().collect();
+    spans.sort_by_key(|span| key(span));
+    let parts: Vec<_> = spans.chunk_by(|a, b| key(a) == key(b)).collect();
+    limits::INSTANCES.check(parts.len())?;
+    if let [only] = parts[..] {
+        return Ok(vec![(only[0].run, whole)]);
+    }
+    let mut scratch = Vec::new();
+    let extract = |spans: &[&Span]| {
+        let mut mesh = Mesh::default();
+        for span in spans {
+            mesh.triangles.extend(&whole.triangles[span.triangles.clone()]);
+            mesh.lines.extend(&whole.lines[span.lines.clone()]);
+            mesh.points.extend(&whole.points[span.points.clone()]);
+        }
+        geometry::extract(&whole, &mut mesh, &mut scratch);
+        if !spans[0].has_uvs {
+            mesh.uvs[0] = Vec::new();
+        }
+        (spans[0].run, mesh)
+    };
+    Ok(parts.into_iter().map(extract).collect())
+}
+
+/// Vertex colours replace the material's, which vertices without one take instead. A texture
+/// replaces both: scanners write the same colours both ways. Tells whether any are left.
+fn settle_colors(mesh: &mut Mesh, look: Option<&Material>) -> bool {
+    let textured = look.is_some_and(|look| look.color_map.is_some()) && !mesh.uvs[0].is_empty();
+    if textured || mesh.colors.iter().all(|color| color[3] == 0) {
+        mesh.colors = Vec::new();
+    }
+    let plain = look.map_or(Material::default().color, |look| look.color);
+    let plain = plain.with_w(1.0).to_array().map(|channel| to_byte(to_srgb(channel)));
+    mesh.colors.iter_mut().filter(|color| color[3] == 0).for_each(|color| *color = plain);
+    !mesh.colors.is_empty()
+}
+
+fn material_for(mesh: &Mesh, look: Option<&Material>) -> Material {
+    let colored = !mesh.colors.is_empty();
+    let mut material = look.cloned().unwrap_or_else(if colored { Material::white } else { Material::default });
+    if colored {
+        material.color = glam::Vec3::ONE.extend(material.color.w);
+    }
+    if mesh.uvs[0].is_empty() {
+        (material.color_map, material.specular_map) = (None, None);
+        (material.normal_map, material.emissive_map) = (None, None);
+    }
+    material
+}

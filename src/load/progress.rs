@@ -1,0 +1,45 @@
+//! Following and cancelling a load from another thread.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+use super::Cause;
+
+/// A handle on one load. Its clones share their state.
+#[derive(Clone, Debug, Default)]
+pub struct Progress(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    thousandths: AtomicU32,
+    cancelled: AtomicBool,
+}
+
+/// The shares of the bar that the stages of a load fill.
+pub(super) const READING: Range<f32> = 0.0..0.2;
+pub(super) const PARSING: Range<f32> = 0.2..0.75;
+pub(super) const FINISHING: Range<f32> = 0.75..1.0;
+
+impl Progress {
+    /// Roughly how much is done, from 0 to 1. It never falls.
+    pub fn fraction(&self) -> f32 {
+        self.0.thousandths.load(Relaxed) as f32 / 1000.0
+    }
+
+    /// Makes the load end soon, with [`Cause::Cancelled`].
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    pub(super) fn check(&self) -> Result<(), Cause> {
+        if self.0.cancelled.load(Relaxed) { Err(Cause::Cancelled) } else { Ok(()) }
+    }
+
+    /// Notes that `done` of a stage's `total` is done, and fails if the load was cancelled.
+    pub(super) fn report(&self, stage: Range<f32>, done: usize, total: usize) -> Result<(), Cause> {
+        let fraction = stage.start + (stage.end - stage.start) * (done as f32 / total.max(1) as f32).min(1.0);
+        self.0.thousandths.fetch_max((fraction * 1000.0) as u32, Relaxed);
+        self.check()
+    }
+}
