@@ -68,6 +68,13 @@ impl<'a> Context<'a> {
         let _ = self.progress.report(progress::FINISHING, 1, 1);
         self.files.sort();
         self.files.dedup();
-        Loaded { scene, format, unit: self.unit, counts: self.counts, warnings: self.warnings, files: self.files }
+        Loaded {
+            scene,
+            format,
+            unit: self.unit,
+            counts: self.counts,
+            warnings: self.warnings,
+            files: self.files,
+        }
     }
 }

@@ -90,7 +90,8 @@ pub(super) fn unpack<'a>(bytes: Cow<'a, [u8]>, progress: &Progress) -> Result<Co
     if !bytes.starts_with(&[0x1f, 0x8b, 8]) {
         return Ok(bytes);
     }
-    let go_on = |so_far: &[u8]| limits::check_unpacked(bytes.len(), so_far.len() as u64).and(progress.check());
+    let go_on =
+        |so_far: &[u8]| limits::check_unpacked(bytes.len(), so_far.len() as u64).and(progress.check());
     match read_while(flate2::bufread::MultiGzDecoder::new(&*bytes), 0, go_on) {
         Err(Cause::Io(error)) if error.kind() == io::ErrorKind::UnexpectedEof => {
             Err(Cause::Truncated("the gzip stream has no end".into()))
@@ -132,7 +133,9 @@ impl<'a> Folder<'a> {
         };
         let usual = [&["textures", name][..], &["..", "textures", name]];
         let mut tails = (0..steps.len()).map(|start| &steps[start..]).chain(usual);
-        tails.find_map(|tail| tail.iter().try_fold(root.to_owned(), &mut descend).filter(|path| path.is_file()))
+        tails.find_map(|tail| {
+            tail.iter().try_fold(root.to_owned(), &mut descend).filter(|path| path.is_file())
+        })
     }
 
     /// The path whose change would change the model: where the file is, or else should be.

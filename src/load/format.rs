@@ -94,7 +94,9 @@ impl Format {
             Ok(Self::Stl)
         } else if !binary && (has_line(&["v", "mtllib"]) || named == Some(Self::Obj)) {
             Ok(Self::Obj)
-        } else if binary && stl_size(bytes).is_some_and(|size| size > 84 && size.abs_diff(bytes.len() as u64) < 128) {
+        } else if binary
+            && stl_size(bytes).is_some_and(|size| size > 84 && size.abs_diff(bytes.len() as u64) < 128)
+        {
             Ok(Self::Stl)
         } else {
             Err(Cause::Foreign("its content is not OBJ, STL, PLY, glTF or 3MF"))

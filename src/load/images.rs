@@ -50,7 +50,8 @@ fn decode(name: &str, bytes: &[u8]) -> Result<Image, Cause> {
     measure(name, bytes)?;
     let pixels = reader(name, bytes)?.decode().map_err(Cause::malformed)?.into_rgba8();
     let (width, height) = (pixels.width() as usize, pixels.height() as usize);
-    let texels = bytemuck::try_cast_vec(pixels.into_raw()).unwrap_or_else(|(_, raw)| raw.as_chunks().0.to_vec());
+    let texels =
+        bytemuck::try_cast_vec(pixels.into_raw()).unwrap_or_else(|(_, raw)| raw.as_chunks().0.to_vec());
     Ok(Image { name: name.to_owned(), width, height, texels })
 }
 

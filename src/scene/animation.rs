@@ -45,7 +45,11 @@ impl Track {
         // Rotations take the short way round a sphere, and a spline leaves it a little.
         let rotation = rotation.blend(seconds, Quat::slerp);
         let rotation = Quat::from_vec4(glam::Vec4::from(rotation).normalize_or(glam::Vec4::W));
-        Some(Mat4::from_scale_rotation_translation(scale.sample(seconds), rotation, translation.sample(seconds)))
+        Some(Mat4::from_scale_rotation_translation(
+            scale.sample(seconds),
+            rotation,
+            translation.sample(seconds),
+        ))
     }
 }
 

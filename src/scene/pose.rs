@@ -94,7 +94,9 @@ impl Deformed {
         if weight == 0.0 {
             return;
         }
-        for (values, offsets) in [(&mut self.positions, &morph.positions), (&mut self.normals, &morph.normals)] {
+        for (values, offsets) in
+            [(&mut self.positions, &morph.positions), (&mut self.normals, &morph.normals)]
+        {
             for (value, offset) in values.iter_mut().zip(offsets) {
                 *value += offset * weight;
             }

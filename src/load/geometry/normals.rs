@@ -73,7 +73,8 @@ pub(in crate::load) fn complete_normals(mesh: &mut Mesh, smoothing: &[Smoothing]
     let places = surface.places;
     mesh.normals =
         if places.is_empty() { means } else { places.iter().map(|&place| means[place as usize]).collect() };
-    for (normal, &stated) in mesh.normals.iter_mut().zip(&stated).filter(|(_, stated)| **stated != Vec3::ZERO) {
+    for (normal, &stated) in mesh.normals.iter_mut().zip(&stated).filter(|(_, stated)| **stated != Vec3::ZERO)
+    {
         *normal = stated;
     }
     folds.retain(|corner| stated.get(corner.vertex as usize).is_none_or(|&stated| stated == Vec3::ZERO));
@@ -106,7 +107,8 @@ impl<'a> Surface<'a> {
         let [a, b, c] = mesh.corners(mesh.triangles[mesh.triangles.len() / 2]);
         let scale = Some((b - a).abs().max((c - a).abs()).max_element().recip()).filter(|s| s.is_normal());
         let place_count = mesh.positions.len();
-        let mut surface = Self { mesh, smoothing, places: Vec::new(), place_count, scale: scale.unwrap_or(1.0) };
+        let mut surface =
+            Self { mesh, smoothing, places: Vec::new(), place_count, scale: scale.unwrap_or(1.0) };
         // A surface without seams has half as many vertices as triangles, and needs no welding.
         if place_count > mesh.triangles.len() / 2 + mesh.triangles.len() / 128 || !mesh.uvs[0].is_empty() {
             let mut welder = Welder::with_capacity(place_count);
@@ -186,9 +188,11 @@ impl<'a> Surface<'a> {
         corners.par_chunk_by_mut(|a, b| a.place == b.place).for_each_init(Vec::new, |faces, fan| {
             let compared = fan.iter().step_by(fan.len().div_ceil(MOST_COMPARED));
             faces.clear();
-            faces.extend(compared.map(|face| (face.normal, face.normal.normalize_or_zero(), smoothing(face))));
+            faces
+                .extend(compared.map(|face| (face.normal, face.normal.normalize_or_zero(), smoothing(face))));
             for corner in fan {
-                let (own, group) = (corner.normal.normalize_or(means[corner.place as usize]), smoothing(corner));
+                let (own, group) =
+                    (corner.normal.normalize_or(means[corner.place as usize]), smoothing(corner));
                 let least = group.least_cosine(1.0);
                 let blending = faces.iter().filter(|face| face.2 == group && face.1.dot(own) >= least);
                 corner.normal = blending.map(|face| face.0).sum::<Vec3>().normalize_or(own);

@@ -18,7 +18,8 @@ pub(super) fn holds_normals(image: &Image) -> bool {
         vector.z > 0.0 && (vector.length() - 1.0).abs() < 0.25 && b.abs_diff(r).max(b.abs_diff(g)) > 16
     };
     // An atlas leaves the space between its islands black.
-    let sample = || image.texels.iter().step_by(image.texels.len() / 4099 + 1).filter(|texel| texel[..3] != [0; 3]);
+    let sample =
+        || image.texels.iter().step_by(image.texels.len() / 4099 + 1).filter(|texel| texel[..3] != [0; 3]);
     sample().filter(is_normal).count() * 4 > sample().count() * 3
 }
 

@@ -186,7 +186,8 @@ fn settle_colors(mesh: &mut Mesh, look: Option<&Material>) -> bool {
 
 fn material_for(mesh: &Mesh, look: Option<&Material>) -> Material {
     let colored = !mesh.colors.is_empty();
-    let mut material = look.cloned().unwrap_or_else(if colored { Material::white } else { Material::default });
+    let mut material =
+        look.cloned().unwrap_or_else(if colored { Material::white } else { Material::default });
     if colored {
         material.color = glam::Vec3::ONE.extend(material.color.w);
     }

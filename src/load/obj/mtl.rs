@@ -15,9 +15,14 @@ use crate::load::{Cause, files, format, images, limits};
 use crate::scene::{Alpha, Image, Material, Texture, Wrap};
 
 /// The material for each name that the OBJ file uses, where a library has it.
-pub(super) fn read(notes: &Notes, images: &mut Vec<Image>, context: &mut Context) -> Result<Vec<Option<Material>>, Cause> {
+pub(super) fn read(
+    notes: &Notes,
+    images: &mut Vec<Image>,
+    context: &mut Context,
+) -> Result<Vec<Option<Material>>, Cause> {
     let (defined, complete) = read_libraries(&notes.libraries.list[1..], context);
-    let mut by_name: HashMap<_, _> = defined.iter().map(|entry| (entry.0.name.to_lowercase(), entry)).collect();
+    let mut by_name: HashMap<_, _> =
+        defined.iter().map(|entry| (entry.0.name.to_lowercase(), entry)).collect();
     by_name.extend(defined.iter().map(|entry| (entry.0.name.clone(), entry)));
     let names = &notes.materials.list;
     let find = |name: &String| by_name.get(name).or_else(|| by_name.get(&name.to_lowercase())).copied();
@@ -26,16 +31,19 @@ pub(super) fn read(notes: &Notes, images: &mut Vec<Image>, context: &mut Context
     if let ([none @ None], [only]) = (&mut used[..], &defined[..]) {
         *none = Some(only).filter(|only| only.0.diffuse_texture.is_some());
     }
-    let is_placeholder = |name: &str| matches!(name.to_lowercase().as_str(), "" | "(null)" | "none" | "default");
+    let is_placeholder =
+        |name: &str| matches!(name.to_lowercase().as_str(), "" | "(null)" | "none" | "default");
     let undefined = names.iter().zip(&used).find(|(name, found)| found.is_none() && !is_placeholder(name));
     if let Some((name, _)) = undefined.filter(|_| complete) {
         context.warn(format!("material {name} is not defined"));
     }
 
-    let maps: Vec<_> = used.iter().map(|entry| entry.map(|(source, folder)| Maps::of(source, folder))).collect();
+    let maps: Vec<_> =
+        used.iter().map(|entry| entry.map(|(source, folder)| Maps::of(source, folder))).collect();
     let mut pictures = Pictures::read(maps.iter().flatten(), context)?;
     let pairs = used.iter().zip(&maps);
-    let materials = pairs.map(|(&entry, maps)| Some(convert(&entry?.0, maps.as_ref()?, &mut pictures))).collect();
+    let materials =
+        pairs.map(|(&entry, maps)| Some(convert(&entry?.0, maps.as_ref()?, &mut pictures))).collect();
     limits::TEXELS.check(pictures.texels)?;
     *images = pictures.used;
     Ok(materials)
@@ -205,7 +213,9 @@ impl<'a> Pictures<'a> {
             limits::TEXELS.check(self.texels).ok()?;
             let image = match purpose {
                 Purpose::Masked(mask) => masked(picture.clone(), self.decoded.get(mask)?),
-                Purpose::Mask => masked(Image { texels: vec![[255; 4]; picture.texels.len()], ..picture.clone() }, picture),
+                Purpose::Mask => {
+                    masked(Image { texels: vec![[255; 4]; picture.texels.len()], ..picture.clone() }, picture)
+                }
                 Purpose::Bump if !bump::holds_normals(picture) => bump::normals_of_heights(picture),
                 Purpose::Color | Purpose::Bump => picture.clone(),
             };
@@ -233,8 +243,9 @@ fn convert<'a>(source: &tobj::Material, maps: &'a Maps, pictures: &mut Pictures<
     let [color, mask, specular, bump, glow] = maps.0.each_ref().map(Option::as_ref);
     // Some exporters name the colour picture as the mask to say that its alpha counts.
     let mask = mask.filter(|mask| color.is_none_or(|color| color.file != mask.file));
-    let painted = (color.zip(mask).and_then(|(color, mask)| pictures.texture(color, Purpose::Masked(&mask.file))))
-        .or_else(|| pictures.texture(color?, Purpose::Color));
+    let painted =
+        (color.zip(mask).and_then(|(color, mask)| pictures.texture(color, Purpose::Masked(&mask.file))))
+            .or_else(|| pictures.texture(color?, Purpose::Color));
     let with_alpha = painted.or_else(|| pictures.texture(mask?, Purpose::Mask));
     let mut texture = |map: Option<&'a Map>, purpose| Some(pictures.texture(map?, purpose)?.0);
 
@@ -260,18 +271,31 @@ fn convert<'a>(source: &tobj::Material, maps: &'a Maps, pictures: &mut Pictures<
         stated => stated.unwrap_or(Vec3::ZERO),
     };
     // An exponent near zero would spread the highlight over the whole surface.
-    let matte = matches!(source.illumination_model, Some(0 | 1)) || source.shininess.is_some_and(|ns| ns < 1.0);
+    let matte =
+        matches!(source.illumination_model, Some(0 | 1)) || source.shininess.is_some_and(|ns| ns < 1.0);
     Material {
         name: source.name.clone(),
         color: diffuse.unwrap_or(default.color.truncate()).extend(opacity),
         color_map: with_alpha.map(|(texture, _)| texture),
-        alpha: if opacity < 1.0 { Alpha::Blend } else { with_alpha.map_or(Alpha::Opaque, |(_, alpha)| alpha) },
-        specular: if matte && specular_map.is_none() { Vec3::ZERO } else { factor(specular_map, source.specular) },
+        alpha: if opacity < 1.0 {
+            Alpha::Blend
+        } else {
+            with_alpha.map_or(Alpha::Opaque, |(_, alpha)| alpha)
+        },
+        specular: if matte && specular_map.is_none() {
+            Vec3::ZERO
+        } else {
+            factor(specular_map, source.specular)
+        },
         specular_map,
         shininess: source.shininess.map_or(default.shininess, |exponent| exponent.clamp(1.0, 1000.0) as f32),
         normal_map: texture(bump, Purpose::Bump),
         normal_scale: bump.map_or(1.0, |map| map.bump_scale),
-        emissive: if glow.is_some() && emissive_map.is_none() { Vec3::ZERO } else { factor(emissive_map, source.emissive) },
+        emissive: if glow.is_some() && emissive_map.is_none() {
+            Vec3::ZERO
+        } else {
+            factor(emissive_map, source.emissive)
+        },
         emissive_map,
         ..default
     }

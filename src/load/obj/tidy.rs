@@ -111,7 +111,11 @@ impl<'a> Tidy<'a> {
                 return self.progress.check();
             };
             if self.line().is_multiple_of(1 << 14) {
-                self.progress.report(progress::PARSING, self.length - self.statements.bytes_left(), self.length)?;
+                self.progress.report(
+                    progress::PARSING,
+                    self.length - self.statements.bytes_left(),
+                    self.length,
+                )?;
                 limits::TRIANGLES.check(self.notes.counts.triangles)?;
             }
             if self.write(&statement)?.is_none() {
@@ -213,7 +217,8 @@ impl<'a> Tidy<'a> {
                 with_normal += usize::from(!matches!(normal, "" | "0"));
             }
         }
-        let (has_uvs, has_normals) = (with_uv == corners && self.uvs > 0, with_normal == corners && self.normals > 0);
+        let (has_uvs, has_normals) =
+            (with_uv == corners && self.uvs > 0, with_normal == corners && self.normals > 0);
         self.enter(Run { has_uvs, has_normals, ..self.current });
         if (has_uvs || with_uv == 0) && (has_normals || with_normal == 0) {
             self.output.extend(["f ", rest]);
