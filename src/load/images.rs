@@ -8,8 +8,8 @@ use image::{ImageFormat, ImageReader};
 use rayon::prelude::*;
 
 use super::context::Context;
-use super::{Cause, Error, Progress, files, limits};
-use crate::scene::{Alpha, Image};
+use super::{Cause, Error, Progress, files, geometry, limits};
+use crate::scene::{Alpha, Image, Material, Texture};
 
 /// Reads a picture from a regular file; see [`decode_image`].
 pub fn open_image(path: impl AsRef<Path>) -> Result<Image, Error> {
@@ -50,8 +50,7 @@ fn decode(name: &str, bytes: &[u8]) -> Result<Image, Cause> {
     measure(name, bytes)?;
     let pixels = reader(name, bytes)?.decode().map_err(Cause::malformed)?.into_rgba8();
     let (width, height) = (pixels.width() as usize, pixels.height() as usize);
-    let texels =
-        bytemuck::try_cast_vec(pixels.into_raw()).unwrap_or_else(|(_, raw)| raw.as_chunks().0.to_vec());
+    let texels = geometry::regroup(pixels.into_raw());
     Ok(Image { name: name.to_owned(), width, height, texels })
 }
 
@@ -94,5 +93,15 @@ pub(super) fn alpha_of(image: &Image) -> Alpha {
         Alpha::Cutout(0.5)
     } else {
         Alpha::Blend
+    }
+}
+
+/// A material that shows a picture, which is the scene's image `number`, as it is.
+pub(super) fn material_of(image: &Image, number: usize) -> Material {
+    Material {
+        name: image.name.clone(),
+        color_map: Some(Texture::new(number)),
+        alpha: alpha_of(image),
+        ..Material::white()
     }
 }

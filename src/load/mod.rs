@@ -15,7 +15,9 @@ mod geometry;
 mod images;
 pub mod limits;
 mod obj;
+mod ply;
 mod progress;
+mod stl;
 mod text;
 
 pub use error::{Cause, Error, printable};
@@ -28,7 +30,7 @@ pub use progress::Progress;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use crate::scene::{Material, Scene, Texture};
+use crate::scene::Scene;
 use context::Context;
 use files::Folder;
 
@@ -115,6 +117,8 @@ fn parse(name: &Path, bytes: Cow<[u8]>, context: &mut Context) -> Result<(Format
     let format = Format::detect(name, &bytes)?;
     let scene = match format {
         Format::Obj => obj::read(bytes, context),
+        Format::Stl => stl::read(bytes, context),
+        Format::Ply => ply::read(bytes, context),
         _ => Err(Cause::Unsupported(format!("{format} is not built in"))),
     };
     // A reader that was cut short reports whatever it then met.
@@ -133,12 +137,7 @@ fn parse(name: &Path, bytes: Cow<[u8]>, context: &mut Context) -> Result<(Format
 /// Puts the image at `path` on every mesh that has texture coordinates.
 fn paint(scene: &mut Scene, path: &Path, context: &mut Context) -> Result<(), Error> {
     let image = open_image(path)?;
-    let painted = Material {
-        name: image.name.clone(),
-        color_map: Some(Texture::new(scene.images.len())),
-        alpha: images::alpha_of(&image),
-        ..Material::white()
-    };
+    let painted = images::material_of(&image, scene.images.len());
     let mut mapped = scene.meshes.iter_mut().filter(|mesh| !mesh.uvs[0].is_empty()).peekable();
     if mapped.peek().is_none() {
         context.warn(format!("no texture coordinates, so {} is not used", image.name));

@@ -18,7 +18,7 @@ struct State {
 
 /// The shares of the bar that the stages of a load fill.
 pub(super) const READING: Range<f32> = 0.0..0.2;
-pub(super) const PARSING: Range<f32> = 0.2..0.75;
+const PARSING: Range<f32> = 0.2..0.75;
 pub(super) const FINISHING: Range<f32> = 0.75..1.0;
 
 impl Progress {
@@ -41,5 +41,11 @@ impl Progress {
         let fraction = stage.start + (stage.end - stage.start) * (done as f32 / total.max(1) as f32).min(1.0);
         self.0.thousandths.fetch_max((fraction * 1000.0) as u32, Relaxed);
         self.check()
+    }
+
+    /// Reports on parsing at every few thousandth `step` of a tight loop.
+    #[inline]
+    pub(super) fn report_sometimes(&self, step: usize, done: usize, total: usize) -> Result<(), Cause> {
+        if step.is_multiple_of(1 << 14) { self.report(PARSING, done, total) } else { Ok(()) }
     }
 }

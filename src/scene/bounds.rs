@@ -2,8 +2,6 @@
 
 use glam::Vec3;
 
-use super::{Pose, Scene};
-
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -37,6 +35,11 @@ impl Bounds {
         self.min.x > self.max.x
     }
 
+    /// Whether `point` is inside or on it.
+    pub fn contains(&self, point: Vec3) -> bool {
+        (point.cmpge(self.min) & point.cmple(self.max)).all()
+    }
+
     /// The middle; zero when empty.
     pub fn center(&self) -> Vec3 {
         if self.is_empty() { Vec3::ZERO } else { self.min * 0.5 + self.max * 0.5 }
@@ -51,21 +54,6 @@ impl Bounds {
     pub fn corners(&self) -> [Vec3; 8] {
         std::array::from_fn(|i| {
             Vec3::select(glam::BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min)
-        })
-    }
-}
-
-impl Scene {
-    /// The box that a view should hold.
-    pub fn framing(&self) -> Bounds {
-        self.frame.unwrap_or_else(|| {
-            let pose = Pose::rest(self);
-            Bounds::around(self.instances.iter().zip(&pose.transforms).flat_map(|(instance, transform)| {
-                self.meshes[instance.mesh]
-                    .positions
-                    .iter()
-                    .map(|&position| transform.transform_point3(position))
-            }))
         })
     }
 }

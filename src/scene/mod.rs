@@ -2,6 +2,7 @@
 
 mod animation;
 mod bounds;
+mod framing;
 mod material;
 mod mesh;
 mod pose;

@@ -1,20 +1,23 @@
 //! What turns the geometry of any file into meshes that are fit to draw.
 
+mod faces;
 mod normals;
 mod origin;
 mod polygon;
 mod vertices;
 
+pub(super) use faces::Faces;
 pub use normals::compute_normals;
 pub(super) use normals::{Smoothing, complete_normals};
-pub(super) use origin::origin_of;
-pub(super) use polygon::Triangulator;
+pub(super) use origin::{Positions, origin_of};
+pub(super) use polygon::{Triangulator, strip};
 pub(super) use vertices::extract;
 
 use glam::Vec3;
 use rayon::prelude::*;
 
-use crate::scene::Mesh;
+use crate::color::{to_byte, to_srgb};
+use crate::scene::{Material, Mesh};
 
 /// Sets aside the triangles that have no area, and drops what is not finite.
 pub(super) fn drop_degenerate(mesh: &mut Mesh) {
@@ -32,4 +35,22 @@ pub(super) fn drop_degenerate(mesh: &mut Mesh) {
     }
     lines.retain(|line| line.iter().all(|&index| at(index).is_finite()));
     points.retain(|&index| at(index).is_finite());
+}
+
+/// The look of a mesh whose file gives it no material.
+pub(super) fn plain_material(mesh: &Mesh) -> Material {
+    if mesh.colors.is_empty() { Material::default() } else { Material::white() }
+}
+
+/// The vertex colour that looks like a material's, for the plain vertices among coloured ones.
+pub(super) fn vertex_color(material: &Material) -> [u8; 4] {
+    material.color.with_w(1.0).to_array().map(|channel| to_byte(to_srgb(channel)))
+}
+
+/// A flat list in groups of `N`, without a copy where that can be done. A remainder is dropped.
+pub(super) fn regroup<T: bytemuck::Pod, const N: usize>(flat: Vec<T>) -> Vec<[T; N]>
+where
+    [T; N]: bytemuck::Pod,
+{
+    bytemuck::try_cast_vec(flat).unwrap_or_else(|(_, flat)| flat.as_chunks().0.to_vec())
 }

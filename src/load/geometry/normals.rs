@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::vertices::duplicate;
 use crate::scene::Mesh;
-use crate::scene::weld::Welder;
+use crate::scene::weld::weld;
 
 /// Faces that meet at more than this keep their edge. It is under the 45 degrees of a chamfer.
 const CREASE_DEGREES: f32 = 40.0;
@@ -111,9 +111,8 @@ impl<'a> Surface<'a> {
             Self { mesh, smoothing, places: Vec::new(), place_count, scale: scale.unwrap_or(1.0) };
         // A surface without seams has half as many vertices as triangles, and needs no welding.
         if place_count > mesh.triangles.len() / 2 + mesh.triangles.len() / 128 || !mesh.uvs[0].is_empty() {
-            let mut welder = Welder::with_capacity(place_count);
-            surface.places = mesh.positions.iter().map(|&position| welder.number(position)).collect();
-            surface.place_count = welder.positions.len();
+            let (distinct, places) = weld(place_count, |vertex| mesh.positions[vertex]);
+            (surface.place_count, surface.places) = (distinct.len(), places);
         }
         surface
     }

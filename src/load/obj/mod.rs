@@ -15,7 +15,7 @@ use tobj::LoadError;
 use super::context::Context;
 use super::geometry::{self, Smoothing, Triangulator};
 use super::{Cause, format, limits, progress};
-use crate::color::{to_byte, to_srgb};
+use crate::color::to_byte;
 use crate::scene::{Instance, Material, Mesh, Node, Scene};
 use tidy::{Notes, Run, Tidy};
 
@@ -123,7 +123,10 @@ fn join(models: Vec<tobj::Mesh>, runs: &[Run], origin: DVec3) -> (Mesh, Vec<Span
             match *indices.split_off(..arity as usize).unwrap_or_default() {
                 [point] => whole.points.push(point),
                 [from, to] => whole.lines.push([from, to]),
-                ref polygon => triangulator.cut(polygon, &whole.positions, &mut whole.triangles),
+                ref polygon => {
+                    let cuts = triangulator.cut(polygon, &whole.positions);
+                    whole.triangles.extend(cuts.iter().map(|cut| cut.map(|corner| polygon[corner as usize])));
+                }
             }
         }
         // tobj lists no arities when all are 3.
@@ -178,17 +181,14 @@ fn settle_colors(mesh: &mut Mesh, look: Option<&Material>) -> bool {
     if textured || mesh.colors.iter().all(|color| color[3] == 0) {
         mesh.colors = Vec::new();
     }
-    let plain = look.map_or(Material::default().color, |look| look.color);
-    let plain = plain.with_w(1.0).to_array().map(|channel| to_byte(to_srgb(channel)));
+    let plain = geometry::vertex_color(look.unwrap_or(&Material::default()));
     mesh.colors.iter_mut().filter(|color| color[3] == 0).for_each(|color| *color = plain);
     !mesh.colors.is_empty()
 }
 
 fn material_for(mesh: &Mesh, look: Option<&Material>) -> Material {
-    let colored = !mesh.colors.is_empty();
-    let mut material =
-        look.cloned().unwrap_or_else(if colored { Material::white } else { Material::default });
-    if colored {
+    let mut material = look.cloned().unwrap_or_else(|| geometry::plain_material(mesh));
+    if !mesh.colors.is_empty() {
         material.color = glam::Vec3::ONE.extend(material.color.w);
     }
     if mesh.uvs[0].is_empty() {

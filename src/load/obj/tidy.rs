@@ -12,7 +12,7 @@ use super::lines::{Statements, keyword};
 use crate::load::error::excerpt;
 use crate::load::geometry::Smoothing;
 use crate::load::text::number;
-use crate::load::{Cause, Counts, Progress, limits, progress};
+use crate::load::{Cause, Counts, Progress, limits};
 
 /// Stands in for the colour of a vertex that has none, in a file where others do.
 const NO_COLOR: &str = " -1 -1 -1";
@@ -110,14 +110,11 @@ impl<'a> Tidy<'a> {
                 self.write_loose_points();
                 return self.progress.check();
             };
-            if self.line().is_multiple_of(1 << 14) {
-                self.progress.report(
-                    progress::PARSING,
-                    self.length - self.statements.bytes_left(),
-                    self.length,
-                )?;
-                limits::TRIANGLES.check(self.notes.counts.triangles)?;
-            }
+            self.progress.report_sometimes(
+                self.line(),
+                self.length - self.statements.bytes_left(),
+                self.length,
+            )?;
             if self.write(&statement)?.is_none() {
                 let problem = format!("line {}: cannot read {}", self.line(), excerpt(statement.as_bytes()));
                 let last = self.statements.bytes_left() == 0;
@@ -208,6 +205,7 @@ impl<'a> Tidy<'a> {
             return Ok(Some(()));
         }
         self.notes.counts.triangles += corners as u64 - 2;
+        limits::TRIANGLES.check(self.notes.counts.triangles)?;
 
         // An attribute counts only if every corner has it, and the file has any.
         let (mut with_uv, mut with_normal) = (0, 0);
