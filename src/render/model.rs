@@ -1,53 +1,91 @@
 //! A scene made ready to draw.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use glam::Mat4;
+use glam::{Mat4, Vec3, Vec4};
+use rayon::prelude::*;
 
-use crate::scene::{Bounds, Pose, Scene, Up};
+use super::prepare::mipmap::Mipmaps;
+use super::prepare::solid::Flux;
+use super::prepare::{Geometry, Part};
+use crate::scene::{Bounds, Mesh, Overlay, Pose, Scene, Up};
 
 /// A scene made ready to draw, and its present state. Clones share the heavy data.
 #[derive(Clone)]
 pub struct Model {
-    scene: Arc<Scene>,
-    bounds: Bounds,
+    shared: Arc<Shared>,
     pose: Pose,
+    seconds: f32,
+    /// For each instance that a skin or a morph deforms, parts that follow it.
+    deformed: Vec<Vec<Part>>,
     /// The axis that points up; at first the scene's own.
     pub up: Up,
     /// For each of the scene's objects, whether it is left out.
     pub hidden: Vec<bool>,
     /// The scene's overlays, which may be moved and faded between frames.
-    pub overlays: Vec<crate::scene::Overlay>,
+    pub overlays: Vec<Overlay>,
+}
+
+struct Shared {
+    scene: Scene,
+    bounds: Bounds,
+    /// For each mesh.
+    parts: Vec<Vec<Part>>,
+    mipmaps: Mipmaps,
+    /// For each object; see [`Flux::solidity`].
+    solidity: OnceLock<Vec<i32>>,
 }
 
 impl Model {
     /// Does the least that the first frame needs.
     pub fn new(scene: Scene) -> Self {
-        Self {
+        let shared = Shared {
             bounds: scene.framing(),
-            pose: Pose::rest(&scene),
+            parts: scene.meshes.par_iter().map(Part::all_of).collect(),
+            mipmaps: Mipmaps::new(&scene),
+            solidity: OnceLock::new(),
+            scene,
+        };
+        let scene = &shared.scene;
+        let mut model = Self {
+            pose: Pose::default(),
+            seconds: 0.0,
+            deformed: Vec::new(),
             up: scene.up,
             hidden: vec![false; scene.objects.len()],
             overlays: scene.overlays.clone(),
-            scene: Arc::new(scene),
-        }
+            shared: Arc::new(shared),
+        };
+        model.set_time(None, 0.0);
+        model
     }
 
     /// Makes later frames faster, for this model and its clones. Another thread may draw meanwhile.
-    pub fn optimize(&self) {}
+    pub fn optimize(&self) {
+        self.for_each_part(Part::pack);
+    }
 
-    /// Builds what [`Settings::level_of_detail`](super::Settings::level_of_detail) draws, after
-    /// [`Model::optimize`]. Another thread may draw meanwhile.
-    pub fn simplify(&self) {}
+    /// Also builds what [`Settings::level_of_detail`](super::Settings::level_of_detail) draws.
+    /// Another thread may draw meanwhile.
+    pub fn simplify(&self) {
+        self.optimize();
+        self.for_each_part(Part::simplify);
+    }
+
+    fn for_each_part(&self, work: impl Fn(&Part, &Geometry) + Sync) {
+        self.shared.parts.par_iter().zip(&self.scene().meshes).for_each(|(parts, mesh)| {
+            parts.iter().for_each(|part| work(part, &Geometry::new(mesh, &mesh.positions, part.shape)));
+        });
+    }
 
     /// The scene that it draws.
     pub fn scene(&self) -> &Scene {
-        &self.scene
+        &self.shared.scene
     }
 
     /// The box, in the scene's coordinates, that camera units are fitted to.
     pub fn bounds(&self) -> Bounds {
-        self.bounds
+        self.shared.bounds
     }
 
     /// Where everything is now.
@@ -57,7 +95,20 @@ impl Model {
 
     /// Moves to a moment of a clip. Texture strips follow the same clock.
     pub fn set_time(&mut self, clip: Option<usize>, seconds: f32) {
-        self.pose.update(&self.scene, clip, seconds);
+        let Shared { scene, parts, .. } = &*self.shared;
+        self.seconds = seconds;
+        self.pose.update(scene, clip, seconds);
+        for (number, (instance, deformed)) in scene.instances.iter().zip(&self.pose.deformed).enumerate() {
+            let Some(deformed) = deformed else { continue };
+            self.deformed.resize_with(scene.instances.len(), Vec::new);
+            let moving = &mut self.deformed[number];
+            if moving.is_empty() {
+                moving.extend(parts[instance.mesh].iter().map(Part::movable_copy));
+            }
+            for part in moving {
+                part.refit(&Geometry::new(&scene.meshes[instance.mesh], &deformed.positions, part.shape));
+            }
+        }
     }
 
     /// Puts an instance somewhere else in the scene, until the next [`Model::set_time`].
@@ -67,12 +118,87 @@ impl Model {
 
     /// From the scene's coordinates to the camera's: centred, 2 across and upright.
     pub fn to_world(&self) -> Mat4 {
-        let side = self.bounds.size().max_element();
+        let side = self.bounds().size().max_element();
         let scale = if side.is_normal() { 2.0 / side } else { 1.0 };
         let upright = match self.up {
             Up::Y => Mat4::IDENTITY,
-            Up::Z => Mat4::from_cols(glam::Vec4::X, glam::Vec4::NEG_Z, glam::Vec4::Y, glam::Vec4::W),
+            Up::Z => Mat4::from_cols(Vec4::X, Vec4::NEG_Z, Vec4::Y, Vec4::W),
         };
-        upright * Mat4::from_scale(glam::Vec3::splat(scale)) * Mat4::from_translation(-self.bounds.center())
+        upright * Mat4::from_scale(Vec3::splat(scale)) * Mat4::from_translation(-self.bounds().center())
+    }
+
+    /// Half the size of the model's box, in the camera's units and axes.
+    pub(super) fn half_size(&self) -> Vec3 {
+        self.to_world().transform_vector3(self.bounds().size()).abs() / 2.0
+    }
+
+    pub(super) fn is_hidden(&self, instance: usize) -> bool {
+        self.hidden.get(self.scene().instances[instance].object) == Some(&true)
+    }
+
+    pub(super) fn has_overlays(&self) -> bool {
+        self.overlays.iter().any(|overlay| overlay.opacity > 0.0)
+    }
+
+    pub(super) fn seconds(&self) -> f32 {
+        self.seconds
+    }
+
+    pub(super) fn mipmaps(&self) -> &Mipmaps {
+        &self.shared.mipmaps
+    }
+
+    /// An instance's mesh as it stands now.
+    pub(super) fn posed(&self, instance: usize) -> Posed<'_> {
+        let number = self.scene().instances[instance].mesh;
+        let mesh = &self.scene().meshes[number];
+        match &self.pose.deformed[instance] {
+            None => Posed {
+                mesh,
+                positions: &mesh.positions,
+                normals: &mesh.normals,
+                parts: &self.shared.parts[number],
+            },
+            Some(moved) => Posed {
+                mesh,
+                positions: &moved.positions,
+                normals: &moved.normals,
+                parts: &self.deformed[instance],
+            },
+        }
+    }
+
+    /// For each object, 1 if it is a closed solid, -1 if that is inside out, and 0 if it is open.
+    pub(super) fn solidity(&self) -> &[i32] {
+        if let Some(known) = self.shared.solidity.get() {
+            return known;
+        }
+        let mut objects = vec![(None, Flux::ZERO); self.scene().objects.len()];
+        for (number, instance) in self.scene().instances.iter().enumerate() {
+            let (Posed { mesh, positions, .. }, transform) =
+                (self.posed(number), &self.pose.transforms[number]);
+            if let (Some((origin, flux)), Some(&first)) =
+                (objects.get_mut(instance.object), positions.first())
+            {
+                let origin = *origin.get_or_insert(transform.transform_point3(first));
+                *flux = flux.plus(Flux::of(mesh, positions, transform, origin));
+            }
+        }
+        self.shared.solidity.get_or_init(|| objects.iter().map(|(_, flux)| flux.solidity()).collect())
+    }
+}
+
+/// A mesh with the vertices of the present pose.
+#[derive(Clone, Copy)]
+pub(super) struct Posed<'a> {
+    pub mesh: &'a Mesh,
+    pub positions: &'a [Vec3],
+    pub normals: &'a [Vec3],
+    pub parts: &'a [Part],
+}
+
+impl<'a> Posed<'a> {
+    pub fn geometry(&self, part: usize) -> Geometry<'a> {
+        Geometry::new(self.mesh, self.positions, self.parts[part].shape)
     }
 }

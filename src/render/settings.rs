@@ -97,6 +97,13 @@ pub enum View {
     Overhang,
 }
 
+impl View {
+    /// Whether its colours are numbers, which get neither light nor gamma.
+    pub(super) fn is_data(self) -> bool {
+        matches!(self, Self::Depth | Self::Normals | Self::Overdraw)
+    }
+}
+
 /// How surfaces are lit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]

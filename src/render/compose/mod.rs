@@ -1,0 +1,137 @@
+//! Builds the picture, a strip of rows at a time, while the strip is in the cache: solid surfaces,
+//! then `translucent` ones, then `marks`, and `resolve` makes pixels of the samples.
+
+pub mod marks;
+mod overlay;
+mod resolve;
+pub mod translucent;
+
+use fearless_simd::dispatch;
+use glam::IVec2;
+
+use super::lanes::*;
+use super::pass::Pass;
+use super::raster::samples::Window;
+use super::shade::Shader;
+use super::shade::batch::{Batch, Covered};
+use super::{Machine, Scratch, View, workers};
+use crate::framebuffer::Framebuffer;
+use marks::Marks;
+
+/// Red, green, blue and alpha of a block of samples, premultiplied.
+pub type Colors = [Block; 4];
+
+/// About as many samples as have their colours in a fast cache.
+const STRIP_SAMPLES: usize = 6000;
+
+pub struct Composer<'a> {
+    pub pass: &'a Pass,
+    pub shader: &'a Shader<'a>,
+    pub marks: &'a Marks,
+}
+
+impl Composer<'_> {
+    /// Returns the number of translucent triangles drawn.
+    pub fn compose(&self, machine: &mut Machine, target: &mut Framebuffer) -> usize {
+        let (window, aa, width) = (self.pass.samples.window, self.shader.aa, target.width());
+        let team = workers::hire(&mut machine.scratch, window.rect.area() + target.pixels().len() / 16);
+        let for_the_cache = STRIP_SAMPLES / (window.blocks_in_row() * LANES * aa).max(1);
+        let rows = for_the_cache.min(window.rows().len() / aa / (4 * team.len())).max(1);
+        for scratch in &mut *team {
+            scratch.rasterizer.triangles_drawn = 0;
+            scratch.colors.reserve((STRIP_SAMPLES + (width + 2 * LANES) * aa * aa) / LANES);
+        }
+
+        workers::share(
+            team,
+            target.pixels_mut().chunks_mut(rows * width).enumerate(),
+            |scratch, (number, pixels)| {
+                let strip = window.band((number * rows * aa) as i32..((number + 1) * rows * aa) as i32);
+                dispatch!(machine.level, simd => {
+                    self.paint(simd, scratch, &strip);
+                    self.resolve(simd, &scratch.colors, &strip, number * rows, pixels);
+                });
+                scratch.colors.clear();
+            },
+        );
+        team.iter().map(|scratch| scratch.rasterizer.triangles_drawn).sum()
+    }
+
+    /// Fills `scratch.colors` for a strip of the window.
+    #[inline(never)]
+    #[simd]
+    fn paint<S: Simd>(&self, simd: S, scratch: &mut Scratch, strip: &Window) {
+        if strip.len() == 0 {
+            return;
+        }
+        scratch.colors.resize(strip.rows().len() * strip.blocks_in_row(), Colors::default());
+        let dense = Window { stride: strip.blocks_in_row(), ..*strip };
+        if self.shader.settings.view == View::Overdraw {
+            self.paint_overdraw(simd, scratch, &dense);
+        } else {
+            let mut batch = Batch::new(simd, &self.pass.draws);
+            self.paint_solids(simd, &mut batch, &mut scratch.colors, strip);
+            self.blend_translucent(simd, &mut batch, scratch, strip);
+        }
+        self.paint_marks(simd, &mut scratch.colors, strip);
+    }
+
+    /// Shades each sample of the visibility buffer, once.
+    #[inline(always)]
+    fn paint_solids<S: Simd>(&self, simd: S, batch: &mut Batch<S>, colors: &mut [Colors], strip: &Window) {
+        let (samples, blocks) = (&self.pass.samples, strip.blocks_in_row());
+        for (row, y) in strip.rows().enumerate() {
+            let first = samples.window.block(strip.rect.min.x, y);
+            let (closeness, ids) = (&samples.closeness[first..][..blocks], &samples.ids[first..][..blocks]);
+            for (column, (closeness, ids)) in closeness.iter().zip(ids).enumerate() {
+                let closeness = closeness.load(simd);
+                let inside = closeness.simd_gt(0.0);
+                if inside.any_true() {
+                    let first_sample = IVec2::new(strip.rect.min.x + (column * LANES) as i32, y);
+                    let (block, ids) = (row * blocks + column, Words::load_array_ref(simd, &ids.0));
+                    let mut covered = Covered { block, first_sample, inside, closeness, ids };
+                    while !batch.take(&mut covered) {
+                        self.store_shaded(simd, batch, colors);
+                    }
+                }
+            }
+        }
+        self.store_shaded(simd, batch, colors);
+    }
+
+    #[inline(never)]
+    #[simd]
+    fn store_shaded<S: Simd>(&self, simd: S, batch: &mut Batch<S>, colors: &mut [Colors]) {
+        for fragment in self.shader.shade(simd, batch, true) {
+            let color = fragment.premultiplied();
+            put_colors(
+                &mut colors[fragment.block],
+                fragment.inside,
+                [color.x, color.y, color.z, fragment.alpha],
+            );
+        }
+    }
+
+    /// Blue for one layer, then green, yellow, red, and white for eight or more.
+    #[inline(never)]
+    #[simd]
+    fn paint_overdraw<S: Simd>(&self, simd: S, scratch: &mut Scratch, strip: &Window) {
+        #[rustfmt::skip]
+        const HEAT: [[u8; 4]; 9] = [
+            [0, 0, 0, 0], [40, 70, 190, 255], [30, 160, 190, 255], [60, 190, 80, 255], [230, 220, 50, 255],
+            [245, 150, 30, 255], [225, 45, 35, 255], [230, 90, 200, 255], [255, 255, 255, 255],
+        ];
+        self.pass.count_faces(simd, self.shader.model, strip, scratch, |_| (1.0, 1.0));
+        for (colors, counts) in scratch.colors.iter_mut().zip(&scratch.counts) {
+            let heat = counts.0.map(|count| HEAT[(count as usize).min(HEAT.len() - 1)]);
+            *colors = [0, 1, 2, 3].map(|channel| Block(heat.map(|color| f32::from(color[channel]) / 255.0)));
+        }
+    }
+}
+
+#[inline(always)]
+fn put_colors<S: Simd>(colors: &mut Colors, inside: Mask<S>, new: [Floats<S>; 4]) {
+    for (held, new) in colors.iter_mut().zip(new) {
+        held.store(inside.select(new, held.load(new.simd)));
+    }
+}

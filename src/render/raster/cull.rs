@@ -1,0 +1,130 @@
+//! Drops whole clusters that lie outside the view or face away, eight at a time.
+
+use glam::{IVec2, UVec2, Vec4, Vec4Swizzles};
+
+use super::draws::Draw;
+use super::samples::{Rect, Window};
+use crate::render::lanes::*;
+use crate::render::prepare::clusters::Level;
+
+/// A cluster that may show, and the rows that it may touch.
+#[derive(Clone, Copy)]
+pub struct Visible {
+    pub draw: u32,
+    pub cluster: u32,
+    pub top: i16,
+    /// The first row past it.
+    pub bottom: i16,
+}
+
+impl Visible {
+    #[inline(always)]
+    pub fn touches(&self, window: &Window) -> bool {
+        i32::from(self.top) < window.rect.max.y && i32::from(self.bottom) > window.rect.min.y
+    }
+}
+
+/// Eight boxes.
+struct Boxes<S: Simd> {
+    center: Vectors<S>,
+    half_size: Vectors<S>,
+}
+
+impl<S: Simd> Boxes<S> {
+    /// The least and the greatest value of a linear function in each box.
+    #[inline(always)]
+    fn range(&self, function: Vec4) -> (Floats<S>, Floats<S>) {
+        let (middle, reach) = (self.center.apply(function), self.half_size.along(function.xyz().abs()));
+        (middle - reach, middle + reach)
+    }
+
+    /// Bounds on a screen coordinate `row`/w, for boxes in which w is at least `nearest`.
+    ///
+    /// With m the coordinate of the centre, `row` - m·w is zero there and linear, so its reach
+    /// over the least w bounds the distance from m.
+    #[inline(always)]
+    fn on_screen(&self, row: Vec4, w: Vec4, nearest: Floats<S>) -> (Floats<S>, Floats<S>) {
+        let middle = self.center.apply(row) / self.center.apply(w);
+        let slope = Vectors::splat(middle.simd, row.xyz()).plus_each(-w.xyz(), middle);
+        let reach = self.half_size.dot(Vectors::new(slope.x.abs(), slope.y.abs(), slope.z.abs())) / nearest;
+        (middle - reach, middle + reach)
+    }
+}
+
+/// Appends the clusters of a draw that may show, and returns the rectangle around them.
+#[simd]
+pub fn cull<S: Simd>(
+    simd: S,
+    draw: &Draw,
+    number: u32,
+    level: &Level,
+    screen: UVec2,
+    out: &mut Vec<Visible>,
+) -> Rect {
+    let [x, y, _, w] = draw.frustum.rows;
+    let (size, near) = (screen.as_vec2(), draw.frustum.near);
+    let mut covered = [splat(simd, size.x), splat(simd, size.y), splat(simd, 0.0), splat(simd, 0.0)];
+    let found_before = out.len();
+
+    for (group, hulls) in level.hulls.iter().enumerate() {
+        let boxes = Boxes {
+            center: Vectors::load(simd, &hulls.center),
+            half_size: Vectors::load(simd, &hulls.half_size),
+        };
+        let (nearest, farthest) = boxes.range(w);
+        let is_real = ramp(simd, 0.0).simd_lt((level.cluster_count() - group * LANES) as f32);
+        let mut shows = is_real & farthest.simd_ge(near) & nearest.simd_le(draw.far);
+        if let Some(cut) = draw.frustum.cut {
+            shows &= boxes.range(cut).1.simd_ge(0.0);
+        }
+        if draw.cull {
+            // Every face looks away if the line of sight to any point of the box is within the
+            // complement of the cone's angle from its axis.
+            let sight = boxes.center * splat(simd, draw.eye.w) - Vectors::splat(simd, draw.eye.xyz());
+            let radius = boxes.half_size.dot(boxes.half_size).sqrt() * draw.eye.w;
+            let limit = hulls.cone_sine.load(simd).mul_add(sight.dot(sight).sqrt(), radius);
+            shows &= !sight.dot(Vectors::load(simd, &hulls.cone_axis)).simd_gt(limit);
+        }
+        if shows.all_false() {
+            continue;
+        }
+
+        let ((mut left, mut right), (mut top, mut bottom)) =
+            (boxes.on_screen(x, w, nearest), boxes.on_screen(y, w, nearest));
+        let straddles = nearest.simd_lt(crate::render::Camera::NEAR);
+        if straddles.any_true() {
+            // A box around the eye has no bounds on the screen, but the frustum's sides still apply.
+            let pad = draw.pen.most_reach() + 1.0;
+            for side in [x + w * pad, y + w * pad, w * (size.x + pad) - x, w * (size.y + pad) - y] {
+                shows &= !straddles | boxes.range(side).1.simd_ge(0.0);
+            }
+            (left, top) = (straddles.select(splat(simd, 0.0), left), straddles.select(splat(simd, 0.0), top));
+            right = straddles.select(splat(simd, size.x), right);
+            bottom = straddles.select(splat(simd, size.y), bottom);
+        }
+        // The small margin covers snapping and rounding.
+        let pad = draw.pen.reach(nearest.max(near)) + 0.02;
+        let (left, top) = ((left - pad).ceil().max(0.0), (top - pad).ceil().max(0.0));
+        let (right, bottom) = ((right + pad).ceil().min(size.x), (bottom + pad).ceil().min(size.y));
+        shows &= left.simd_lt(right) & top.simd_lt(bottom);
+
+        covered = [
+            shows.select(covered[0].min(left), covered[0]),
+            shows.select(covered[1].min(top), covered[1]),
+            shows.select(covered[2].max(right), covered[2]),
+            shows.select(covered[3].max(bottom), covered[3]),
+        ];
+        let (top, bottom) = (top.to_int::<Ints<S>>().to_array(), bottom.to_int::<Ints<S>>().to_array());
+        for lane in set_bits(shows.to_bitmask()) {
+            let (cluster, lane) = ((group * LANES + lane) as u32, lane % LANES);
+            out.push(Visible { draw: number, cluster, top: top[lane] as i16, bottom: bottom[lane] as i16 });
+        }
+    }
+    if out.len() == found_before {
+        return Rect::EMPTY;
+    }
+    Rect {
+        min: IVec2::new(covered[0].reduce_min() as i32, covered[1].reduce_min() as i32),
+        max: IVec2::new(covered[2].reduce_max() as i32, covered[3].reduce_max() as i32),
+    }
+}

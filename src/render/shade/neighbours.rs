@@ -1,0 +1,154 @@
+//! Effects that compare a sample's depth with its neighbours': occlusion, outlines, and the depth
+//! cue of point clouds. All lanes use the same offsets, so a neighbour costs one load.
+
+use glam::{IVec2, Vec2};
+
+use super::batch::Fragment;
+use super::surface::Surface;
+use crate::render::Settings;
+use crate::render::camera::Lens;
+use crate::render::lanes::*;
+use crate::render::raster::samples::{Samples, Window};
+
+const MAX_TAPS: usize = 48;
+
+/// The finished depth buffer.
+pub struct Neighbours<'a> {
+    closeness: &'a [f32],
+    window: Window,
+    lens: &'a Lens,
+    aa: usize,
+}
+
+/// The offsets that occlusion looks at: a spiral over a disc, dealt out among a pixel's rows.
+pub struct Taps {
+    offsets: [IVec2; MAX_TAPS],
+    in_row: usize,
+    /// In camera units.
+    radius: f32,
+}
+
+impl Taps {
+    /// How far occlusion looks, in columns.
+    pub fn reach(lens: &Lens, aa: usize) -> f32 {
+        let rows = (0.22 / lens.sample_width * lens.sample_aspect()).min(lens.size.y as f32 / 10.0);
+        rows.max(2.0 * aa as f32) / lens.sample_aspect()
+    }
+
+    pub fn new(lens: &Lens, aa: usize) -> Self {
+        const GOLDEN_ANGLE: f32 = 2.399_963;
+        let reach = Self::reach(lens, aa);
+        // Large pictures show the steps between taps, so they get more.
+        let in_row = ((reach / aa as f32 * 1.5) as usize).clamp(16, MAX_TAPS) / aa;
+        let (mut direction, turn) = (Vec2::X, Vec2::from_angle(GOLDEN_ANGLE));
+        let offsets = std::array::from_fn(|tap| {
+            direction = turn.rotate(direction);
+            let distance = (aa as f32).max(reach * (tap as f32 + 1.0) / (in_row * aa) as f32);
+            (direction * Vec2::new(1.0, lens.sample_aspect()) * distance).round().as_ivec2()
+        });
+        Self { offsets, in_row, radius: reach * lens.sample_width }
+    }
+}
+
+impl<'a> Neighbours<'a> {
+    pub fn new(samples: &'a Samples, lens: &'a Lens, aa: usize) -> Self {
+        Self { closeness: samples.flat_closeness(), window: samples.window, lens, aa }
+    }
+
+    /// Empty columns that the depth buffer needs beside its rows, so that no neighbour is read
+    /// from the far end of another row.
+    pub fn margin(settings: &Settings, lens: &Lens, aa: usize) -> usize {
+        if settings.occlusion { Taps::reach(lens, aa) as usize + 1 } else { LANES }
+    }
+
+    /// Zero where nothing is.
+    #[inline(always)]
+    fn at<S: Simd>(&self, fragment: &Fragment<S>, offset: IVec2) -> Floats<S> {
+        let place = fragment.first_sample + offset - self.window.rect.min;
+        let start = (place.y as isize * (self.window.stride * LANES) as isize + place.x as isize) as usize;
+        match self.closeness.get(start..start.wrapping_add(LANES)) {
+            Some(eight) => Floats::from_slice(fragment.closeness.simd, eight),
+            None => splat(fragment.closeness.simd, 0.0),
+        }
+    }
+
+    /// Dims the light where nearby surfaces rise over a sample's plane.
+    ///
+    /// Closeness is linear over a plane, so the excess over the plane's own is the height of a
+    /// neighbour. That over their distance is the sine of the angle of sky that it hides.
+    #[simd]
+    pub fn occlude<S: Simd>(
+        &self,
+        simd: S,
+        fragments: &mut [Fragment<S>],
+        taps: &Taps,
+        surface: Option<&Surface>,
+    ) {
+        const STRENGTH: f32 = 3.2;
+        /// Keeps the facets of a curved surface from showing.
+        const IGNORED_SINE: f32 = 0.12;
+        let lens = self.lens;
+        for fragment in fragments {
+            let normal =
+                if let Some(surface) = surface { surface.face_normal(fragment) } else { fragment.normal };
+            let ([x, y], w) = (fragment.sight(lens), fragment.w(lens));
+            let facing = if lens.orthographic { normal.z } else { normal.z - normal.x * x - normal.y * y };
+            let (across, down) = (normal.x * lens.step.x, normal.y * lens.step.y);
+            // Lengths are in units of w, where a step of closeness is worth another w.
+            let falloff = w * w * (0.25 / (taps.radius * taps.radius));
+
+            let mut hidden = splat(simd, 0.0);
+            let row = fragment.first_sample.y as usize % self.aa;
+            for &offset in taps.offsets[row..].iter().step_by(self.aa).take(taps.in_row) {
+                let (nearer, step) = ((self.at(fragment, offset) - fragment.closeness) * w, offset.as_vec2());
+                let height = nearer.mul_add(facing, across.mul_add(step.x, down * step.y));
+                let distance2 = nearer.mul_add(nearer, (step * lens.step).length_squared() + 1e-12);
+                // Something far in front is no occluder, or it would wear a dark halo.
+                let nearness = (1.0 - distance2 * falloff).max(0.0);
+                hidden = (height / distance2.sqrt() - IGNORED_SINE).max(0.0).mul_add(nearness, hidden);
+            }
+            let open = hidden.mul_add(STRENGTH / taps.in_row as f32, 1.0).recip();
+            fragment.sky *= open * open;
+            fragment.sun *= open;
+        }
+    }
+
+    /// The tangents of the surface's slope towards both neighbours at `offset`.
+    #[inline(always)]
+    fn slopes<S: Simd>(&self, fragment: &Fragment<S>, offset: IVec2) -> (Floats<S>, Floats<S>) {
+        let scale = fragment.w(self.lens) / (offset.as_vec2() * self.lens.step).length();
+        let (one, other) = (self.at(fragment, offset), self.at(fragment, -offset));
+        ((one - fragment.closeness) * scale, (other - fragment.closeness) * scale)
+    }
+
+    /// Inks silhouettes, where depth jumps, and creases, where its slope does.
+    #[simd]
+    pub fn outline<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>]) {
+        // Lines are a pixel wide, and wider in large pictures.
+        let reach = (self.aa as i32 / 2).max(self.lens.size.y as i32 / 400).clamp(1, LANES as i32);
+        for fragment in fragments {
+            let mut ink = splat(simd, 0.0);
+            for offset in [IVec2::new(reach, 0), IVec2::new(0, reach)] {
+                let (one, other) = self.slopes(fragment, offset);
+                let bend = (one + other).abs();
+                let sine = bend / (one.mul_add(one, 1.0) * other.mul_add(other, 1.0)).sqrt();
+                ink = ink.max(smoothstep(0.25, 0.5, sine)).max(smoothstep(3.0, 6.0, bend));
+            }
+            fragment.color = fragment.color * ink.mul_add(-0.94, 1.0);
+        }
+    }
+
+    /// Eye-dome lighting: darkens a point by how far its neighbours stand in front of it.
+    #[simd]
+    pub fn cue_depth<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], point_radius: f32) {
+        let reach = (point_radius as i32).max(self.aa as i32).min(LANES as i32);
+        for fragment in fragments {
+            let mut behind = splat(simd, 0.0);
+            for offset in [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(1, -1)] {
+                let (one, other) = self.slopes(fragment, offset * reach);
+                behind += one.max(other).max(0.0).min(6.0);
+            }
+            fragment.color = fragment.color * exp2(behind * -0.14);
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Finds where in its primitive each sample lies, and which way the surface faces there.
+//!
+//! The weights come from meeting the sample's ray with the triangle in the mesh's own space, so
+//! they are perspective-correct, and clipping has no attributes to carry along.
+
+use glam::{Mat3A, Vec3};
+
+use super::batch::{Fragment, Pairs};
+use crate::render::camera::Lens;
+use crate::render::lanes::*;
+use crate::render::model::{Model, Posed};
+use crate::render::prepare::Shape;
+use crate::render::raster::draws::Draw;
+use crate::scene::Material;
+
+/// The mesh that a batch shows.
+pub struct Surface<'a> {
+    pub model: &'a Model,
+    pub lens: &'a Lens,
+    pub draw: &'a Draw,
+    pub posed: Posed<'a>,
+    pub material: &'a Material,
+}
+
+impl<S: Simd> Fragment<S> {
+    /// The view-space x and y of the samples where w is 1.
+    #[inline(always)]
+    pub fn sight(&self, lens: &Lens) -> Pairs<S> {
+        let (simd, first) = (self.closeness.simd, self.first_sample.as_vec2());
+        [
+            ramp(simd, first.x).mul_add(lens.step.x, lens.corner.x),
+            splat(simd, first.y * lens.step.y + lens.corner.y),
+        ]
+    }
+
+    #[inline(always)]
+    pub fn w(&self, lens: &Lens) -> Floats<S> {
+        if lens.orthographic { splat(self.closeness.simd, 1.0) } else { self.closeness.recip() }
+    }
+
+    /// In view space.
+    #[inline(always)]
+    pub fn position(&self, lens: &Lens) -> Vectors<S> {
+        let ([x, y], w) = (self.sight(lens), self.w(lens));
+        Vectors::new(x * w, y * w, if lens.orthographic { self.closeness - lens.eye_closeness } else { -w })
+    }
+
+    /// The unit vector to the eye.
+    #[inline(always)]
+    pub fn to_eye(&self, lens: &Lens) -> Vectors<S> {
+        if lens.orthographic {
+            return Vectors::splat(self.closeness.simd, Vec3::Z);
+        }
+        let [x, y] = self.sight(lens);
+        let z = x.mul_add(x, y.mul_add(y, 1.0)).sqrt().recip();
+        Vectors::new(-x * z, -y * z, z)
+    }
+
+    /// A vertex attribute at one corner.
+    #[inline(always)]
+    fn at_corner(&self, attribute: &[Vec3], corner: usize) -> Vectors<S> {
+        let simd = self.closeness.simd;
+        if self.is_uniform {
+            Vectors::splat(simd, attribute[self.vertices[corner][0] as usize])
+        } else {
+            gather_vec3(simd, attribute, &self.vertices[corner])
+        }
+    }
+
+    /// Blends the values at the three corners.
+    #[inline(always)]
+    pub fn interpolate(&self, a: Floats<S>, b: Floats<S>, c: Floats<S>) -> Floats<S> {
+        (c - a).mul_add(self.weights[1], (b - a).mul_add(self.weights[0], a))
+    }
+}
+
+impl<'a> Surface<'a> {
+    pub fn new(model: &'a Model, lens: &'a Lens, draw: &'a Draw) -> Self {
+        let posed = model.posed(draw.instance);
+        Self { model, lens, draw, posed, material: &model.scene().materials[posed.mesh.material] }
+    }
+
+    /// Normals go by the inverse transpose; the scale keeps their length in range.
+    fn normal_matrix(&self) -> Mat3A {
+        self.draw.from_view.matrix3.transpose() * self.draw.scale
+    }
+
+    /// Sets the vertices and their weights, and with `steps` also what textures and wires need.
+    #[simd]
+    pub fn locate<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], steps: bool) {
+        let (geometry, triangles) = (self.posed.geometry(self.draw.part), &self.posed.mesh.triangles[..]);
+        for fragment in &mut *fragments {
+            if fragment.is_uniform {
+                let [a, b, c] = geometry.vertices(fragment.primitives[0]);
+                fragment.vertices = [[a; LANES], [b; LANES], [c; LANES]];
+                continue;
+            }
+            for (lane, &primitive) in fragment.primitives.iter().enumerate() {
+                [fragment.vertices[0][lane], fragment.vertices[1][lane], fragment.vertices[2][lane]] =
+                    if geometry.shape == Shape::Triangle {
+                        triangles[primitive as usize]
+                    } else {
+                        geometry.vertices(primitive)
+                    };
+            }
+        }
+        if geometry.shape == Shape::Triangle {
+            self.meet_triangles(simd, fragments, steps);
+        } else {
+            self.meet_strokes(simd, fragments);
+        }
+    }
+
+    /// Möller and Trumbore's solution of origin + t·ray = a + u·(b - a) + v·(c - a).
+    #[inline(always)]
+    fn meet_triangles<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], steps: bool) {
+        let (lens, from_view, positions) = (self.lens, &self.draw.from_view, self.posed.positions);
+        let [right, up, back] = from_view.matrix3.to_cols_array_2d().map(Vec3::from);
+        // Rays of about unit length keep the products in range whatever the mesh's units.
+        let ray_scale = if lens.orthographic { 1.0 } else { self.draw.scale };
+        let (eye, forward) = (Vec3::from(from_view.translation), back * -self.draw.scale);
+
+        for fragment in fragments {
+            let [x, y] = fragment.sight(lens);
+            let sideways = (Vectors::splat(simd, right * ray_scale) * x).plus_each(up * ray_scale, y);
+            let (eye, forward) = (Vectors::splat(simd, eye), Vectors::splat(simd, forward));
+            let (origin, ray) =
+                if lens.orthographic { (eye + sideways, forward) } else { (eye, forward + sideways) };
+
+            let a = fragment.at_corner(positions, 0);
+            let (ab, ac) = (fragment.at_corner(positions, 1) - a, fragment.at_corner(positions, 2) - a);
+            let (u_gradient, v_gradient, offset) = (ray.cross(ac), ab.cross(ray), origin - a);
+            let determinant = ab.dot(u_gradient);
+            let inverse = determinant.recip();
+            // Snapping can put a sample just outside the true triangle, or far outside a sliver.
+            let u = unit_range(offset.dot(u_gradient) * inverse);
+            let v = unit_range(offset.dot(v_gradient) * inverse).min(1.0 - u);
+            fragment.weights = [u, v];
+            fragment.side = splat(simd, 1.0).copysign(determinant);
+            fragment.face = ab.cross(ac) * fragment.side;
+
+            if steps {
+                let scale = inverse * fragment.w(lens);
+                let (column, row) = (right * lens.step.x, up * lens.step.y);
+                fragment.weight_steps = [
+                    [u_gradient.along(column) * scale, v_gradient.along(column) * scale],
+                    [u_gradient.along(row) * scale, v_gradient.along(row) * scale],
+                ];
+                fragment.edges = [ab, ac];
+            }
+        }
+    }
+
+    /// The nearest place on each line. A point is a line whose ends are the same.
+    #[inline(always)]
+    fn meet_strokes<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>]) {
+        let (from_view, zero) = (&self.draw.from_view, splat(simd, 0.0));
+        let toward_eye = Vectors::splat(simd, (from_view.matrix3.z_axis * self.draw.scale).into());
+        for fragment in fragments {
+            fragment.weights = [zero; 2];
+            if self.draw.shape == Shape::Line {
+                let a = fragment.at_corner(self.posed.positions, 0);
+                let ab = fragment.at_corner(self.posed.positions, 1) - a;
+                let origin = Vectors::splat(simd, from_view.translation.into());
+                let offset = fragment.position(self.lens).transform(&from_view.matrix3) + origin - a;
+                fragment.weights[0] = unit_range(offset.dot(ab) / ab.dot(ab));
+            }
+            (fragment.side, fragment.face) = (zero + 1.0, toward_eye);
+            (fragment.weight_steps, fragment.edges) = ([[zero; 2]; 2], [Vectors::grey(zero); 2]);
+        }
+    }
+
+    /// The unit normal of the triangle itself, in view space and on the side of the eye.
+    #[inline(always)]
+    pub fn face_normal<S: Simd>(&self, fragment: &Fragment<S>) -> Vectors<S> {
+        // An area is in squared units.
+        fragment.face.transform(&(self.normal_matrix() * (self.draw.scale * self.draw.scale))).normalize()
+    }
+
+    /// Sets the normals, turned to the side that is seen, so that wrong winding still lights well.
+    #[simd]
+    pub fn orient<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], smooth: bool) {
+        let (normals, matrix) = (self.posed.normals, self.normal_matrix());
+        if !smooth || normals.is_empty() {
+            for fragment in fragments {
+                fragment.normal = self.face_normal(fragment);
+            }
+            return;
+        }
+        for fragment in fragments {
+            let a = fragment.at_corner(normals, 0);
+            let (ab, ac) = (fragment.at_corner(normals, 1) - a, fragment.at_corner(normals, 2) - a);
+            let normal = a.plus(ab, fragment.weights[0]).plus(ac, fragment.weights[1]);
+            fragment.side = splat(simd, 1.0).copysign(normal.dot(fragment.face));
+            let normal = normal.transform(&matrix);
+            fragment.normal = normal * (fragment.side / (normal.dot(normal) + f32::MIN_POSITIVE).sqrt());
+        }
+    }
+}
+
+/// Clamps to 0..=1, and a NaN to 0.
+#[inline(always)]
+pub fn unit_range<S: Simd>(x: Floats<S>) -> Floats<S> {
+    x.simd_gt(0.0).select(x.min(1.0), splat(x.simd, 0.0))
+}

@@ -1,0 +1,38 @@
+//! Shares the bands of a frame among threads.
+
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+/// Runs `work` on every job. Each thread has one of `scratch` to itself.
+pub fn share<Scratch: Send, Job>(
+    scratch: &mut [Scratch],
+    jobs: impl DoubleEndedIterator<Item = Job> + Send,
+    work: impl Fn(&mut Scratch, Job) + Sync,
+) {
+    if let [alone] = scratch {
+        return jobs.for_each(|job| work(alone, job));
+    }
+    let jobs = Mutex::new(jobs);
+    // Working from both ends, a thread tends to shade the rows that it has just rasterized.
+    let next = |worker: usize| {
+        let mut jobs = jobs.lock().ok()?;
+        if worker.is_multiple_of(2) { jobs.next() } else { jobs.next_back() }
+    };
+    scratch.par_iter_mut().enumerate().with_max_len(1).for_each(|(worker, scratch)| {
+        while let Some(job) = next(worker) {
+            work(scratch, job);
+        }
+    });
+}
+
+/// The scratch of as many threads as pay off for a job of about `samples` samples' cost.
+pub fn hire<Scratch: Default>(scratch: &mut Vec<Scratch>, samples: usize) -> &mut [Scratch] {
+    /// Waking a thread costs about as much as this many samples.
+    const SAMPLES_A_THREAD: usize = 3000;
+    let threads = rayon::current_num_threads();
+    if scratch.len() < threads {
+        scratch.resize_with(threads, Scratch::default);
+    }
+    &mut scratch[..(samples / SAMPLES_A_THREAD).clamp(1, threads)]
+}
