@@ -15,6 +15,7 @@ pub(super) struct Context<'a> {
     name: &'a Path,
     folder: Folder<'a>,
     warnings: Vec<String>,
+    texels: u64,
     pub progress: &'a Progress,
     pub files: Vec<PathBuf>,
     pub counts: Counts,
@@ -24,7 +25,7 @@ pub(super) struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn new(name: &'a Path, folder: Folder<'a>, progress: &'a Progress) -> Self {
         let (warnings, files, counts) = Default::default();
-        Self { name, folder, warnings, progress, files, counts, unit: None }
+        Self { name, folder, warnings, texels: 0, progress, files, counts, unit: None }
     }
 
     /// A name for an object that the file leaves unnamed.
@@ -48,6 +49,12 @@ impl<'a> Context<'a> {
         counts.vertices = counts.vertices.saturating_add(more.vertices);
         limits::TRIANGLES.check(counts.triangles)?;
         limits::VERTICES.check(counts.vertices.max(counts.lines).max(counts.points))
+    }
+
+    /// Accounts for an image that is about to be made.
+    pub fn reserve_texels(&mut self, count: usize) -> Result<(), Cause> {
+        self.texels += count as u64;
+        limits::TEXELS.check(self.texels)
     }
 
     /// Where the file that the model calls `reference` is, if anywhere.

@@ -37,10 +37,14 @@ fn reader<'a>(name: &str, bytes: &'a [u8]) -> Result<ImageReader<Cursor<&'a [u8]
 }
 
 /// The number of texels that the header states.
-fn measure(name: &str, bytes: &[u8]) -> Result<u64, Cause> {
-    let (width, height) = reader(name, bytes)?.into_dimensions().map_err(Cause::malformed)?;
+fn measure(name: &str, bytes: &[u8]) -> Result<usize, Cause> {
+    let (width, height) = match bytes {
+        #[cfg(feature = "ktx2")]
+        [0xab, b'K', b'T', b'X', ..] => ktx2::size(bytes)?,
+        _ => reader(name, bytes)?.into_dimensions().map_err(Cause::malformed)?,
+    };
     limits::TEXTURE_SIDE.check(width.max(height))?;
-    match u64::from(width) * u64::from(height) {
+    match width as usize * height as usize {
         0 => Err(Cause::malformed("the picture has no pixels")),
         texels => Ok(texels),
     }
@@ -48,7 +52,11 @@ fn measure(name: &str, bytes: &[u8]) -> Result<u64, Cause> {
 
 fn decode(name: &str, bytes: &[u8]) -> Result<Image, Cause> {
     measure(name, bytes)?;
-    let pixels = reader(name, bytes)?.decode().map_err(Cause::malformed)?.into_rgba8();
+    let pixels = match bytes {
+        #[cfg(feature = "ktx2")]
+        [0xab, b'K', b'T', b'X', ..] => ktx2::decode(bytes)?,
+        _ => reader(name, bytes)?.decode().map_err(Cause::malformed)?.into_rgba8(),
+    };
     let (width, height) = (pixels.width() as usize, pixels.height() as usize);
     let texels = geometry::regroup(pixels.into_raw());
     Ok(Image { name: name.to_owned(), width, height, texels })
@@ -59,15 +67,13 @@ pub(super) type Encoded<'a> = (String, Result<Cow<'a, [u8]>, Cause>);
 
 /// Decodes a model's pictures side by side. One that is missing or broken gives a warning and `None`.
 pub(super) fn decode_all(sources: Vec<Encoded>, context: &mut Context) -> Result<Vec<Option<Image>>, Cause> {
-    let mut texels = 0;
     for (name, bytes) in &sources {
         match bytes.as_ref().map(|bytes| measure(name, bytes)) {
-            Ok(Ok(more)) => texels += more,
+            Ok(Ok(more)) => context.reserve_texels(more)?,
             Ok(Err(cause @ Cause::TooLarge { .. })) => return Err(cause),
             _ => {}
         }
     }
-    limits::TEXELS.check(texels)?;
 
     let progress = context.progress;
     let decode = |(name, bytes): Encoded| {
@@ -103,5 +109,27 @@ pub(super) fn material_of(image: &Image, number: usize) -> Material {
         color_map: Some(Texture::new(number)),
         alpha: alpha_of(image),
         ..Material::white()
+    }
+}
+
+#[cfg(feature = "ktx2")]
+mod ktx2 {
+    use basisu::{DecodeFlags, TargetFormat, Transcoder};
+
+    use super::Cause;
+
+    fn unreadable(error: basisu::Error) -> Cause {
+        Cause::Malformed(format!("bad KTX2 data: {error:?}"))
+    }
+
+    pub fn size(bytes: &[u8]) -> Result<(u32, u32), Cause> {
+        Ok(Transcoder::new(bytes).map_err(unreadable)?.base_dimensions())
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<image::RgbaImage, Cause> {
+        let texture = Transcoder::new(bytes).map_err(unreadable)?;
+        let (width, height) = texture.base_dimensions();
+        let pixels = texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(unreadable)?;
+        image::RgbaImage::from_raw(width, height, pixels).ok_or_else(|| unreadable(basisu::Error::Truncated))
     }
 }

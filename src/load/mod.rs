@@ -12,6 +12,8 @@ mod error;
 mod files;
 mod format;
 mod geometry;
+#[cfg(feature = "gltf")]
+mod gltf;
 mod images;
 pub mod limits;
 mod obj;
@@ -19,11 +21,13 @@ mod ply;
 mod progress;
 mod stl;
 mod text;
+#[cfg(feature = "3mf")]
+mod three_mf;
 
+pub use crate::scene::normals::compute_normals;
 pub use error::{Cause, Error, printable};
 pub use files::models_in;
 pub use format::Format;
-pub use geometry::compute_normals;
 pub use images::{decode_image, open_image};
 pub use progress::Progress;
 
@@ -119,7 +123,12 @@ fn parse(name: &Path, bytes: Cow<[u8]>, context: &mut Context) -> Result<(Format
         Format::Obj => obj::read(bytes, context),
         Format::Stl => stl::read(bytes, context),
         Format::Ply => ply::read(bytes, context),
-        _ => Err(Cause::Unsupported(format!("{format} is not built in"))),
+        #[cfg(feature = "gltf")]
+        Format::Gltf => gltf::read(&bytes, context),
+        #[cfg(feature = "3mf")]
+        Format::ThreeMf => three_mf::read(&bytes, context),
+        #[cfg(not(all(feature = "gltf", feature = "3mf")))]
+        _ => Err(Cause::Unsupported(format!("it is {format}, and this build lacks that feature"))),
     };
     // A reader that was cut short reports whatever it then met.
     context.progress.check()?;

@@ -18,7 +18,7 @@ struct State {
 
 /// The shares of the bar that the stages of a load fill.
 pub(super) const READING: Range<f32> = 0.0..0.2;
-const PARSING: Range<f32> = 0.2..0.75;
+pub(super) const PARSING: Range<f32> = 0.2..0.75;
 pub(super) const FINISHING: Range<f32> = 0.75..1.0;
 
 impl Progress {

@@ -169,3 +169,10 @@ pub struct Image {
     /// `width` times `height` texels.
     pub texels: Vec<[u8; 4]>,
 }
+
+impl Image {
+    /// The texel that would be at `x`, `y` if the image were `width` by `height`.
+    pub(crate) fn stretched(&self, x: usize, y: usize, width: usize, height: usize) -> [u8; 4] {
+        self.texels[y * self.height / height * self.width + x * self.width / width]
+    }
+}

@@ -5,8 +5,10 @@ mod bounds;
 mod framing;
 mod material;
 mod mesh;
+pub(crate) mod normals;
 mod pose;
 mod validate;
+pub(crate) mod vertices;
 pub(crate) mod weld;
 
 pub use animation::{Clip, Curve, Influence, Interpolation, Joint, Morph, Skin, Track};

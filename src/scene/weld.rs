@@ -1,8 +1,8 @@
 //! Finding the vertices that stand at one position.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use rayon::prelude::*;
@@ -15,13 +15,12 @@ const BATCH: usize = 3 << 14;
 ///
 /// Repeats mostly stand close together in a file. So batches are welded side by side first, and
 /// only what is left of them goes through the one large, slow table.
-pub(crate) fn weld(count: usize, position: impl Fn(usize) -> Vec3 + Sync) -> (Vec<Vec3>, Vec<u32>) {
+pub(crate) fn weld<P: Position>(count: usize, position: impl Fn(usize) -> P + Sync) -> (Vec<P>, Vec<u32>) {
     let mut numbers = vec![0; count];
     let weld_batch = |(batch, numbers): (usize, &mut [u32])| {
         let mut welder = Welder::with_capacity(numbers.len() / 2);
         for (number, index) in numbers.iter_mut().zip(batch * BATCH..) {
-            // Adding zero turns -0 into 0, so that equal positions have equal bits.
-            *number = welder.number(position(index) + 0.0);
+            *number = welder.number(position(index).canonical());
         }
         welder.positions.shrink_to_fit();
         welder.positions
@@ -29,7 +28,7 @@ pub(crate) fn weld(count: usize, position: impl Fn(usize) -> Vec3 + Sync) -> (Ve
     let batches: Vec<_> = numbers.par_chunks_mut(BATCH).enumerate().map(weld_batch).collect();
 
     let mut welder = Welder::with_capacity(batches.iter().map(Vec::len).sum());
-    let merge = |batch: Vec<Vec3>| batch.iter().map(|&position| welder.number(position)).collect();
+    let merge = |batch: Vec<P>| batch.iter().map(|&position| welder.number(position)).collect();
     let renumberings: Vec<Vec<u32>> = batches.into_iter().map(merge).collect();
     numbers.par_chunks_mut(BATCH).zip(renumberings).for_each(|(numbers, renumbering)| {
         numbers.iter_mut().for_each(|number| *number = renumbering[*number as usize]);
@@ -39,13 +38,13 @@ pub(crate) fn weld(count: usize, position: impl Fn(usize) -> Vec3 + Sync) -> (Ve
 }
 
 /// Numbers distinct positions in the order that it meets them.
-struct Welder {
-    positions: Vec<Vec3>,
+struct Welder<P> {
+    positions: Vec<P>,
     table: HashTable<u32>,
     hasher: DefaultHashBuilder,
 }
 
-impl Welder {
+impl<P: Position> Welder<P> {
     fn with_capacity(distinct: usize) -> Self {
         Self {
             positions: Vec::with_capacity(distinct),
@@ -55,11 +54,11 @@ impl Welder {
     }
 
     #[inline]
-    fn number(&mut self, position: Vec3) -> u32 {
+    fn number(&mut self, position: P) -> u32 {
         let Self { positions, table, hasher } = self;
-        let key = bits(position);
-        let same = |&number: &u32| bits(positions[number as usize]) == key;
-        let rehash = |&number: &u32| hasher.hash_one(bits(positions[number as usize]));
+        let key = position.bits();
+        let same = |&number: &u32| positions[number as usize].bits() == key;
+        let rehash = |&number: &u32| hasher.hash_one(positions[number as usize].bits());
         match table.entry(hasher.hash_one(key), same, rehash) {
             Entry::Occupied(entry) => *entry.get(),
             Entry::Vacant(entry) => {
@@ -72,7 +71,33 @@ impl Welder {
     }
 }
 
-#[inline]
-fn bits(position: Vec3) -> (u64, u32) {
-    (u64::from(position.x.to_bits()) << 32 | u64::from(position.y.to_bits()), position.z.to_bits())
+/// A point of either precision.
+pub(crate) trait Position: Copy + Send {
+    /// With 0 for -0, so that equal positions have equal bits.
+    fn canonical(self) -> Self;
+    fn bits(self) -> impl Hash + Eq + Copy;
+}
+
+impl Position for Vec3 {
+    #[inline]
+    fn canonical(self) -> Self {
+        self + 0.0
+    }
+
+    #[inline]
+    fn bits(self) -> impl Hash + Eq + Copy {
+        (u64::from(self.x.to_bits()) << 32 | u64::from(self.y.to_bits()), self.z.to_bits())
+    }
+}
+
+impl Position for DVec3 {
+    #[inline]
+    fn canonical(self) -> Self {
+        self + 0.0
+    }
+
+    #[inline]
+    fn bits(self) -> impl Hash + Eq + Copy {
+        (self.x.to_bits(), self.y.to_bits(), self.z.to_bits())
+    }
 }

@@ -3,8 +3,8 @@
 use glam::Vec2;
 use hashbrown::HashMap;
 
-use super::vertices::{duplicate, extract};
 use crate::scene::Mesh;
+use crate::scene::vertices::{duplicate, extract};
 
 /// Each list is empty or has an entry for every triangle.
 #[derive(Default)]

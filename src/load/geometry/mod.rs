@@ -1,17 +1,16 @@
 //! What turns the geometry of any file into meshes that are fit to draw.
 
 mod faces;
-mod normals;
+
 mod origin;
 mod polygon;
-mod vertices;
 
 pub(super) use faces::Faces;
-pub use normals::compute_normals;
-pub(super) use normals::{Smoothing, complete_normals};
+
+pub(super) use crate::scene::normals::{Smoothing, complete_normals};
+pub(super) use crate::scene::vertices::extract;
 pub(super) use origin::{Positions, origin_of};
 pub(super) use polygon::{Triangulator, strip};
-pub(super) use vertices::extract;
 
 use glam::Vec3;
 use rayon::prelude::*;

@@ -231,9 +231,8 @@ impl<'a> Pictures<'a> {
 fn masked(mut image: Image, mask: &Image) -> Image {
     let channel = if mask.texels.iter().any(|texel| texel[3] < 255) { 3 } else { 1 };
     for (y, row) in image.texels.chunks_mut(image.width).enumerate() {
-        let mask_row = &mask.texels[y * mask.height / image.height * mask.width..];
         for (x, texel) in row.iter_mut().enumerate() {
-            texel[3] = mask_row[x * mask.width / image.width][channel];
+            texel[3] = mask.stretched(x, y, image.width, image.height)[channel];
         }
     }
     image

@@ -1,9 +1,9 @@
 //! Copying vertices with all their attributes.
 
-use crate::scene::Mesh;
+use super::Mesh;
 
 /// Appends a copy of each of the vertices `sources`.
-pub(super) fn duplicate(mesh: &mut Mesh, sources: &[u32]) {
+pub(crate) fn duplicate(mesh: &mut Mesh, sources: &[u32]) {
     fn grow<T: Copy>(values: &mut Vec<T>, sources: &[u32]) {
         if !values.is_empty() {
             values.reserve_exact(sources.len());
@@ -23,7 +23,7 @@ pub(super) fn duplicate(mesh: &mut Mesh, sources: &[u32]) {
 
 /// Gives `part`, whose indices refer to the rigid mesh `whole`, the vertices that it uses.
 /// `numbers` is scratch space, to be passed again for each part of the same whole.
-pub(in crate::load) fn extract(whole: &Mesh, part: &mut Mesh, numbers: &mut Vec<u32>) {
+pub(crate) fn extract(whole: &Mesh, part: &mut Mesh, numbers: &mut Vec<u32>) {
     const UNUSED: u32 = u32::MAX;
     numbers.resize(whole.positions.len(), UNUSED);
     let mut sources = Vec::new();

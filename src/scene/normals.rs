@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use glam::Vec3;
 use rayon::prelude::*;
 
+use super::Mesh;
 use super::vertices::duplicate;
-use crate::scene::Mesh;
-use crate::scene::weld::weld;
+use super::weld::weld;
 
 /// Faces that meet at more than this keep their edge. It is under the 45 degrees of a chamfer.
 const CREASE_DEGREES: f32 = 40.0;
@@ -22,7 +22,7 @@ const MOST_COMPARED: usize = 64;
 
 /// What a file says about the smoothness of a triangle. Only equal ones blend.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(in crate::load) enum Smoothing {
+pub(crate) enum Smoothing {
     #[default]
     Unstated,
     Flat,
@@ -50,7 +50,7 @@ pub fn compute_normals(mesh: &mut Mesh) {
 
 /// Scales a mesh's normals to unit length, and computes those that are missing, zero or not finite.
 /// `smoothing` is empty or has an entry for each triangle.
-pub(in crate::load) fn complete_normals(mesh: &mut Mesh, smoothing: &[Smoothing]) {
+pub(crate) fn complete_normals(mesh: &mut Mesh, smoothing: &[Smoothing]) {
     let normalize = |normal: &mut Vec3| {
         *normal = normal.normalize_or_zero();
         usize::from(*normal == Vec3::ZERO)

@@ -1,0 +1,111 @@
+//! The bytes behind a document.
+
+use std::borrow::Cow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use hashbrown::HashMap;
+use percent_encoding::percent_decode_str;
+use rayon::prelude::*;
+
+use super::schema::{Document, View};
+use super::{codecs, item};
+use crate::load::context::Context;
+use crate::load::{Cause, limits};
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+/// A document with its buffers.
+pub(super) struct Data<'a> {
+    pub document: &'a Document,
+    /// The bytes of each distinct URI, and for each buffer its place among them.
+    files: Vec<Cow<'a, [u8]>>,
+    buffers: Vec<usize>,
+    /// For each view that is compressed, its content.
+    unpacked: Vec<Option<Vec<u8>>>,
+    stored_size: usize,
+    decoded_size: AtomicU64,
+}
+
+impl<'a> Data<'a> {
+    pub fn read<'c: 'a>(
+        document: &'a Document,
+        file_size: usize,
+        mut binary: Option<&'a [u8]>,
+        context: &mut Context<'c>,
+    ) -> Result<Self, Cause> {
+        // A buffer without a URI is the GLB chunk, or else a stand-in for compressed data.
+        let mut files = vec![Cow::from(&[][..])];
+        let (mut buffers, mut known, mut stored_size) = (Vec::new(), HashMap::new(), file_size);
+        for uri in document.buffers.iter().map(|buffer| buffer.uri.as_deref()) {
+            if let Some(&number) = known.get(&uri) {
+                buffers.push(number);
+                continue;
+            }
+            known.insert(uri, if uri.is_some() { files.len() } else { 0 });
+            buffers.push(files.len());
+            files.push(match uri {
+                None => binary.take().unwrap_or_default().into(),
+                Some(uri) => fetch(uri, context).map_err(|cause| match cause {
+                    Cause::Io(error) => Cause::Malformed(format!("buffer {uri}: {error}")),
+                    cause => cause,
+                })?,
+            });
+            stored_size += uri.and(files.last()).map_or(0, |bytes| bytes.len());
+            limits::BYTES.check(stored_size)?;
+        }
+
+        let mut data =
+            Self { document, files, buffers, unpacked: Vec::new(), stored_size, decoded_size: 0.into() };
+        let unpack = |view: &View| {
+            let Some(packed) = &view.extensions.meshopt else { return Ok(None) };
+            data.spend(packed.count, packed.byte_stride)?;
+            codecs::meshopt(packed, data.slice(packed.buffer, packed.byte_offset, packed.byte_length)?)
+                .map(Some)
+        };
+        data.unpacked = document.buffer_views.par_iter().map(unpack).collect::<Result<_, _>>()?;
+        Ok(data)
+    }
+
+    /// Accounts for `count` things of `size` bytes that are about to be made. A few bytes of
+    /// glTF can ask for any amount: by compression, by absent views, or by asking many times.
+    pub fn spend(&self, count: usize, size: usize) -> Result<(), Cause> {
+        let more = (count as u64).saturating_mul(size as u64).min(limits::BYTES.most + 1);
+        limits::check_unpacked(self.stored_size, self.decoded_size.fetch_add(more, Relaxed) + more)
+    }
+
+    pub fn view(&self, index: usize) -> Result<&[u8], Cause> {
+        let view = item(&self.document.buffer_views, index, "buffer view")?;
+        match &self.unpacked[index] {
+            Some(bytes) => Ok(bytes),
+            None => self.slice(view.buffer, view.byte_offset, view.byte_length),
+        }
+    }
+
+    fn slice(&self, buffer: usize, offset: usize, length: usize) -> Result<&[u8], Cause> {
+        let bytes = &self.files[*item(&self.buffers, buffer, "buffer")?];
+        let slice = bytes.get(offset..).and_then(|rest| rest.get(..length));
+        slice.ok_or_else(|| Cause::Truncated(format!("buffer {buffer} is smaller than the views into it")))
+    }
+}
+
+/// The bytes that a URI holds or names.
+pub(super) fn fetch<'a>(uri: &str, context: &mut Context<'a>) -> Result<Cow<'a, [u8]>, Cause> {
+    if let Some((kind, content)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
+        return Ok(match kind.ends_with("base64") {
+            true => BASE64
+                .decode(content)
+                .map_err(|error| Cause::Malformed(format!("bad data URI: {error}")))?
+                .into(),
+            false => percent_decode_str(content).collect(),
+        });
+    }
+    // Not every exporter encodes, and a name may hold a percent sign.
+    let decoded = percent_decode_str(uri).decode_utf8_lossy();
+    let literal = decoded != uri && context.find(&decoded).is_none() && context.find(uri).is_some();
+    context.read(if literal { uri } else { &decoded })
+}

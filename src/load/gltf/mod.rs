@@ -1,0 +1,103 @@
+//! glTF 2, as JSON or GLB.
+
+mod accessors;
+mod animation;
+mod buffers;
+mod codecs;
+mod materials;
+mod nodes;
+mod primitives;
+mod schema;
+mod specular;
+
+use super::context::Context;
+use super::{Cause, format};
+use crate::scene::Scene;
+use buffers::Data;
+use schema::{Document, Versioned};
+
+/// Required extensions that are read, or that only refine what is not drawn.
+const KNOWN_EXTENSIONS: [&str; 9] = [
+    "KHR_materials_",
+    "KHR_lights_",
+    "KHR_texture_",
+    "KHR_mesh_quantization",
+    "KHR_draco_mesh_compression",
+    "KHR_meshopt_compression",
+    "EXT_meshopt_compression",
+    "EXT_mesh_gpu_instancing",
+    "EXT_texture_webp",
+];
+
+pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene, Cause> {
+    let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
+    let document = parse(&format::text(json))?;
+    for name in &document.extensions_required {
+        if !KNOWN_EXTENSIONS.iter().any(|known| name.starts_with(known)) {
+            context.warn(format!("the extension {name} is not supported, so the model may look wrong"));
+        }
+    }
+    context.unit = Some("m");
+
+    let tree = nodes::Tree::new(&document)?;
+    let data = Data::read(&document, bytes.len(), binary, context)?;
+    let mut scene = Scene::default();
+    let placed = tree.place(&data, &mut scene, context)?;
+    materials::read(&data, &mut scene, context)?;
+    scene.clips = animation::clips(&data, &placed).unwrap_or_else(|cause| {
+        context.warn(format!("the animations are left out: {cause}"));
+        Vec::new()
+    });
+    Ok(scene)
+}
+
+fn parse(json: &str) -> Result<Document, Cause> {
+    let json = json.trim_end_matches('\0');
+    let version_1 = || {
+        let version = serde_json::from_str::<Versioned>(json).ok().and_then(|it| it.asset.version);
+        version.is_some_and(|version| version.to_string().trim_start_matches('"').starts_with('1'))
+    };
+    match serde_json::from_str::<Document>(json) {
+        Ok(Document { asset: None, meshes, .. }) if meshes.is_empty() => {
+            Err(Cause::Foreign("it is JSON, but not glTF"))
+        }
+        Ok(document) => Ok(document),
+        Err(error) if error.is_eof() => Err(Cause::Truncated("its JSON has no end".into())),
+        Err(_) if version_1() => Err(old_version()),
+        Err(error) => Err(Cause::Malformed(format!("bad glTF: {error}"))),
+    }
+}
+
+fn old_version() -> Cause {
+    Cause::Unsupported("this is glTF 1; only glTF 2 can be read".into())
+}
+
+/// The JSON chunk and the binary one.
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Cause> {
+    let cut_short = || Cause::Truncated("it is smaller than its GLB header states".into());
+    let word = |at: usize| {
+        let word = bytes.get(at..).and_then(<[u8]>::first_chunk).ok_or_else(cut_short)?;
+        Ok::<_, Cause>(u32::from_le_bytes(*word) as usize)
+    };
+    if word(4)? < 2 {
+        return Err(old_version());
+    }
+    let (end, mut at, mut json, mut binary) = (word(8)?, 12, None, None);
+    while at + 8 <= end && binary.is_none() {
+        let length = word(at)?;
+        let chunk = bytes.get(at + 8..).and_then(|rest| rest.get(..length)).ok_or_else(cut_short)?;
+        match &bytes[at + 4..at + 8] {
+            b"JSON" => json = json.or(Some(chunk)),
+            b"BIN\0" => binary = Some(chunk),
+            _ => {}
+        }
+        at += 8 + length;
+    }
+    Ok((json.ok_or_else(|| Cause::malformed("the GLB file has no JSON chunk"))?, binary))
+}
+
+/// Follows a reference into one of the document's lists.
+fn item<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, Cause> {
+    list.get(index)
+        .ok_or_else(|| Cause::Malformed(format!("it refers to {what} {index}, which it does not have")))
+}

@@ -1,0 +1,172 @@
+//! The parts of a glTF document that are used, under the specification's names.
+//!
+//! The gltf crate refuses compressed and quantized files and rounds transforms to `f32`, so the
+//! document is read directly.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+/// Declares structs in which every field may be absent.
+macro_rules! objects {
+    ($($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
+        #[derive(Default, Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        pub(super) struct $name { $($(#[$meta])* pub $field: $type),* }
+    )*};
+}
+
+/// Accessors by the names of their attributes.
+pub(super) type Attributes = BTreeMap<String, usize>;
+
+objects! {
+    Versioned { asset: Asset }
+    Asset { version: Option<serde_json::Value> }
+    Document {
+        asset: Option<Asset>,
+        extensions_required: Vec<String>,
+        scene: usize,
+        scenes: Vec<Scene>,
+        nodes: Vec<Node>,
+        meshes: Vec<Mesh>,
+        skins: Vec<Skin>,
+        animations: Vec<Animation>,
+        materials: Vec<Material>,
+        textures: Vec<Texture>,
+        samplers: Vec<Sampler>,
+        images: Vec<Image>,
+        accessors: Vec<Accessor>,
+        buffer_views: Vec<View>,
+        buffers: Vec<Buffer>,
+    }
+
+    Scene { nodes: Vec<usize> }
+    Node {
+        name: Option<String>,
+        children: Vec<usize>,
+        mesh: Option<usize>,
+        skin: Option<usize>,
+        weights: Vec<f32>,
+        matrix: Option<[f64; 16]>,
+        translation: [f64; 3],
+        rotation: Option<[f64; 4]>,
+        scale: Option<[f64; 3]>,
+        extensions: NodeExtensions,
+    }
+    NodeExtensions {
+        #[serde(rename = "EXT_mesh_gpu_instancing")]
+        instancing: Option<Instancing>,
+    }
+    Instancing { attributes: Attributes }
+
+    Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Vec<f32> }
+    Primitive {
+        attributes: Attributes,
+        indices: Option<usize>,
+        material: Option<usize>,
+        mode: Option<u32>,
+        targets: Vec<Attributes>,
+        extensions: PrimitiveExtensions,
+    }
+    PrimitiveExtensions {
+        #[serde(rename = "KHR_draco_mesh_compression")]
+        draco: Option<Draco>,
+    }
+    Draco { buffer_view: usize, attributes: Attributes }
+
+    Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
+    Animation { name: Option<String>, channels: Vec<Channel>, samplers: Vec<Keys> }
+    Channel { sampler: usize, target: Target }
+    Target { node: Option<usize>, path: String }
+    Keys { input: usize, output: usize, interpolation: String }
+
+    Material {
+        name: Option<String>,
+        pbr_metallic_roughness: MetallicRoughness,
+        normal_texture: Option<Map>,
+        occlusion_texture: Option<Map>,
+        emissive_texture: Option<Map>,
+        emissive_factor: [f32; 3],
+        alpha_mode: String,
+        alpha_cutoff: Option<f32>,
+        double_sided: bool,
+        extensions: MaterialExtensions,
+    }
+    MetallicRoughness {
+        base_color_factor: Option<[f32; 4]>,
+        base_color_texture: Option<Map>,
+        metallic_factor: Option<f32>,
+        roughness_factor: Option<f32>,
+        metallic_roughness_texture: Option<Map>,
+    }
+    MaterialExtensions {
+        #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
+        specular_glossiness: Option<SpecularGlossiness>,
+        #[serde(rename = "KHR_materials_unlit")]
+        unlit: Option<Unlit>,
+        #[serde(rename = "KHR_materials_emissive_strength")]
+        emission: Emission,
+        #[serde(rename = "KHR_materials_transmission")]
+        transmission: Transmission,
+    }
+    SpecularGlossiness {
+        diffuse_factor: Option<[f32; 4]>,
+        diffuse_texture: Option<Map>,
+        specular_factor: Option<[f32; 3]>,
+        glossiness_factor: Option<f32>,
+        specular_glossiness_texture: Option<Map>,
+    }
+    Unlit {}
+    Emission { emissive_strength: Option<f32> }
+    Transmission { transmission_factor: f32, transmission_texture: Option<Map> }
+    Map {
+        index: usize,
+        tex_coord: usize,
+        #[serde(alias = "strength")]
+        scale: Option<f32>,
+        extensions: MapExtensions,
+    }
+    MapExtensions {
+        #[serde(rename = "KHR_texture_transform")]
+        transform: MapTransform,
+    }
+    MapTransform { offset: [f32; 2], rotation: f32, scale: Option<[f32; 2]>, tex_coord: Option<usize> }
+    Texture { source: Option<usize>, sampler: Option<usize>, extensions: TextureExtensions }
+    TextureExtensions {
+        #[serde(rename = "EXT_texture_webp")]
+        webp: Source,
+        #[serde(rename = "KHR_texture_basisu")]
+        ktx2: Source,
+    }
+    Source { source: Option<usize> }
+    Sampler { mag_filter: u32, wrap_s: u32, wrap_t: u32 }
+    Image { name: Option<String>, uri: Option<String>, buffer_view: Option<usize> }
+
+    Accessor {
+        buffer_view: Option<usize>,
+        byte_offset: usize,
+        component_type: u32,
+        normalized: bool,
+        count: usize,
+        #[serde(rename = "type")]
+        shape: String,
+        sparse: Option<Sparse>,
+    }
+    Sparse { count: usize, indices: SparseList, values: SparseList }
+    SparseList { buffer_view: usize, byte_offset: usize, component_type: u32 }
+    View { buffer: usize, byte_offset: usize, byte_length: usize, byte_stride: usize, extensions: ViewExtensions }
+    ViewExtensions {
+        #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+        meshopt: Option<Meshopt>,
+    }
+    Meshopt {
+        buffer: usize,
+        byte_offset: usize,
+        byte_length: usize,
+        byte_stride: usize,
+        count: usize,
+        mode: String,
+        filter: String,
+    }
+    Buffer { uri: Option<String> }
+}

@@ -1,0 +1,76 @@
+//! From the specular-glossiness model to metallic-roughness.
+
+use glam::{Vec3, Vec4};
+use rayon::prelude::*;
+
+use crate::color::{to_byte, to_linear, to_srgb};
+use crate::load::Cause;
+use crate::load::context::Context;
+use crate::scene::{Image, Material, Texture};
+
+/// What a non-metal reflects head-on.
+const DIELECTRIC: f32 = 0.04;
+
+/// The base colour and metalness that reflect as much as `diffuse` and `specular` do.
+///
+/// For brightnesses d, s and b, metallic-roughness has d = b (1 - 0.04)(1 - m) and
+/// s = 0.04 (1 - m) + b m. Removing b leaves a quadratic in m.
+fn solve(diffuse: Vec3, specular: Vec3) -> (Vec3, f32) {
+    let brightness = |color: Vec3| (color * color).dot(Vec3::new(0.299, 0.587, 0.114)).sqrt();
+    let diffuse = diffuse * (1.0 - specular.max_element()) / (1.0 - DIELECTRIC);
+    let (d, s) = (brightness(diffuse), brightness(specular));
+    let (linear, constant) = (d + s - 2.0 * DIELECTRIC, DIELECTRIC - s);
+    let root =
+        ((linear * linear - 4.0 * DIELECTRIC * constant).max(0.0).sqrt() - linear) / (2.0 * DIELECTRIC);
+    let metallic = if s > DIELECTRIC { root.clamp(0.0, 1.0) } else { 0.0 };
+    let as_dielectric = diffuse / (1.0 - metallic).max(1e-4);
+    let as_metal = (specular - DIELECTRIC * (1.0 - metallic)) / metallic.max(1e-4);
+    (as_dielectric.lerp(as_metal, metallic * metallic).clamp(Vec3::ZERO, Vec3::ONE), metallic)
+}
+
+/// Rewrites a material whose colour is the diffuse one. `factor` and `map` hold the specular
+/// colour, with glossiness as their fourth.
+pub(super) fn convert(
+    material: &mut Material,
+    factor: Vec4,
+    map: Option<Texture>,
+    images: &mut Vec<Image>,
+    context: &mut Context,
+) -> Result<(), Cause> {
+    let diffuse = material.color;
+    material.metallic_roughness_map = None;
+    let uniform =
+        map.is_none() && (material.color_map.is_none() || factor.truncate().max_element() <= DIELECTRIC);
+    let Some(layout) = material.color_map.or(map).filter(|_| !uniform) else {
+        let (color, metallic) = solve(diffuse.truncate(), factor.truncate());
+        (material.color, material.metallic, material.roughness) =
+            (color.extend(diffuse.w), metallic, 1.0 - factor.w);
+        return Ok(());
+    };
+
+    let Image { width, height, ref name, .. } = images[layout.image];
+    context.reserve_texels(2 * width * height)?;
+    let linear: [f32; 256] = std::array::from_fn(|byte| to_linear(byte as f32 / 255.0));
+    let sample = |texture: Option<Texture>, x: usize, y: usize| {
+        let Some(texture) = texture else { return Vec4::ONE };
+        let [r, g, b, a] = images[texture.image].stretched(x, y, width, height).map(usize::from);
+        Vec4::new(linear[r], linear[g], linear[b], a as f32 / 255.0)
+    };
+    let texel = |index: usize| {
+        let (x, y) = (index % width, index / width);
+        let (diffuse, specular) = (diffuse * sample(material.color_map, x, y), factor * sample(map, x, y));
+        let (color, metallic) = solve(diffuse.truncate(), specular.truncate());
+        (
+            color.map(to_srgb).extend(diffuse.w).to_array().map(to_byte),
+            [1.0, 1.0 - specular.w, metallic, 1.0].map(to_byte),
+        )
+    };
+    let (colors, surfaces) = (0..width * height).into_par_iter().map(texel).unzip();
+    let made = [colors, surfaces].map(|texels| Image { name: name.clone(), width, height, texels });
+
+    material.color_map = Some(Texture { image: images.len(), ..layout });
+    material.metallic_roughness_map = Some(Texture { image: images.len() + 1, ..layout });
+    (material.color, material.metallic, material.roughness) = (Vec4::ONE, 1.0, 1.0);
+    images.extend(made);
+    Ok(())
+}
