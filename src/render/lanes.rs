@@ -91,11 +91,18 @@ pub fn exp2<S: Simd>(power: Floats<S>) -> Floats<S> {
     (fraction.bitcast::<Ints<S>>() + (whole.to_int::<Ints<S>>() << 23)).bitcast()
 }
 
-/// A cosine to a power. Near 1, where highlights are, the series of ln(1 - t) converges fast.
+/// A cosine to a power, from its square 1 - t, within 3% of a highlight's peak.
+///
+/// With k = exponent/32, the power is ((1 - t)^k)^16, and a short series serves for the inner one.
 #[inline(always)]
-pub fn cosine_power<S: Simd>(cosine: Floats<S>, exponent: f32) -> Floats<S> {
-    let t = (1.0 - cosine).max(0.0);
-    exp2(t * polynomial(t, [1.0, 0.5, 0.7]) * (-exponent * std::f32::consts::LOG2_E))
+pub fn cosine_power<S: Simd>(cosine2: Floats<S>, exponent: f32) -> Floats<S> {
+    let (t, k) = (1.0 - cosine2, exponent / 32.0);
+    // The floor keeps the squares clear of slow subnormal numbers.
+    let mut power = polynomial(t, [1.0, -k, -k * (1.0 - k).max(0.0) * 0.75]).max(0.1);
+    for _ in 0..4 {
+        power *= power;
+    }
+    power
 }
 
 /// The sRGB curve within a fifth of an 8-bit step, as a polynomial in the square root.
@@ -237,15 +244,12 @@ impl<S: Simd> Neg for Vectors<S> {
     }
 }
 
-/// Reads four floats in a row for each lane, and returns them as four columns.
+/// Reads the four floats from each of `starts`, and returns them as four columns, or `None` if any
+/// would run past the end.
 ///
 /// Eight wide loads and a transpose are much cheaper than a load for each float.
 #[inline(always)]
-pub fn gather_fours<S: Simd>(simd: S, rows: [&[f32; 4]; LANES]) -> [Floats<S>; 4] {
-    #[inline(always)]
-    fn pair<S: Simd>(simd: S, low: &[f32; 4], high: &[f32; 4]) -> Floats<S> {
-        f32x4::load_array_ref(simd, low).combine(f32x4::load_array_ref(simd, high))
-    }
+pub fn gather_fours<S: Simd>(floats: &[f32], starts: Words<S>) -> Option<[Floats<S>; 4]> {
     // These two orders are single instructions, which work on each half of a vector.
     #[inline(always)]
     fn evens_odds<S: Simd>(a: Floats<S>, b: Floats<S>) -> (Floats<S>, Floats<S>) {
@@ -253,32 +257,35 @@ pub fn gather_fours<S: Simd>(simd: S, rows: [&[f32; 4]; LANES]) -> [Floats<S>; 4
         let (low, high) = (a_low.deinterleave(b_low), a_high.deinterleave(b_high));
         (low.0.combine(high.0), low.1.combine(high.1))
     }
-    let (xz01, yw01) = evens_odds(pair(simd, rows[0], rows[4]), pair(simd, rows[1], rows[5]));
-    let (xz23, yw23) = evens_odds(pair(simd, rows[2], rows[6]), pair(simd, rows[3], rows[7]));
-    let ((x, z), (y, w)) = (evens_odds(xz01, xz23), evens_odds(yw01, yw23));
-    [x, y, z, w]
-}
-
-/// `items[index]` for each lane.
-#[inline(always)]
-pub fn gather_vec3<S: Simd>(simd: S, items: &[Vec3], indices: &[u32; LANES]) -> Vectors<S> {
-    let floats: &[f32] = bytemuck::cast_slice(items);
-    let mut rows = [&[0.0; 4]; LANES];
-    for lane in 0..LANES {
-        let start = indices[lane] as usize * 3;
-        // A wide load of the last item would run past the end.
-        let Some(row) = floats.get(start..start + 4) else {
-            return Vectors::load(simd, &gather_one_by_one(items, indices));
-        };
-        rows[lane] = row.try_into().unwrap();
+    let last_start = u32::try_from(floats.len().checked_sub(4)?).unwrap_or(u32::MAX);
+    if !starts.simd_le(last_start).all_true() {
+        return None;
     }
-    let [x, y, z, _] = gather_fours(simd, rows);
-    Vectors::new(x, y, z)
+    let (simd, starts) = (starts.simd, starts.to_array());
+    let mut rows = [splat(simd, 0.0); 4];
+    for (lane, row) in rows.iter_mut().enumerate() {
+        // SAFETY: every start was checked above to have four floats after it, and an array of
+        // floats has their alignment. One check in place of eight makes a large frame a tenth faster.
+        let four = |lane: usize| unsafe { &*floats.as_ptr().add(starts[lane] as usize).cast::<[f32; 4]>() };
+        *row = f32x4::load_array_ref(simd, four(lane)).combine(f32x4::load_array_ref(simd, four(lane + 4)));
+    }
+    let ((xz01, yw01), (xz23, yw23)) = (evens_odds(rows[0], rows[1]), evens_odds(rows[2], rows[3]));
+    let ((x, z), (y, w)) = (evens_odds(xz01, xz23), evens_odds(yw01, yw23));
+    Some([x, y, z, w])
 }
 
-#[cold]
-fn gather_one_by_one(items: &[Vec3], indices: &[u32; LANES]) -> [Block; 3] {
-    [0, 1, 2].map(|axis| Block(indices.map(|index| items[index as usize][axis])))
+/// `items[index]` for each lane, where an item is three 32-bit values.
+#[inline(always)]
+pub fn gather_threes<S: Simd, T: Pod>(items: &[T], indices: Words<S>) -> Vectors<S> {
+    #[cold]
+    fn one_by_one(items: &[[f32; 3]], indices: [u32; LANES]) -> [Block; 3] {
+        [0, 1, 2].map(|axis| Block(indices.map(|index| items[index as usize][axis])))
+    }
+    match gather_fours(bytemuck::cast_slice(items), indices + indices + indices) {
+        Some([x, y, z, _]) => Vectors::new(x, y, z),
+        // A wide load of the last item would run past the end.
+        None => Vectors::load(indices.simd, &one_by_one(bytemuck::cast_slice(items), indices.to_array())),
+    }
 }
 
 /// Splits eight pairs of 32-bit values into the firsts and the seconds.
@@ -318,8 +325,8 @@ mod tests {
     fn the_fast_power_is_close_wherever_a_highlight_shows() {
         dispatch!(Level::new(), simd => for exponent in [4.0, 32.0, 1000.0] {
             for cosine in (0..=1000).map(|step| step as f32 / 1000.0) {
-                let error = cosine_power(splat(simd, cosine), exponent)[0] - cosine.powf(exponent);
-                assert!(error.abs() < 0.008, "{cosine}^{exponent} is off by {error}");
+                let error = cosine_power(splat(simd, cosine * cosine), exponent)[0] - cosine.powf(exponent);
+                assert!(error.abs() < 0.03, "{cosine}^{exponent} is off by {error}");
             }
         });
     }

@@ -107,10 +107,12 @@ impl Pass {
             .chunks_mut(blocks)
             .zip(samples.ids.chunks_mut(blocks))
             .enumerate();
-        workers::share(team, bands, |scratch, (number, (closeness, ids))| {
-            let top = window.rect.min.y + (number * rows) as i32;
-            let band = Band { window: window.band(top..top + rows as i32), closeness, ids };
-            dispatch!(machine.level, simd => job.draw_band(simd, scratch, band));
+        workers::share(team, bands, |scratch, bands| {
+            for (number, (closeness, ids)) in bands {
+                let top = window.rect.min.y + (number * rows) as i32;
+                let band = Band { window: window.band(top..top + rows as i32), closeness, ids };
+                dispatch!(machine.level, simd => job.draw_band(simd, scratch, band));
+            }
         });
         let drawn = team.iter().map(|scratch| scratch.rasterizer.triangles_drawn).sum();
         self.samples = samples;
@@ -292,7 +294,7 @@ impl Job<'_> {
         surface.base_color(simd, fragments, &mut sampler);
         let cutoff = if let Alpha::Cutout(cutoff) = draw.alpha { cutoff } else { self.extras.solid_alpha };
         for fragment in fragments {
-            let ids = Words::load_array(simd, fragment.primitives) + draw.first_id;
+            let ids = fragment.primitives + draw.first_id;
             let solid = fragment.inside & fragment.alpha.simd_ge(cutoff);
             band.store::<true>().put_each(fragment.block, solid, fragment.closeness, ids);
         }

@@ -4,14 +4,14 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-/// Runs `work` on every job. Each thread has one of `scratch` to itself.
+/// Runs `work` on a thread for each of `scratch`, where it takes jobs until none is left.
 pub fn share<Scratch: Send, Job>(
     scratch: &mut [Scratch],
-    jobs: impl DoubleEndedIterator<Item = Job> + Send,
-    work: impl Fn(&mut Scratch, Job) + Sync,
+    mut jobs: impl DoubleEndedIterator<Item = Job> + Send,
+    work: impl Fn(&mut Scratch, &mut dyn Iterator<Item = Job>) + Sync,
 ) {
     if let [alone] = scratch {
-        return jobs.for_each(|job| work(alone, job));
+        return work(alone, &mut jobs);
     }
     let jobs = Mutex::new(jobs);
     // Working from both ends, a thread tends to shade the rows that it has just rasterized.
@@ -20,9 +20,7 @@ pub fn share<Scratch: Send, Job>(
         if worker.is_multiple_of(2) { jobs.next() } else { jobs.next_back() }
     };
     scratch.par_iter_mut().enumerate().with_max_len(1).for_each(|(worker, scratch)| {
-        while let Some(job) = next(worker) {
-            work(scratch, job);
-        }
+        work(scratch, &mut std::iter::from_fn(|| next(worker)));
     });
 }
 

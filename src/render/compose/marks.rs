@@ -27,6 +27,10 @@ struct Stroke {
 pub struct Marks(Vec<Stroke>);
 
 impl Marks {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Projects this frame's marks, and returns the rectangle around them.
     #[simd]
     pub fn project<S: Simd>(

@@ -6,6 +6,8 @@ mod overlay;
 mod resolve;
 pub mod translucent;
 
+use std::ops::Range;
+
 use fearless_simd::dispatch;
 use glam::IVec2;
 
@@ -21,8 +23,11 @@ use marks::Marks;
 /// Red, green, blue and alpha of a block of samples, premultiplied.
 pub type Colors = [Block; 4];
 
+/// Rows of the picture, and their pixels.
+type Strip<'a> = (Range<usize>, &'a mut [[u8; 4]]);
+
 /// About as many samples as have their colours in a fast cache.
-const STRIP_SAMPLES: usize = 6000;
+const STRIP_SAMPLES: usize = 4000;
 
 pub struct Composer<'a> {
     pub pass: &'a Pass,
@@ -42,38 +47,61 @@ impl Composer<'_> {
             scratch.colors.reserve((STRIP_SAMPLES + (width + 2 * LANES) * aa * aa) / LANES);
         }
 
-        workers::share(
-            team,
-            target.pixels_mut().chunks_mut(rows * width).enumerate(),
-            |scratch, (number, pixels)| {
-                let strip = window.band((number * rows * aa) as i32..((number + 1) * rows * aa) as i32);
-                dispatch!(machine.level, simd => {
-                    self.paint(simd, scratch, &strip);
-                    self.resolve(simd, &scratch.colors, &strip, number * rows, pixels);
-                });
-                scratch.colors.clear();
-            },
-        );
+        let strips = target.pixels_mut().chunks_mut(rows * width).enumerate();
+        let mut strips =
+            strips.map(|(number, pixels)| (number * rows..number * rows + pixels.len() / width, pixels));
+        workers::share(team, &mut strips, |scratch, strips| {
+            dispatch!(machine.level, simd => self.compose_strips(simd, scratch, strips));
+        });
         team.iter().map(|scratch| scratch.rasterizer.triangles_drawn).sum()
     }
 
-    /// Fills `scratch.colors` for a strip of the window.
     #[inline(never)]
     #[simd]
-    fn paint<S: Simd>(&self, simd: S, scratch: &mut Scratch, strip: &Window) {
-        if strip.len() == 0 {
-            return;
+    fn compose_strips<S: Simd>(
+        &self,
+        simd: S,
+        scratch: &mut Scratch,
+        strips: &mut dyn Iterator<Item = Strip>,
+    ) {
+        let (aa, mut batch) = (self.shader.aa, Batch::new(simd, &self.pass.draws));
+        for (rows, pixels) in strips {
+            let strip = &self.narrow(
+                simd,
+                self.pass.samples.window.band((rows.start * aa) as i32..(rows.end * aa) as i32),
+            );
+            scratch.colors.clear();
+            scratch.colors.resize(strip.rows().len() * strip.blocks_in_row(), Colors::default());
+            if self.shader.settings.view == View::Overdraw {
+                self.paint_overdraw(simd, scratch, &Window { stride: strip.blocks_in_row(), ..*strip });
+            } else if !scratch.colors.is_empty() {
+                self.paint_solids(simd, &mut batch, &mut scratch.colors, strip);
+                self.blend_translucent(simd, &mut batch, scratch, strip);
+            }
+            self.paint_marks(simd, &mut scratch.colors, strip);
+            self.resolve(simd, &mut scratch.colors, strip, rows, pixels);
         }
-        scratch.colors.resize(strip.rows().len() * strip.blocks_in_row(), Colors::default());
-        let dense = Window { stride: strip.blocks_in_row(), ..*strip };
-        if self.shader.settings.view == View::Overdraw {
-            self.paint_overdraw(simd, scratch, &dense);
-        } else {
-            let mut batch = Batch::new(simd, &self.pass.draws);
-            self.paint_solids(simd, &mut batch, &mut scratch.colors, strip);
-            self.blend_translucent(simd, &mut batch, scratch, strip);
+    }
+
+    /// Trims a strip to the columns where there is a surface, if nothing else is to be drawn.
+    #[inline(always)]
+    fn narrow<S: Simd>(&self, simd: S, mut strip: Window) -> Window {
+        if self.pass.has_translucent || !self.marks.is_empty() || self.shader.model.has_overlays() {
+            return strip;
         }
-        self.paint_marks(simd, &mut scratch.colors, strip);
+        let (samples, aa) = (&self.pass.samples, self.shader.aa);
+        let (mut first, mut end) = (strip.blocks_in_row(), 0);
+        for y in strip.rows() {
+            let row =
+                &samples.closeness[samples.window.block(strip.rect.min.x, y)..][..strip.blocks_in_row()];
+            let is_covered = |block: &Block| block.load(simd).simd_gt(0.0).any_true();
+            first = row[..first].iter().position(is_covered).unwrap_or(first);
+            end += row[end..].iter().rposition(is_covered).map_or(0, |last| last + 1);
+        }
+        let (left, end) = (strip.rect.min.x, end.next_multiple_of(aa));
+        strip.rect.min.x = left + (first.min(end) / aa * aa * LANES) as i32;
+        strip.rect.max.x = left + (end * LANES) as i32;
+        strip
     }
 
     /// Shades each sample of the visibility buffer, once.

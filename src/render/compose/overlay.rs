@@ -2,24 +2,19 @@
 
 use glam::Vec2;
 
-use super::Composer;
+use super::{Colors, Composer};
 use crate::render::lanes::*;
 use crate::render::prepare::mipmap::Content;
 use crate::render::shade::batch::Fragment;
 use crate::render::shade::texture;
 
 impl Composer<'_> {
-    /// Lays every overlay, source-over, on eight premultiplied pixels from (`x`, `y`).
-    ///
-    /// `reader` is only scratch space for the texture stages.
-    #[inline(always)]
-    pub(super) fn lay_overlays<S: Simd>(
-        &self,
-        reader: &mut [Fragment<S>; 1],
-        (x, y): (usize, usize),
-        (mut color, mut alpha): (Vectors<S>, Floats<S>),
-    ) -> (Vectors<S>, Floats<S>) {
-        let (simd, model, lens) = (alpha.simd, self.shader.model, self.shader.lens);
+    /// Lays every overlay, source-over, on row `y` of premultiplied pixels.
+    #[inline(never)]
+    #[simd]
+    pub(super) fn lay_overlays<S: Simd>(&self, simd: S, row: &mut [Colors], y: usize) {
+        let (model, lens) = (self.shader.model, self.shader.lens);
+        let mut readers = [Fragment::blank(simd); 4];
         let pixels = lens.size.as_vec2() / self.shader.aa as f32;
         for overlay in model.overlays.iter().filter(|overlay| overlay.opacity > 0.0) {
             let Some(mipmap) = model.mipmaps().get(&overlay.texture, Content::ColorAndAlpha, model.seconds())
@@ -32,23 +27,32 @@ impl Composer<'_> {
                 size = natural * (size / natural).min_element();
             }
             let (step, corner) = (size.recip(), ((overlay.min + overlay.max) * pixels - size) / 2.0);
-            let u = ramp(simd, x as f32 + 0.5 - corner.x) * step.x;
-            let v = splat(simd, (y as f32 + 0.5 - corner.y) * step.y);
-            let inside = u.simd_ge(0.0) & u.simd_lt(1.0) & v.simd_ge(0.0) & v.simd_lt(1.0);
-            if inside.all_false() {
+            let (v, zero) = ((y as f32 + 0.5 - corner.y) * step.y, splat(simd, 0.0));
+            if !(0.0..1.0).contains(&v) {
                 continue;
             }
-            let zero = splat(simd, 0.0);
-            (reader[0].uv, reader[0].uv_steps) = ([u, v], [[zero + step.x, zero], [zero, zero + step.y]]);
-            texture::address(simd, reader, &overlay.texture, mipmap);
-            texture::blend(simd, reader, mipmap, Content::ColorAndAlpha);
-
-            let ((source, source_alpha), opacity) =
-                (reader[0].texel, inside.select(zero + overlay.opacity.min(1.0), zero));
-            let kept = 1.0 - source_alpha * opacity;
-            (color, alpha) =
-                ((color * kept).plus(source, opacity), alpha.mul_add(kept, source_alpha * opacity));
+            let end = ((corner.x + size.x) as usize / LANES + 1).min(row.len());
+            let mut x = (corner.x as usize / LANES).min(end) * LANES;
+            for run in row[x / LANES..end].chunks_mut(readers.len()) {
+                let readers = &mut readers[..run.len()];
+                for reader in &mut *readers {
+                    reader.uv = [ramp(simd, x as f32 + 0.5 - corner.x) * step.x, zero + v];
+                    reader.uv_steps = [[zero + step.x, zero], [zero, zero + step.y]];
+                    x += LANES;
+                }
+                texture::address(simd, readers, &overlay.texture, mipmap);
+                texture::blend(simd, readers, mipmap, Content::ColorAndAlpha);
+                for (colors, Fragment { uv: [u, _], texel: (color, alpha), .. }) in
+                    run.iter_mut().zip(&*readers)
+                {
+                    let opacity =
+                        (u.simd_ge(0.0) & u.simd_lt(1.0)).select(zero + overlay.opacity.min(1.0), zero);
+                    let kept = 1.0 - *alpha * opacity;
+                    for (below, source) in colors.iter_mut().zip([color.x, color.y, color.z, *alpha]) {
+                        below.store(source.mul_add(opacity, below.load(simd) * kept));
+                    }
+                }
+            }
         }
-        (color, alpha)
     }
 }

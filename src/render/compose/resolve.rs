@@ -1,12 +1,13 @@
 //! Averages samples into pixels in linear light, adds the background, and encodes 8-bit sRGB.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use super::{Colors, Composer};
-use crate::render::Background;
 use crate::render::lanes::*;
 use crate::render::raster::samples::Window;
-use crate::render::shade::batch::Fragment;
+use crate::render::{Background, Settings};
 
 impl Background {
     /// Its pixel at `share` of the way down the screen.
@@ -23,25 +24,24 @@ impl Background {
 }
 
 impl Composer<'_> {
-    /// Writes whole rows of `pixels`, from `first_row` of the picture.
+    /// Writes `rows` of the picture to `pixels`. The colours of `strip` are used up.
     #[inline(never)]
     #[simd]
     pub(super) fn resolve<S: Simd>(
         &self,
         simd: S,
-        colors: &[Colors],
+        colors: &mut [Colors],
         strip: &Window,
-        first_row: usize,
+        rows: Range<usize>,
         pixels: &mut [[u8; 4]],
     ) {
-        let (aa, settings) = (self.shader.aa, self.shader.settings);
+        let (aa, settings, blocks) = (self.shader.aa, self.shader.settings, strip.blocks_in_row());
         let (width, height) = (self.shader.lens.size.x as usize / aa, self.shader.lens.size.y as usize / aa);
-        let (is_data, blocks) = (settings.view.is_data(), strip.blocks_in_row());
-        let mut overlay_reader = self.shader.model.has_overlays().then(|| [Fragment::blank(simd)]);
+        let (is_data, has_overlays) = (settings.view.is_data(), self.shader.model.has_overlays());
 
-        for (y, row) in (first_row..).zip(pixels.chunks_exact_mut(width)) {
+        for (y, row) in rows.zip(pixels.chunks_exact_mut(width)) {
             let background = settings.background.pixel((y as f32 + 0.5) / height as f32);
-            if !strip.rows().contains(&((y * aa) as i32)) {
+            if blocks == 0 || !strip.rows().contains(&((y * aa) as i32)) {
                 row.fill(background);
                 continue;
             }
@@ -49,86 +49,97 @@ impl Composer<'_> {
             row[..left].fill(background);
             row[right..].fill(background);
 
-            let packed_background = Ints::splat(simd, i32::from_le_bytes(background));
-            let mut behind = [splat(simd, 0.0); 3];
-            for (value, byte) in behind.iter_mut().zip(background) {
-                let stored = splat(simd, f32::from(byte) / 255.0);
-                *value = if is_data { stored } else { decode_srgb(stored) };
+            let samples = &mut colors[(y * aa - strip.rect.min.y as usize) * blocks..][..aa * blocks];
+            let colors = average(simd, samples, aa);
+            let is_opaque = background[3] != 0;
+            if is_opaque {
+                lay_on(simd, colors, background, is_data);
             }
-            let behind = Vectors::new(behind[0], behind[1], behind[2]);
-            let samples = &colors[(y * aa - strip.rect.min.y as usize) * blocks..][..aa * blocks];
-
-            for (column, eight) in row[left..right].chunks_mut(LANES).enumerate() {
-                let samples = &samples[column * aa..];
-                let mut alpha = average(simd, samples, 3, aa, blocks);
-                let packed = if overlay_reader.is_none() && alpha.simd_gt(0.0).all_false() {
-                    packed_background
-                } else {
-                    let (red, green) =
-                        (average(simd, samples, 0, aa, blocks), average(simd, samples, 1, aa, blocks));
-                    let mut color = Vectors::new(red, green, average(simd, samples, 2, aa, blocks));
-                    if background[3] != 0 {
-                        (color, alpha) = (color.plus(behind, 1.0 - alpha), splat(simd, 1.0));
-                    }
-                    if let Some(reader) = &mut overlay_reader {
-                        (color, alpha) =
-                            self.lay_overlays(reader, (left + column * LANES, y), (color, alpha));
-                    }
-                    pack(
-                        if background[3] != 0 { color } else { color * alpha.max(1e-6).recip() },
-                        alpha,
-                        is_data,
-                    )
-                };
-                let bytes: [[u8; 4]; LANES] = bytemuck::cast(packed.to_array().map(i32::to_le));
-                match <&mut [[u8; 4]; LANES]>::try_from(&mut *eight) {
-                    Ok(whole) => *whole = bytes,
-                    Err(_) => eight.copy_from_slice(&bytes[..eight.len()]),
-                }
+            if has_overlays {
+                self.lay_overlays(simd, colors, y);
             }
+            if !is_opaque {
+                divide_by_alpha(simd, colors);
+            }
+            pack(simd, colors, &mut row[left..right], is_data);
         }
     }
 }
 
-/// One channel of eight pixels, from `aa` rows of `aa` blocks.
-#[inline(always)]
-fn average<S: Simd>(simd: S, samples: &[Colors], channel: usize, aa: usize, stride: usize) -> Floats<S> {
-    match aa {
-        1 => samples[0][channel].load(simd),
-        2 => {
-            let left = samples[0][channel].load(simd) + samples[stride][channel].load(simd);
-            let (evens, odds) =
-                left.deinterleave(samples[1][channel].load(simd) + samples[stride + 1][channel].load(simd));
-            (evens + odds) * 0.25
+/// Turns `aa` rows of samples into one row of pixels, in place.
+#[inline(never)]
+#[simd]
+fn average<S: Simd>(simd: S, samples: &mut [Colors], aa: usize) -> &mut [Colors] {
+    let (row, below) = samples.split_at_mut(samples.len() / aa);
+    if aa == 1 {
+        return row;
+    }
+    for other in below.chunks_exact(row.len()) {
+        for (sum, other) in row.as_flattened_mut().iter_mut().zip(other.as_flattened()) {
+            sum.store(sum.load(simd) + other.load(simd));
         }
-        _ => {
-            let mut columns = [Block::default(); crate::render::Settings::MAX_AA];
-            for (block, column) in columns.iter_mut().enumerate().take(aa) {
-                for row in 0..aa {
-                    column.store(column.load(simd) + samples[row * stride + block][channel].load(simd));
+    }
+    let pixels = row.len() / aa;
+    for pixel in 0..pixels {
+        for channel in 0..4 {
+            let blocks = &row[pixel * aa..][..aa];
+            let sum = if let [left, right] = blocks {
+                let (evens, odds) = left[channel].load(simd).deinterleave(right[channel].load(simd));
+                evens + odds
+            } else {
+                let mut columns = [Block::default(); Settings::MAX_AA];
+                columns.iter_mut().zip(blocks).for_each(|(column, block)| *column = block[channel]);
+                let (columns, mut sum): (&[f32], _) = (bytemuck::cast_slice(&columns), splat(simd, 0.0));
+                for column in 0..aa {
+                    sum += Floats::from_fn(simd, |lane| columns[lane * aa + column]);
                 }
-            }
-            let (columns, mut sum): (&[f32], _) = (bytemuck::cast_slice(&columns), splat(simd, 0.0));
-            for column in 0..aa {
-                sum += Floats::from_fn(simd, |pixel| columns[pixel * aa + column]);
-            }
-            sum / (aa * aa) as f32
+                sum
+            };
+            row[pixel][channel].store(sum * (1.0 / (aa * aa) as f32));
+        }
+    }
+    &mut row[..pixels]
+}
+
+#[inline(always)]
+fn lay_on<S: Simd>(simd: S, colors: &mut [Colors], background: [u8; 4], is_data: bool) {
+    let mut behind = [splat(simd, 1.0); 4];
+    for (value, byte) in behind.iter_mut().zip(background).take(3) {
+        let stored = splat(simd, f32::from(byte) / 255.0);
+        *value = if is_data { stored } else { decode_srgb(stored) };
+    }
+    for block in colors {
+        let uncovered = 1.0 - block[3].load(simd);
+        for (channel, behind) in block.iter_mut().zip(behind) {
+            channel.store(behind.mul_add(uncovered, channel.load(simd)));
         }
     }
 }
 
 #[inline(always)]
-fn pack<S: Simd>(color: Vectors<S>, alpha: Floats<S>, is_data: bool) -> Ints<S> {
-    #[inline(always)]
-    fn byte<S: Simd>(value: Floats<S>, as_it_is: bool) -> Ints<S> {
-        (if as_it_is { value } else { encode_srgb(value) })
-            .mul_add(255.0, 0.5)
-            .to_int::<Ints<S>>()
-            .max(0)
-            .min(255)
+fn divide_by_alpha<S: Simd>(simd: S, colors: &mut [Colors]) {
+    for [color @ .., alpha] in colors {
+        let inverse = alpha.load(simd).max(1e-6).recip();
+        for channel in color {
+            channel.store(channel.load(simd) * inverse);
+        }
     }
-    byte(color.x, is_data)
-        | byte(color.y, is_data) << 8
-        | byte(color.z, is_data) << 16
-        | byte(alpha, true) << 24
+}
+
+#[inline(never)]
+#[simd]
+fn pack<S: Simd>(simd: S, colors: &[Colors], pixels: &mut [[u8; 4]], is_data: bool) {
+    for (block, eight) in colors.iter().zip(pixels.chunks_mut(LANES)) {
+        let mut packed = Ints::splat(simd, 0);
+        for (channel, value) in block.iter().enumerate() {
+            let value =
+                if is_data || channel == 3 { value.load(simd) } else { encode_srgb(value.load(simd)) };
+            packed |= value.mul_add(255.0, 0.5).to_int::<Ints<S>>().max(0).min(255) << (8 * channel as u32);
+        }
+        let bytes: [[u8; 4]; LANES] = bytemuck::cast(packed.to_array());
+        match <&mut [[u8; 4]; LANES]>::try_from(&mut *eight) {
+            Ok(whole) => *whole = bytes,
+            Err(_) => eight.copy_from_slice(&bytes[..eight.len()]),
+        }
+    }
 }

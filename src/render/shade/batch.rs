@@ -3,6 +3,8 @@
 //! Each stage is a short loop over a batch that shares one material. That keeps the choices out of
 //! the loops, and lets the processor overlap the slow divisions of neighbouring blocks.
 
+use std::ops::Range;
+
 use glam::IVec2;
 
 use crate::render::lanes::*;
@@ -29,12 +31,12 @@ pub struct Fragment<S: Simd> {
     /// The lanes that matter. The others repeat one that does, so that every stage can run on all.
     pub inside: Mask<S>,
     pub closeness: Floats<S>,
-    pub primitives: [u32; LANES],
+    pub primitives: Words<S>,
     /// All lanes have the same primitive.
     pub is_uniform: bool,
 
     // From `surface`. Vectors are in the mesh's space, but for `normal`.
-    pub vertices: [[u32; LANES]; 3],
+    pub vertices: [Words<S>; 3],
     /// The barycentric weights of the second and the third corner.
     pub weights: Pairs<S>,
     /// What a step of one column, and of one row, adds to them.
@@ -47,6 +49,8 @@ pub struct Fragment<S: Simd> {
     pub side: Floats<S>,
     /// The unit normal for lighting, in view space.
     pub normal: Vectors<S>,
+    /// The unit vector to the eye, in view space.
+    pub to_eye: Vectors<S>,
 
     // From `texture`.
     pub uv: Pairs<S>,
@@ -66,6 +70,8 @@ pub struct Fragment<S: Simd> {
     /// The shares of the key light and of all other light that arrive.
     pub sun: Floats<S>,
     pub sky: Floats<S>,
+    /// Handed from one loop of a reflection model to the next.
+    pub terms: [Floats<S>; 3],
 }
 
 /// What a batch shows.
@@ -76,14 +82,17 @@ pub enum Subject<'a> {
     Ground,
 }
 
-const CAPACITY: usize = 16;
+const CAPACITY: usize = 24;
+const START: usize = CAPACITY / 2;
 
 pub struct Batch<'a, S: Simd> {
     draws: &'a [Draw],
     pub subject: Subject<'a>,
     first_id: u32,
     ids: u32,
-    len: usize,
+    /// Uniform fragments are added below the middle and the others above it, so that the stages'
+    /// branches on that are predictable.
+    used: Range<usize>,
     fragments: [Fragment<S>; CAPACITY],
 }
 
@@ -91,13 +100,13 @@ impl<'a, S: Simd> Batch<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, draws: &'a [Draw]) -> Self {
         let fragments = [Fragment::blank(simd); CAPACITY];
-        Self { draws, subject: Subject::Cap, first_id: 0, ids: 0, len: 0, fragments }
+        Self { draws, subject: Subject::Cap, first_id: 0, ids: 0, used: START..START, fragments }
     }
 
     /// Takes lanes out of `covered`. If it returns false some are left, and it has to be drained.
     #[inline(always)]
     pub fn take(&mut self, covered: &mut Covered<S>) -> bool {
-        if self.len == 0
+        if self.used.is_empty()
             && !self.adopt(covered.ids[covered.inside.to_bitmask().trailing_zeros() as usize % LANES])
         {
             return true;
@@ -105,17 +114,22 @@ impl<'a, S: Simd> Batch<'a, S> {
         let primitives = covered.ids - self.first_id;
         let inside = covered.inside & primitives.simd_lt(self.ids);
         let lanes = inside.to_bitmask();
-        let Some(fragment) = self.fragments.get_mut(self.len).filter(|_| lanes != 0) else { return false };
+        if lanes == 0 || self.used.start == 0 || self.used.end == CAPACITY {
+            return false;
+        }
 
         let (simd, first) = (primitives.simd, lanes.trailing_zeros() as usize % LANES);
         let stand_in = Words::splat(simd, primitives[first]);
         let primitives = inside.select(primitives, stand_in);
+        let is_uniform = primitives.simd_eq(stand_in).all_true();
+        let place = std::hint::select_unpredictable(is_uniform, self.used.start - 1, self.used.end);
+        self.used = self.used.start - usize::from(is_uniform)..self.used.end + usize::from(!is_uniform);
+
+        let fragment = &mut self.fragments[place];
         (fragment.block, fragment.first_sample, fragment.inside) =
             (covered.block, covered.first_sample, inside);
         fragment.closeness = inside.select(covered.closeness, splat(simd, covered.closeness[first]));
-        fragment.primitives = primitives.to_array();
-        fragment.is_uniform = primitives.simd_eq(stand_in).all_true();
-        self.len += 1;
+        (fragment.primitives, fragment.is_uniform) = (primitives, is_uniform);
         covered.inside &= !inside;
         covered.inside.all_false()
     }
@@ -135,7 +149,7 @@ impl<'a, S: Simd> Batch<'a, S> {
     /// Empties the batch and hands out what it held.
     #[inline(always)]
     pub fn drain(&mut self) -> &mut [Fragment<S>] {
-        &mut self.fragments[..std::mem::take(&mut self.len)]
+        &mut self.fragments[std::mem::replace(&mut self.used, START..START)]
     }
 }
 
@@ -155,15 +169,16 @@ impl<S: Simd> Fragment<S> {
             first_sample: IVec2::ZERO,
             inside: zero.simd_lt(zero),
             closeness: zero,
-            primitives: [0; LANES],
+            primitives: zero.bitcast(),
             is_uniform: false,
-            vertices: [[0; LANES]; 3],
+            vertices: [zero.bitcast(); 3],
             weights: pair,
             weight_steps: [pair; 2],
             edges: [vector; 2],
             face: vector,
             side: zero,
             normal: vector,
+            to_eye: vector,
             uv: pair,
             uv_steps: [pair; 2],
             uv_edges: [pair; 2],
@@ -177,6 +192,7 @@ impl<S: Simd> Fragment<S> {
             roughness: zero,
             sun: zero,
             sky: zero,
+            terms: [zero; 3],
         }
     }
 }

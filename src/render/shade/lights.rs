@@ -42,48 +42,40 @@ impl Lights {
 
     /// With h halfway between the light and the eye, the highlight is (n·h) to the shininess.
     #[simd]
-    pub fn blinn_phong<S: Simd>(&self, _: S, fragments: &mut [Fragment<S>], lens: &Lens, shininess: f32) {
-        for fragment in fragments {
-            let (to_key, to_eye, to_half) = self.cosines(fragment, lens);
-            let key = to_key.max(0.0) * fragment.sun;
-            // The highlight fades in with the light, or it would end in a line at the shadow's edge.
-            let highlight = cosine_power(to_half, shininess.max(1.0)) * (key * 4.0).min(1.0);
+    pub fn blinn_phong<S: Simd>(&self, _: S, fragments: &mut [Fragment<S>], shininess: f32) {
+        for fragment in &mut *fragments {
+            let (to_key, to_eye, to_half2) = self.cosines(fragment);
             let edge = 1.0 - to_eye.abs();
-            fragment.color = self.reflect(fragment, key, highlight, edge * edge * edge);
+            fragment.terms = [to_key.max(0.0) * fragment.sun, to_half2, edge * edge * (edge * fragment.sky)];
+        }
+        for fragment in fragments {
+            let [key, to_half2, rim] = fragment.terms;
+            // The highlight fades in with the light, or it would end in a line at the shadow's edge.
+            let highlight = cosine_power(to_half2, shininess.max(1.0)) * (key * 4.0).min(1.0);
+            let light = (self.ambient(fragment.normal) * fragment.sky).plus_each(KEY, key);
+            fragment.color = (paint(fragment) * light).plus_each(RIM, rim).plus(fragment.specular, highlight);
         }
     }
 
     /// The same light in flat bands.
     #[simd]
-    pub fn toon<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], lens: &Lens) {
+    pub fn toon<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>]) {
         for fragment in fragments {
-            let (to_key, _, to_half) = self.cosines(fragment, lens);
+            let (to_key, _, to_half2) = self.cosines(fragment);
             let key = to_key * fragment.sun;
             let bands = smoothstep(0.1, 0.14, key).mul_add(0.34, smoothstep(0.58, 0.62, key) * 0.4);
             let light = (Vectors::splat(simd, SKY + FLOOR) * fragment.sky).plus_each(KEY, bands);
-            let glint = smoothstep(0.984, 0.988, to_half) * fragment.sun;
+            let glint = smoothstep(0.968, 0.976, to_half2) * fragment.sun;
             fragment.color = (paint(fragment) * light).plus(fragment.specular, glint);
         }
     }
 
-    /// n·l, n·v and n·h. As |l + v|² = 2 + 2 l·v, h itself is never needed.
+    /// n·l, n·v and (n·h)². As |l + v|² = 2 + 2 l·v, h itself is never needed.
     #[inline(always)]
-    fn cosines<S: Simd>(&self, fragment: &Fragment<S>, lens: &Lens) -> (Floats<S>, Floats<S>, Floats<S>) {
-        let eye = fragment.to_eye(lens);
-        let (to_key, to_eye) = (fragment.normal.along(self.key), fragment.normal.dot(eye));
-        (to_key, to_eye, (to_key + to_eye) / eye.along(self.key).mul_add(2.0, 2.000_001).sqrt())
-    }
-
-    #[inline(always)]
-    fn reflect<S: Simd>(
-        &self,
-        fragment: &Fragment<S>,
-        key: Floats<S>,
-        highlight: Floats<S>,
-        rim: Floats<S>,
-    ) -> Vectors<S> {
-        let light = (self.ambient(fragment.normal) * fragment.sky).plus_each(KEY, key);
-        (paint(fragment) * light).plus(fragment.specular, highlight).plus_each(RIM, rim * fragment.sky)
+    fn cosines<S: Simd>(&self, fragment: &Fragment<S>) -> (Floats<S>, Floats<S>, Floats<S>) {
+        let (to_key, to_eye) = (fragment.normal.along(self.key), fragment.normal.dot(fragment.to_eye));
+        let sum = (to_key + to_eye).max(0.0);
+        (to_key, to_eye, sum * sum / fragment.to_eye.along(self.key).mul_add(2.0, 2.000_001))
     }
 }
 

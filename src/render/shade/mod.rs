@@ -201,13 +201,13 @@ impl Shader<'_> {
                 .iter_mut()
                 .for_each(|fragment| fragment.specular = Vectors::splat(simd, Vec3::splat(0.1)));
         }
+        surface::look_to_eye(simd, fragments, self.lens);
         match lighting {
-            Lighting::MetallicRoughness => self.lights.metallic_roughness(simd, fragments, self.lens),
-            _ if shading == Shading::Toon => self.lights.toon(simd, fragments, self.lens),
+            Lighting::MetallicRoughness => self.lights.metallic_roughness(simd, fragments),
+            _ if shading == Shading::Toon => self.lights.toon(simd, fragments),
             _ => self.lights.blinn_phong(
                 simd,
                 fragments,
-                self.lens,
                 if shows_material { material.shininess } else { 32.0 },
             ),
         }

@@ -6,7 +6,6 @@ use glam::Vec3;
 
 use super::batch::Fragment;
 use super::lights::{KEY, Lights};
-use crate::render::camera::Lens;
 use crate::render::lanes::*;
 
 /// What a dielectric reflects head-on.
@@ -68,12 +67,12 @@ impl<S: Simd> Finish<S> {
 
 impl Lights {
     #[simd]
-    pub fn metallic_roughness<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], lens: &Lens) {
+    pub fn metallic_roughness<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>]) {
         let key = Vectors::splat(simd, self.key);
         for fragment in fragments {
             let roughness = fragment.roughness.max(SMOOTHEST).min(1.0);
             let finish = Finish { color: fragment.color, metallic: saturate(fragment.metallic), roughness };
-            let (normal, eye) = (fragment.normal, fragment.to_eye(lens));
+            let (normal, eye) = (fragment.normal, fragment.to_eye);
             let to_eye = normal.dot(eye).abs();
 
             let studio = self.studio((-eye).plus(normal, to_eye * 2.0), roughness);

@@ -50,19 +50,17 @@ impl<'a> ShadowMap<'a> {
         let first = inside
             .select(top.mul_add(self.side as f32, left), splat(simd, 0.0))
             .to_int::<Ints<S>>()
-            .to_array();
+            .bitcast::<Words<S>>();
         let offset = position.apply(self.rows[2]).mul_add(-rise.recip(), at_zero);
 
         let (across, down) = (weights(x - left), weights(y - top));
         let mut sum = splat(simd, 0.0);
         for (row, row_weight) in down.into_iter().enumerate() {
-            let mut fours = [&[0.0; 4]; LANES];
-            for lane in 0..LANES {
-                let start = first[lane] as u32 as usize + row * self.side;
-                fours[lane] = self.closeness[start..start + 4].try_into().unwrap();
-            }
+            let Some(fours) = gather_fours(self.closeness, first + (row * self.side) as u32) else {
+                continue;
+            };
             let mut row_sum = splat(simd, 0.0);
-            for (texel, weight) in gather_fours(simd, fours).into_iter().zip(across) {
+            for (texel, weight) in fours.into_iter().zip(across) {
                 row_sum = saturate(texel.mul_add(rise.recip(), offset)).mul_add(weight, row_sum);
             }
             sum = row_sum.mul_add(row_weight, sum);

@@ -45,17 +45,6 @@ impl<S: Simd> Fragment<S> {
         Vectors::new(x * w, y * w, if lens.orthographic { self.closeness - lens.eye_closeness } else { -w })
     }
 
-    /// The unit vector to the eye.
-    #[inline(always)]
-    pub fn to_eye(&self, lens: &Lens) -> Vectors<S> {
-        if lens.orthographic {
-            return Vectors::splat(self.closeness.simd, Vec3::Z);
-        }
-        let [x, y] = self.sight(lens);
-        let z = x.mul_add(x, y.mul_add(y, 1.0)).sqrt().recip();
-        Vectors::new(-x * z, -y * z, z)
-    }
-
     /// A vertex attribute at one corner.
     #[inline(always)]
     fn at_corner(&self, attribute: &[Vec3], corner: usize) -> Vectors<S> {
@@ -63,7 +52,7 @@ impl<S: Simd> Fragment<S> {
         if self.is_uniform {
             Vectors::splat(simd, attribute[self.vertices[corner][0] as usize])
         } else {
-            gather_vec3(simd, attribute, &self.vertices[corner])
+            gather_threes(attribute, self.vertices[corner])
         }
     }
 
@@ -90,19 +79,18 @@ impl<'a> Surface<'a> {
     pub fn locate<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], steps: bool) {
         let (geometry, triangles) = (self.posed.geometry(self.draw.part), &self.posed.mesh.triangles[..]);
         for fragment in &mut *fragments {
-            if fragment.is_uniform {
+            fragment.vertices = if fragment.is_uniform {
                 let [a, b, c] = geometry.vertices(fragment.primitives[0]);
-                fragment.vertices = [[a; LANES], [b; LANES], [c; LANES]];
-                continue;
-            }
-            for (lane, &primitive) in fragment.primitives.iter().enumerate() {
-                [fragment.vertices[0][lane], fragment.vertices[1][lane], fragment.vertices[2][lane]] =
-                    if geometry.shape == Shape::Triangle {
-                        triangles[primitive as usize]
-                    } else {
-                        geometry.vertices(primitive)
-                    };
-            }
+                [Words::splat(simd, a), Words::splat(simd, b), Words::splat(simd, c)]
+            } else if geometry.shape == Shape::Triangle {
+                let Vectors { x, y, z } = gather_threes(triangles, fragment.primitives);
+                [x.bitcast(), y.bitcast(), z.bitcast()]
+            } else {
+                let end = |corner: usize| {
+                    Words::from_fn(simd, |lane| geometry.vertices(fragment.primitives[lane])[corner])
+                };
+                [end(0), end(1), end(1)]
+            };
         }
         if geometry.shape == Shape::Triangle {
             self.meet_triangles(simd, fragments, steps);
@@ -120,6 +108,12 @@ impl<'a> Surface<'a> {
         let ray_scale = if lens.orthographic { 1.0 } else { self.draw.scale };
         let (eye, forward) = (Vec3::from(from_view.translation), back * -self.draw.scale);
 
+        for fragment in &mut *fragments {
+            let a = fragment.at_corner(positions, 0);
+            fragment.edges = [fragment.at_corner(positions, 1) - a, fragment.at_corner(positions, 2) - a];
+            // Kept here only until the next loop.
+            fragment.face = a;
+        }
         for fragment in fragments {
             let [x, y] = fragment.sight(lens);
             let sideways = (Vectors::splat(simd, right * ray_scale) * x).plus_each(up * ray_scale, y);
@@ -127,8 +121,7 @@ impl<'a> Surface<'a> {
             let (origin, ray) =
                 if lens.orthographic { (eye + sideways, forward) } else { (eye, forward + sideways) };
 
-            let a = fragment.at_corner(positions, 0);
-            let (ab, ac) = (fragment.at_corner(positions, 1) - a, fragment.at_corner(positions, 2) - a);
+            let (a, [ab, ac]) = (fragment.face, fragment.edges);
             let (u_gradient, v_gradient, offset) = (ray.cross(ac), ab.cross(ray), origin - a);
             let determinant = ab.dot(u_gradient);
             let inverse = determinant.recip();
@@ -146,7 +139,6 @@ impl<'a> Surface<'a> {
                     [u_gradient.along(column) * scale, v_gradient.along(column) * scale],
                     [u_gradient.along(row) * scale, v_gradient.along(row) * scale],
                 ];
-                fragment.edges = [ab, ac];
             }
         }
     }
@@ -187,14 +179,30 @@ impl<'a> Surface<'a> {
             }
             return;
         }
-        for fragment in fragments {
+        for fragment in &mut *fragments {
             let a = fragment.at_corner(normals, 0);
             let (ab, ac) = (fragment.at_corner(normals, 1) - a, fragment.at_corner(normals, 2) - a);
             let normal = a.plus(ab, fragment.weights[0]).plus(ac, fragment.weights[1]);
             fragment.side = splat(simd, 1.0).copysign(normal.dot(fragment.face));
-            let normal = normal.transform(&matrix);
+            fragment.normal = normal;
+        }
+        for fragment in fragments {
+            let normal = fragment.normal.transform(&matrix);
             fragment.normal = normal * (fragment.side / (normal.dot(normal) + f32::MIN_POSITIVE).sqrt());
         }
+    }
+}
+
+#[simd]
+pub fn look_to_eye<S: Simd>(simd: S, fragments: &mut [Fragment<S>], lens: &Lens) {
+    for fragment in fragments {
+        fragment.to_eye = if lens.orthographic {
+            Vectors::splat(simd, Vec3::Z)
+        } else {
+            let [x, y] = fragment.sight(lens);
+            let z = x.mul_add(x, y.mul_add(y, 1.0)).sqrt().recip();
+            Vectors::new(-x * z, -y * z, z)
+        };
     }
 }
 

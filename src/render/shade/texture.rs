@@ -66,7 +66,7 @@ impl Surface<'_> {
                 *corner = if fragment.is_uniform {
                     [splat(simd, uvs[vertices[0] as usize].x), splat(simd, uvs[vertices[0] as usize].y)]
                 } else {
-                    gather_vec2(simd, uvs, vertices).into()
+                    gather_vec2(simd, uvs, vertices.as_array()).into()
                 };
             }
             let [a, b, c] = corners;
