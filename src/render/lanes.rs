@@ -54,6 +54,12 @@ pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Zero outside `mask`. Merging by this avoids masked stores, which some processors do very slowly.
+#[inline(always)]
+pub fn only<S: Simd>(mask: Mask<S>, values: Floats<S>) -> Floats<S> {
+    mask.select(values, splat(values.simd, 0.0))
+}
+
 #[inline(always)]
 pub fn saturate<S: Simd>(x: Floats<S>) -> Floats<S> {
     x.max(0.0).min(1.0)

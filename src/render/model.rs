@@ -149,6 +149,7 @@ impl Model {
     }
 
     /// An instance's mesh as it stands now.
+    #[inline]
     pub(super) fn posed(&self, instance: usize) -> Posed<'_> {
         let number = self.scene().instances[instance].mesh;
         let mesh = &self.scene().meshes[number];

@@ -98,7 +98,8 @@ impl Pass {
             extras,
             solidity,
         };
-        let team = workers::hire(&mut machine.scratch, window.rect.area() / 4 + self.visible.len() * CLUSTER);
+        let team =
+            workers::hire(&mut machine.scratch, window.rect.area() / 4 + self.visible.len() * CLUSTER * 4);
         let rows = self.band_rows(&window, team.len());
         team.iter_mut().for_each(|scratch| scratch.rasterizer.triangles_drawn = 0);
 

@@ -160,6 +160,6 @@ impl Composer<'_> {
 #[inline(always)]
 fn put_colors<S: Simd>(colors: &mut Colors, inside: Mask<S>, new: [Floats<S>; 4]) {
     for (held, new) in colors.iter_mut().zip(new) {
-        held.store(inside.select(new, held.load(new.simd)));
+        held.store(only(!inside, held.load(new.simd)) + only(inside, new));
     }
 }

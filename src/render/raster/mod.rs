@@ -1,5 +1,5 @@
 //! From primitives to the samples that they cover, in this order: `draws`, `cull`, `project`,
-//! `clip`, `triangle` or `stroke`, and a `sink`.
+//! `clip`, `triangle`, `spans` or `stroke`, and a `sink`.
 
 pub mod clip;
 pub mod cull;
@@ -7,6 +7,7 @@ pub mod draws;
 pub mod project;
 pub mod samples;
 pub mod sink;
+mod spans;
 pub mod stroke;
 mod triangle;
 
@@ -21,7 +22,7 @@ use draws::Draw;
 use project::Projected;
 use samples::Window;
 use sink::Sink;
-use triangle::Facing;
+use triangle::{Facing, Setup};
 
 /// One thread's rasterizer.
 pub struct Rasterizer {
@@ -130,20 +131,30 @@ impl Job<'_> {
         }
         let facing = Facing { cull: draw.cull, mirrored: draw.mirrored };
         let (whole, crossing) = projected.sort_triangles(simd, &cluster.corners, self.count);
-        let mut drawn = 0;
-        for place in set_bits(whole | crossing) {
-            let numbers = [cluster.corners[0][place], cluster.corners[1][place], cluster.corners[2][place]];
-            let id = draw.first_id + cluster.primitives[place];
-            drawn += usize::from(if crossing >> place & 1 == 0 {
-                let corners = [
-                    projected.corner(numbers[0]),
-                    projected.corner(numbers[1]),
-                    projected.corner(numbers[2]),
-                ];
-                triangle::scan(simd, corners, facing, id, window, sink)
-            } else {
-                self.clipped(simd, numbers, facing, id, sink)
-            });
+        let id = |place: usize| draw.first_id + cluster.primitives[place % CLUSTER];
+        let numbers = |place: usize| [0, 1, 2].map(|corner| cluster.corners[corner][place % CLUSTER]);
+        let (mut drawn, mut left) = (0, whole);
+        while left != 0 {
+            let count = (left.count_ones() as usize).min(LANES);
+            let (mut places, mut corners) = ([0; LANES], [[0; LANES]; 3]);
+            for (lane, place) in places.iter_mut().enumerate() {
+                *place = left.trailing_zeros() as usize % CLUSTER;
+                left &= left.wrapping_sub(1);
+                [corners[0][lane], corners[1][lane], corners[2][lane]] =
+                    [cluster.corners[0][*place], cluster.corners[1][*place], cluster.corners[2][*place]];
+            }
+            let setup = Setup::new(simd, projected, corners, count, facing, window);
+            drawn += setup.counted;
+            for lane in set_bits(setup.small) {
+                setup.scan(lane, id(places[lane % LANES]), window, sink);
+            }
+            for place in set_bits(setup.large).map(|lane| places[lane % LANES]) {
+                let corners = numbers(place).map(|number| projected.corner(number));
+                drawn += usize::from(spans::scan(simd, corners, facing, id(place), window, sink));
+            }
+        }
+        for place in set_bits(crossing) {
+            drawn += usize::from(self.clipped(simd, numbers(place), facing, id(place), sink));
         }
         drawn
     }
@@ -163,7 +174,7 @@ impl Job<'_> {
         let mut drawn = false;
         for pair in polygon.corners().get(1..).unwrap_or_default().windows(2) {
             drawn |=
-                triangle::scan(simd, [polygon.corners()[0], pair[0], pair[1]], facing, id, self.window, sink);
+                spans::scan(simd, [polygon.corners()[0], pair[0], pair[1]], facing, id, self.window, sink);
         }
         drawn
     }

@@ -49,6 +49,12 @@ pub fn divide<S: Simd>([x, y, z, w]: [Floats<S>; 4]) -> [Floats<S>; 3] {
     [(x * scale).round_ties_even(), (y * scale).round_ties_even(), z * inverse]
 }
 
+/// The first column or row at or past a fixed-point coordinate.
+#[inline(always)]
+pub fn next_sample<S: Simd>(fixed: Ints<S>) -> Ints<S> {
+    (fixed + (ONE - 1)) >> SUBSAMPLE_BITS
+}
+
 impl Projected {
     #[inline(always)]
     pub fn project<S: Simd>(&mut self, simd: S, vertices: &[[Block; 3]], draw: &Draw, window: &Window) {
@@ -64,8 +70,8 @@ impl Projected {
                 inside &= positions.apply(cut).simd_ge(0.0);
             }
             let (x, y) = (x.to_int::<Ints<S>>(), y.to_int::<Ints<S>>());
-            let column = ((x + (ONE - 1)) >> SUBSAMPLE_BITS).max(rect.min.x).min(rect.max.x);
-            let row = ((y + (ONE - 1)) >> SUBSAMPLE_BITS).max(rect.min.y).min(rect.max.y);
+            let column = next_sample(x).max(rect.min.x).min(rect.max.x);
+            let row = next_sample(y).max(rect.min.y).min(rect.max.y);
 
             let place = block * LANES..(block + 1) * LANES;
             x.store_slice(&mut self.x[place.clone()]);

@@ -27,7 +27,8 @@ impl<const TEST: bool> Store<'_, TEST> {
         let simd = closeness.simd;
         let (held, held_ids) = (&mut self.closeness[block], &mut self.ids[block].0);
         let wins = if TEST { inside & closeness.simd_gt(held.load(simd)) } else { inside };
-        held.store(wins.select(closeness, held.load(simd)));
+        let kept = if TEST { held.load(simd) } else { only(!inside, held.load(simd)) };
+        held.store(only(wins, closeness).max(kept));
         wins.select(ids, Words::load_array_ref(simd, held_ids)).store_array(held_ids);
     }
 }
@@ -50,8 +51,8 @@ impl Sink for Tally<'_> {
     #[inline(always)]
     fn put<S: Simd>(&mut self, block: usize, inside: Mask<S>, closeness: Floats<S>, tag: Tag) {
         let count = self.counts[block].load(closeness.simd);
-        self.counts[block]
-            .store(inside.select(count + if tag.front { self.front } else { self.back }, count));
+        let weight = splat(closeness.simd, if tag.front { self.front } else { self.back });
+        self.counts[block].store(count + only(inside, weight));
     }
 }
 

@@ -1,11 +1,17 @@
-//! Finds the samples inside a triangle, with edge functions.
+//! Finds the samples inside small triangles, with edge functions.
+//!
+//! An edge function is twice the area of the triangle from an edge to a sample. It is linear, so a
+//! step of one sample adds a constant, and a sample is inside when all three are positive. Over the
+//! whole triangle's area, each is also the barycentric weight of the opposite corner.
 
-use std::ops::Range;
-
-use super::project::{Corner, ONE, SUBSAMPLE_BITS};
+use super::project::{ONE, Projected, SUBSAMPLE_BITS, next_sample};
 use super::samples::Window;
 use super::sink::{Sink, Tag};
 use crate::render::lanes::*;
+
+/// Within a box of this size, edge functions fit 32 bits and testing every block is quickest.
+const MOST_COLUMNS: i32 = 24;
+const MOST_ROWS: i32 = 192;
 
 #[derive(Clone, Copy)]
 pub struct Facing {
@@ -13,166 +19,147 @@ pub struct Facing {
     pub mirrored: bool,
 }
 
-/// Twice the area of the triangle from an edge to a sample: linear, and positive inside.
-///
-/// Over the whole triangle's, it is also the barycentric weight of the corner opposite the edge.
+/// One edge of each of eight triangles.
 #[derive(Clone, Copy)]
-struct Edge {
-    /// The value at the first sample to be scanned.
-    value: i64,
-    per_column: i64,
-    per_row: i64,
+struct Edges<S: Simd> {
+    /// At the first sample of the box.
+    value: Ints<S>,
+    per_column: Ints<S>,
+    per_row: Ints<S>,
 }
 
-impl Edge {
+#[derive(Clone, Copy)]
+struct Corners<S: Simd> {
+    x: Ints<S>,
+    y: Ints<S>,
+    closeness: Floats<S>,
+}
+
+impl<S: Simd> Corners<S> {
     #[inline(always)]
-    fn new(from: Corner, to: Corner, column: i32, row: i32) -> Self {
-        let (per_x, per_y) = (i64::from(from.y - to.y), i64::from(to.x - from.x));
+    fn gather(simd: S, projected: &Projected, numbers: [u8; LANES]) -> Self {
+        Self {
+            x: Ints::from_fn(simd, |lane| projected.corner(numbers[lane]).x),
+            y: Ints::from_fn(simd, |lane| projected.corner(numbers[lane]).y),
+            closeness: Floats::from_fn(simd, |lane| projected.corner(numbers[lane]).closeness),
+        }
+    }
+
+    /// The edge to `to`, at the sample (`column`, `row`). `turn` is -1 where the winding is to be
+    /// reversed, so that the inside is positive for either.
+    #[inline(always)]
+    fn edges(self, to: Self, turn: Ints<S>, column: Ints<S>, row: Ints<S>) -> Edges<S> {
+        let (per_x, per_y) = (((self.y - to.y) ^ turn) - turn, ((to.x - self.x) ^ turn) - turn);
+        let value =
+            per_x * ((column << SUBSAMPLE_BITS) - self.x) + per_y * ((row << SUBSAMPLE_BITS) - self.y);
         // The top-left rule: a sample exactly on an edge belongs to the triangle only if that is a
         // left edge or a level top edge. Of two neighbours, exactly one gets it.
-        let is_top_left = (per_x > 0) | ((per_x == 0) & (per_y > 0));
-        let value = per_x * i64::from(column * ONE - from.x) + per_y * i64::from(row * ONE - from.y);
-        Self {
-            value: value - i64::from(!is_top_left),
-            per_column: per_x << SUBSAMPLE_BITS,
-            per_row: per_y << SUBSAMPLE_BITS,
-        }
+        let is_top_left = per_x.simd_gt(0) | (per_x.simd_eq(0) & per_y.simd_gt(0));
+        Edges { value: value + !is_top_left.to_vector(), per_column: per_x * ONE, per_row: per_y * ONE }
     }
 }
 
-/// A triangle that is ready to be scanned.
-struct Setup {
-    edges: [Edge; 3],
+/// Eight triangles, set up together.
+pub struct Setup<S: Simd> {
+    /// Bits for the triangles that [`Setup::scan`] is to draw, and for those too large for it.
+    pub small: u64,
+    pub large: u64,
+    /// How many of the small ones this window counts as drawn.
+    pub counted: usize,
+    front: u64,
+    edges: [Edges<S>; 3],
     /// Closeness is `base` plus each of the last two edges' values times its slope.
-    base: f32,
-    slopes: [f32; 2],
-    /// Starts on a block.
-    columns: Range<i32>,
-    rows: Range<i32>,
-    tag: Tag,
+    base: Floats<S>,
+    slopes: [Floats<S>; 2],
+    first_block: Ints<S>,
+    blocks: Ints<S>,
+    rows: Ints<S>,
 }
 
-/// Sends a triangle's samples to `sink`. Returns whether this window is the one to count it as drawn.
-#[inline(always)]
-pub fn scan<S: Simd>(
-    simd: S,
-    [a, b, c]: [Corner; 3],
-    facing: Facing,
-    id: u32,
-    window: &Window,
-    sink: &mut impl Sink,
-) -> bool {
-    // Rows run downwards, so what looks counter-clockwise has a negative area.
-    let area = i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(b.y - a.y) * i64::from(c.x - a.x);
-    let front = (area < 0) != facing.mirrored;
-    if area == 0 || (facing.cull && !front) {
-        return false;
-    }
-    let (b, c) = if area < 0 { (c, b) } else { (b, c) };
+impl<S: Simd> Setup<S> {
+    /// Of the first `count` triangles, whose corners have these `numbers`.
+    #[inline(always)]
+    pub fn new(
+        simd: S,
+        projected: &Projected,
+        numbers: [[u8; LANES]; 3],
+        count: usize,
+        facing: Facing,
+        window: &Window,
+    ) -> Self {
+        let a = Corners::gather(simd, projected, numbers[0]);
+        let (b, c) =
+            (Corners::gather(simd, projected, numbers[1]), Corners::gather(simd, projected, numbers[2]));
+        let (left, right) = (next_sample(a.x.min(b.x).min(c.x)), next_sample(a.x.max(b.x).max(c.x)));
+        let (top, bottom) = (next_sample(a.y.min(b.y).min(c.y)), next_sample(a.y.max(b.y).max(c.y)));
+        let is_large = (right - left).simd_gt(MOST_COLUMNS) | (bottom - top).simd_gt(MOST_ROWS);
 
-    let next_sample = |fixed: i32| (fixed + ONE - 1) >> SUBSAMPLE_BITS;
-    let (left, right) = (next_sample(a.x.min(b.x).min(c.x)), next_sample(a.x.max(b.x).max(c.x)));
-    let (top, bottom) = (next_sample(a.y.min(b.y).min(c.y)), next_sample(a.y.max(b.y).max(c.y)));
-    let rect = window.rect;
-    let columns = left.max(rect.min.x) & !(LANES as i32 - 1)..right.min(rect.max.x);
-    let rows = top.max(rect.min.y)..bottom.min(rect.max.y);
-    if columns.is_empty() || rows.is_empty() {
-        return false;
-    }
+        // Rows run downwards, so what looks counter-clockwise has a negative area.
+        let area = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+        let turn = area >> 31;
+        let front = area.simd_lt(0).to_bitmask() ^ if facing.mirrored { u64::MAX } else { 0 };
+        let real = (1 << count) - 1;
+        let shown =
+            real & !(is_large | area.simd_eq(0)).to_bitmask() & if facing.cull { front } else { u64::MAX };
 
-    let (x, y, per_area) = (columns.start, rows.start, (area.abs() as f32).recip());
-    let setup = Setup {
-        edges: [Edge::new(b, c, x, y), Edge::new(c, a, x, y), Edge::new(a, b, x, y)],
-        base: a.closeness,
-        slopes: [(b.closeness - a.closeness) * per_area, (c.closeness - a.closeness) * per_area],
-        columns,
-        rows,
-        tag: Tag { id, front },
-    };
-    // Within these sizes, edge values fit 32 bits.
-    if right - left <= 24 && bottom - top <= 192 {
-        scan_box(simd, &setup, window, sink);
-    } else {
-        scan_spans(simd, &setup, window, sink);
-    }
-    window.is_first || top >= rect.min.y
-}
-
-/// For small triangles: tests every block of the bounding box.
-#[inline(always)]
-fn scan_box<S: Simd>(simd: S, setup: &Setup, window: &Window, sink: &mut impl Sink) {
-    let lanes = Ints::from_fn(simd, |lane| lane as i32);
-    let (mut tops, mut down, mut across) = ([lanes; 3], [lanes; 3], [lanes; 3]);
-    for (number, edge) in setup.edges.iter().enumerate() {
-        let per_column = Ints::splat(simd, edge.per_column as i32);
-        tops[number] = per_column * lanes + edge.value as i32;
-        down[number] = Ints::splat(simd, edge.per_row as i32);
-        across[number] = per_column << LANES.ilog2();
-    }
-    let (mut x, mut top_block) = (setup.columns.start, window.block(setup.columns.start, setup.rows.start));
-    loop {
-        let ([mut a, mut b, mut c], mut block) = (tops, top_block);
-        for _ in setup.rows.clone() {
-            let closeness =
-                b.to_float::<Floats<S>>() * setup.slopes[0] + c.to_float::<Floats<S>>() * setup.slopes[1];
-            sink.put(block, (a | b | c).simd_gt(-1), closeness + setup.base, setup.tag);
-            (a, b, c, block) = (a + down[0], b + down[1], c + down[2], block + window.stride);
+        let rect = window.rect;
+        let (left, first_row) = (left.max(rect.min.x), top.max(rect.min.y));
+        let (right, rows) = (right.min(rect.max.x), bottom.min(rect.max.y) - first_row);
+        let mut edges = [
+            b.edges(c, turn, left, first_row),
+            c.edges(a, turn, left, first_row),
+            a.edges(b, turn, left, first_row),
+        ];
+        // In a dense mesh most boxes hold one sample, and most of those samples are outside.
+        let misses =
+            (right - left + rows).simd_eq(2) & (edges[0].value | edges[1].value | edges[2].value).simd_lt(0);
+        let lane = left & (LANES as i32 - 1);
+        for edge in &mut edges {
+            edge.value -= edge.per_column * lane;
         }
-        (x, top_block) = (x + LANES as i32, top_block + 1);
-        if x >= setup.columns.end {
-            break;
-        }
-        tops = [tops[0] + across[0], tops[1] + across[1], tops[2] + across[2]];
-    }
-}
 
-/// For large or long ones: solves each edge function for the ends of each row.
-///
-/// Edge values are whole numbers below 2^50, so `f64` holds them, and adding a half keeps every
-/// crossing clear of a sample: the result is exactly that of testing each one.
-#[inline(never)]
-#[simd]
-fn scan_spans<S: Simd>(simd: S, setup: &Setup, window: &Window, sink: &mut impl Sink) {
-    /// The column where an edge is crossed, in the first row and for each further one.
-    type Crossing = (f64, f64);
-    let width = setup.columns.len() as f64;
-    // A level edge bounds only the rows, which the box has done.
-    let (mut lefts, mut rights): ([Crossing; 3], [Crossing; 3]) = ([(0.0, 0.0); 3], [(width, 0.0); 3]);
-    for (number, edge) in setup.edges.iter().enumerate().filter(|(_, edge)| edge.per_column != 0) {
-        let columns_a_unit = -(edge.per_column as f64).recip();
-        let side = if edge.per_column > 0 { &mut lefts } else { &mut rights };
-        side[number] = ((edge.value as f64 + 0.5) * columns_a_unit, edge.per_row as f64 * columns_a_unit);
+        let per_area = area.abs().to_float::<Floats<S>>().recip();
+        let starts_here = if window.is_first { u64::MAX } else { top.simd_ge(rect.min.y).to_bitmask() };
+        Self {
+            small: shown & !misses.to_bitmask(),
+            large: real & is_large.to_bitmask(),
+            counted: (shown & starts_here).count_ones() as usize,
+            front,
+            edges,
+            base: a.closeness,
+            slopes: [(b.closeness - a.closeness) * per_area, (c.closeness - a.closeness) * per_area],
+            first_block: (first_row - rect.min.y) * window.stride as i32
+                + ((left - rect.min.x) >> LANES.ilog2()),
+            blocks: (right - left + lane + (LANES as i32 - 1)) >> LANES.ilog2(),
+            rows,
+        }
     }
-    let [_, b, c] = setup.edges;
-    let blend = |of_b: i64, of_c: i64| {
-        of_b as f64 * f64::from(setup.slopes[0]) + of_c as f64 * f64::from(setup.slopes[1])
-    };
-    let per_column = blend(b.per_column, c.per_column);
 
-    for (row, y) in setup.rows.clone().enumerate() {
-        let (mut start, mut end) = (0.0, width);
-        for number in 0..3 {
-            let (left, right) = (
-                lefts[number].0 + lefts[number].1 * row as f64,
-                rights[number].0 + rights[number].1 * row as f64,
-            );
-            (start, end) = (if left > start { left } else { start }, if right < end { right } else { end });
+    /// Tests every block in the box of one of the `small` triangles.
+    #[inline(always)]
+    pub fn scan(&self, which: usize, id: u32, window: &Window, sink: &mut impl Sink) {
+        let (simd, which) = (self.rows.simd, which % LANES);
+        let lanes = Ints::from_fn(simd, |lane| lane as i32);
+        let (mut tops, mut down, mut across) = ([lanes; 3], [lanes; 3], [lanes; 3]);
+        for (number, edge) in self.edges.iter().enumerate() {
+            let per_column = Ints::splat(simd, edge.per_column[which]);
+            tops[number] = per_column * lanes + edge.value[which];
+            down[number] = Ints::splat(simd, edge.per_row[which]);
+            across[number] = per_column << LANES.ilog2();
         }
-        let (start, end) = (start.ceil(), end.ceil());
-        if start >= end {
-            continue;
-        }
-        let row = row as i64;
-        let at_start = f64::from(setup.base)
-            + blend(b.value + b.per_row * row, c.value + c.per_row * row)
-            + per_column * start;
-        let (length, start, end) = ((end - start) as f32, start as usize, end as usize);
-        let first_block = window.block(setup.columns.start, y);
-        let mut offsets = ramp(simd, -((start % LANES) as f32));
-        for block in first_block + start / LANES..first_block + end.div_ceil(LANES) {
-            let inside = offsets.simd_ge(0.0) & offsets.simd_lt(length);
-            sink.put(block, inside, offsets * per_column as f32 + at_start as f32, setup.tag);
-            offsets += LANES as f32;
+        let (base, slopes) = (self.base[which], [self.slopes[0][which], self.slopes[1][which]]);
+        let (tag, first) =
+            (Tag { id, front: self.front >> which & 1 != 0 }, self.first_block[which] as usize);
+
+        for mut block in first..first + self.blocks[which] as usize {
+            let [mut a, mut b, mut c] = tops;
+            for _ in 0..self.rows[which] {
+                let closeness =
+                    b.to_float::<Floats<S>>() * slopes[0] + c.to_float::<Floats<S>>() * slopes[1] + base;
+                sink.put(block, (a | b | c).simd_gt(-1), closeness, tag);
+                (a, b, c, block) = (a + down[0], b + down[1], c + down[2], block + window.stride);
+            }
+            tops = [tops[0] + across[0], tops[1] + across[1], tops[2] + across[2]];
         }
     }
 }

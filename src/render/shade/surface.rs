@@ -3,7 +3,7 @@
 //! The weights come from meeting the sample's ray with the triangle in the mesh's own space, so
 //! they are perspective-correct, and clipping has no attributes to carry along.
 
-use glam::{Mat3A, Vec3};
+use glam::{Mat3, Mat3A, Vec3};
 
 use super::batch::{Fragment, Pairs};
 use crate::render::camera::Lens;
@@ -103,7 +103,7 @@ impl<'a> Surface<'a> {
     #[inline(always)]
     fn meet_triangles<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], steps: bool) {
         let (lens, from_view, positions) = (self.lens, &self.draw.from_view, self.posed.positions);
-        let [right, up, back] = from_view.matrix3.to_cols_array_2d().map(Vec3::from);
+        let Mat3 { x_axis: right, y_axis: up, z_axis: back } = from_view.matrix3.into();
         // Rays of about unit length keep the products in range whatever the mesh's units.
         let ray_scale = if lens.orthographic { 1.0 } else { self.draw.scale };
         let (eye, forward) = (Vec3::from(from_view.translation), back * -self.draw.scale);

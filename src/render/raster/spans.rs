@@ -1,0 +1,103 @@
+//! Finds the samples inside large or long triangles, by solving the edge functions for the ends of
+//! each row.
+//!
+//! Edge values are whole numbers below 2^50, so `f64` holds them, and an offset of a half keeps
+//! every crossing clear of a sample: the result is exactly that of testing each one.
+
+use super::project::{Corner, ONE};
+use super::samples::Window;
+use super::sink::{Sink, Tag};
+use super::triangle::Facing;
+use crate::render::lanes::*;
+
+/// An edge function, positive inside.
+#[derive(Clone, Copy)]
+struct Edge {
+    /// At the first sample of the box.
+    value: f64,
+    per_column: f64,
+    per_row: f64,
+}
+
+impl Edge {
+    #[inline(always)]
+    fn new(from: Corner, to: Corner, column: i32, row: i32) -> Self {
+        let (per_x, per_y) = (f64::from(from.y - to.y), f64::from(to.x - from.x));
+        let value = per_x * f64::from(column * ONE - from.x) + per_y * f64::from(row * ONE - from.y);
+        Self { value, per_column: per_x * f64::from(ONE), per_row: per_y * f64::from(ONE) }
+    }
+
+    /// The column where it is crossed in the first row, and what each further row adds. The half
+    /// moves it left, which is the top-left rule: a left edge gets its samples and a right one not.
+    #[inline(always)]
+    fn crossing(&self) -> (f64, f64) {
+        let columns_a_unit = -self.per_column.recip();
+        ((self.value + 0.5f64.copysign(self.per_column)) * columns_a_unit, self.per_row * columns_a_unit)
+    }
+}
+
+/// Sends a triangle's samples to `sink`. Returns whether this window counts it as drawn.
+#[inline(never)]
+#[simd]
+pub fn scan<S: Simd>(
+    simd: S,
+    corners: [Corner; 3],
+    facing: Facing,
+    id: u32,
+    window: &Window,
+    sink: &mut impl Sink,
+) -> bool {
+    let [a, b, c] = corners;
+    let area = i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(b.y - a.y) * i64::from(c.x - a.x);
+    let tag = Tag { id, front: (area < 0) != facing.mirrored };
+    if area == 0 || (facing.cull && !tag.front) {
+        return false;
+    }
+    let (b, c) = if area < 0 { (c, b) } else { (b, c) };
+
+    // The box leaves out a level bottom edge and takes in a level top one.
+    let (next_sample, rect) = (|fixed: i32| (fixed + ONE - 1).div_euclid(ONE), window.rect);
+    let left = next_sample(a.x.min(b.x).min(c.x)).max(rect.min.x) & !(LANES as i32 - 1);
+    let width = f64::from(next_sample(a.x.max(b.x).max(c.x)).min(rect.max.x) - left);
+    let top = next_sample(a.y.min(b.y).min(c.y));
+    let rows = top.max(rect.min.y)..next_sample(a.y.max(b.y).max(c.y)).min(rect.max.y);
+    if width <= 0.0 || rows.is_empty() {
+        return false;
+    }
+
+    let edges = [Edge::new(b, c, left, top), Edge::new(c, a, left, top), Edge::new(a, b, left, top)];
+    let (mut lefts, mut rights) = ([(0.0, 0.0); 3], [(width, 0.0); 3]);
+    for (number, edge) in edges.iter().enumerate().filter(|(_, edge)| edge.per_column != 0.0) {
+        (if edge.per_column > 0.0 { &mut lefts } else { &mut rights })[number] = edge.crossing();
+    }
+    let per_area = (area.abs() as f64).recip();
+    let blend = |part: fn(&Edge) -> f64| {
+        (part(&edges[1]) * f64::from(b.closeness - a.closeness)
+            + part(&edges[2]) * f64::from(c.closeness - a.closeness))
+            * per_area
+    };
+    let (per_column, per_row) = (blend(|edge| edge.per_column), blend(|edge| edge.per_row));
+    let at_corner = f64::from(a.closeness) + blend(|edge| edge.value);
+
+    for y in rows {
+        let (row, mut start, mut end) = (f64::from(y - top), 0.0, width);
+        for (left, right) in lefts.iter().zip(&rights) {
+            let (left, right) = (left.0 + left.1 * row, right.0 + right.1 * row);
+            (start, end) = (if left > start { left } else { start }, if right < end { right } else { end });
+        }
+        let (start, end) = (start.ceil(), end.ceil());
+        if start >= end {
+            continue;
+        }
+        let at_start = (at_corner + per_row * row + per_column * start) as f32;
+        let (length, start, end) = ((end - start) as f32, start as i32 as usize, end as i32 as usize);
+        let first_block = window.block(left, y);
+        let mut offsets = ramp(simd, -((start % LANES) as f32));
+        for block in first_block + start / LANES..first_block + end.div_ceil(LANES) {
+            let inside = offsets.simd_ge(0.0) & offsets.simd_lt(length);
+            sink.put(block, inside, offsets * per_column as f32 + at_start, tag);
+            offsets += LANES as f32;
+        }
+    }
+    window.is_first || top >= rect.min.y
+}
