@@ -53,6 +53,19 @@ impl Mode {
     }
 }
 
+/// The short way, if a terminal has one, to write the same cell many times.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Runs {
+    /// There is none.
+    Spelled,
+    /// Erasing leaves the pen's background colour.
+    Erased,
+    /// REP repeats an ASCII character.
+    RepeatedAscii,
+    /// REP repeats any character.
+    Repeated,
+}
+
 /// All that has to be known of a terminal to draw a picture on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
@@ -68,6 +81,12 @@ pub struct Format {
     pub unicode: bool,
     /// Whether the terminal is tmux, which has to be asked to pass kitty images on.
     pub tmux: bool,
+    /// How a run of equal cells is written.
+    pub runs: Runs,
+    /// The most colours in a sixel image.
+    pub sixel_colors: u16,
+    /// The longest side of a sixel image. A larger picture is sent in tiles.
+    pub sixel_side: u16,
 }
 
 impl Default for Format {
@@ -80,6 +99,9 @@ impl Default for Format {
             background: [0; 3],
             unicode: true,
             tmux: false,
+            runs: Runs::Erased,
+            sixel_colors: 256,
+            sixel_side: u16::MAX,
         }
     }
 }

@@ -1,6 +1,8 @@
 //! A screenful of cells.
 
-use super::{Color, Format, blocks};
+use rayon::prelude::*;
+
+use super::{Color, Format, Mode, ascii, blocks, braille};
 use crate::framebuffer::Framebuffer;
 
 /// One character and its colours.
@@ -12,13 +14,32 @@ pub struct Cell {
     pub foreground: Color,
     /// The colour around it.
     pub background: Color,
+    pub(crate) kind: Kind,
+}
+
+/// In what other ways a cell could be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// One colour, which is both foreground and background: a space or a full block.
+    Solid,
+    /// The same as `inverse` with its colours exchanged.
+    Block { inverse: char },
+    /// Only as it is, though in colours that are near.
+    Ink,
+    /// Only exactly as it is. It shows over an image.
+    Text,
 }
 
 impl Cell {
     /// Nothing but the terminal's background.
-    pub const BLANK: Self = Self { glyph: ' ', foreground: Color::DEFAULT, background: Color::DEFAULT };
+    pub const BLANK: Self = Self::ink(' ', Color::DEFAULT);
     /// The glyph of a cell that lies under the right half of a wide character.
     pub const COVERED: char = '\0';
+
+    /// A glyph on the terminal's own background.
+    pub(crate) const fn ink(glyph: char, foreground: Color) -> Self {
+        Self { glyph, foreground, background: Color::DEFAULT, kind: Kind::Ink }
+    }
 }
 
 /// Rows of cells from the top left: a picture, and text over it.
@@ -28,15 +49,12 @@ pub struct Grid {
     columns: usize,
     rows: usize,
     pub(super) cells: Vec<Cell>,
-    /// Which cells hold text, which is sent exactly and shows over an image.
-    pub(super) is_text: Vec<bool>,
 }
 
 impl Grid {
     /// A blank grid.
     pub fn new(format: Format, columns: usize, rows: usize) -> Self {
-        let count = columns * rows;
-        Self { format, columns, rows, cells: vec![Cell::BLANK; count], is_text: vec![false; count] }
+        Self { format, columns, rows, cells: vec![Cell::BLANK; columns * rows] }
     }
 
     /// A grid that just holds a picture.
@@ -49,9 +67,43 @@ impl Grid {
 
     /// Replaces every cell with a picture, from the top left. Image modes leave the cells blank.
     pub fn draw(&mut self, framebuffer: &Framebuffer) {
-        self.is_text.fill(false);
-        self.cells.fill(Cell::BLANK);
-        blocks::draw(framebuffer, self);
+        match self.format.mode {
+            Mode::Half => self.draw_with::<1, 2>(framebuffer, blocks::cell),
+            Mode::Quad => self.draw_with::<2, 4>(framebuffer, blocks::cell),
+            Mode::Sextant => self.draw_with::<2, 6>(framebuffer, blocks::cell),
+            Mode::Octant => self.draw_with::<2, 8>(framebuffer, blocks::cell),
+            Mode::Braille => self.draw_with::<2, 8>(framebuffer, braille::cell),
+            Mode::Ascii => self.draw_with::<3, 15>(framebuffer, ascii::cell),
+            Mode::Kitty | Mode::Sixel | Mode::Iterm => self.cells.fill(Cell::BLANK),
+        }
+    }
+
+    /// Hands each cell's `N` pixels, in rows of `ACROSS`, to the function that chooses it.
+    fn draw_with<const ACROSS: usize, const N: usize>(
+        &mut self,
+        framebuffer: &Framebuffer,
+        choose: impl Fn([[u8; 4]; N], &Format, usize, usize) -> Cell + Sync,
+    ) {
+        /// Fewer pixels than this are not worth waking a thread for.
+        const PIXELS_PER_TASK: usize = 16_000;
+        let (format, width, down) = (self.format, framebuffer.width(), N / ACROSS);
+        let draw_row = |(y, cells): (usize, &mut [Cell])| {
+            let band = framebuffer.pixels().get(y * down * width..).unwrap_or_default();
+            let whole = if band.len() >= down * width { (width / ACROSS).min(cells.len()) } else { 0 };
+            let at = |x: usize, dot: usize| dot / ACROSS * width + x * ACROSS + dot % ACROSS;
+            for (x, cell) in cells[..whole].iter_mut().enumerate() {
+                *cell = choose(std::array::from_fn(|dot| band[at(x, dot)]), &format, x, y);
+            }
+            // What lies past the picture's edge is transparent.
+            for (x, cell) in cells.iter_mut().enumerate().skip(whole) {
+                let pixel = |dot| band.get(at(x, dot)).filter(|_| x * ACROSS + dot % ACROSS < width);
+                *cell =
+                    choose(std::array::from_fn(|dot| pixel(dot).copied().unwrap_or_default()), &format, x, y);
+            }
+        };
+        let columns = self.columns.max(1);
+        let rows_per_task = PIXELS_PER_TASK.div_ceil(columns * N);
+        self.cells.par_chunks_mut(columns).enumerate().with_min_len(rows_per_task).for_each(draw_row);
     }
 
     /// How it is drawn.
@@ -72,11 +124,6 @@ impl Grid {
     /// The cells of a row.
     pub fn row(&self, row: usize) -> &[Cell] {
         &self.cells[row * self.columns..][..self.columns]
-    }
-
-    /// For each cell of a row, whether it holds text.
-    pub(crate) fn text_in_row(&self, row: usize) -> &[bool] {
-        &self.is_text[row * self.columns..][..self.columns]
     }
 }
 

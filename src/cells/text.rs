@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 
 use unicode_width::UnicodeWidthChar;
 
-use super::{Cell, Color, Grid};
+use super::{Cell, Color, ColorDepth, Grid, Kind};
 
 /// The colours of text, in sRGB. The grid takes the nearest that the terminal has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,8 +132,14 @@ impl Grid {
         if let Some(next) = self.cells.get_mut(at + 1).filter(|next| next.glyph == Cell::COVERED) {
             next.glyph = ' ';
         }
-        let background = style.background.map_or(self.cells[at].background, Color::rgb);
-        self.cells[at] = Cell { glyph, foreground: Color::rgb(style.foreground), background };
-        self.is_text[at] = true;
+        let depth = self.format.depth;
+        let background = style.background.map_or(self.cells[at].background, |rgb| match depth {
+            ColorDepth::Console => {
+                depth.nearest(rgb).index().map_or(Color::DEFAULT, |index| Color::indexed(index % 8))
+            }
+            _ => depth.nearest(rgb),
+        });
+        self.cells[at] =
+            Cell { glyph, foreground: depth.nearest(style.foreground), background, kind: Kind::Text };
     }
 }

@@ -1,5 +1,13 @@
 //! From cells and images to the fewest terminal bytes.
 
+mod encoder;
+mod escapes;
+mod image;
+mod iterm;
+mod kitty;
+mod pen;
 mod screen;
+mod sixel;
 
-pub use screen::{Screen, print};
+pub use encoder::Encoder;
+pub use screen::{Screen, print, print_with_text};

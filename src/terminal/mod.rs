@@ -1,5 +1,14 @@
-//! The only code that touches the tty.
+//! The only code that touches the tty: what it can do, how fast it is, and how to leave it as found.
 
 mod capabilities;
+mod detail;
+mod link;
+mod platform;
+mod probe;
+mod replies;
+mod tty;
 
 pub use capabilities::Capabilities;
+pub use detail::Detail;
+pub use link::Link;
+pub use tty::{Happening, Terminal, Waker};

@@ -54,6 +54,8 @@ pub enum Activity {
     Resting,
     /// The same, but it wants to be asked again after this long.
     Waiting(Duration),
+    /// It has nothing more to show, and the loop ends.
+    Finished,
 }
 
 /// How much care a frame gets.

@@ -1,0 +1,17 @@
+//! Braille: eight dots in one colour.
+
+use super::ink::{self, Ink};
+use super::{Cell, Format, dither_threshold, glyphs};
+
+/// Lines and outlines are cut at one level, which keeps them crisp. Even tones are dithered.
+pub(super) fn cell(pixels: [[u8; 4]; 8], format: &Format, x: usize, y: usize) -> Cell {
+    let ink = Ink::of(&pixels, format);
+    let dithered = || {
+        let threshold = |dot: usize| dither_threshold(2 * x + dot % 2, 4 * y + dot / 2);
+        ink::pattern::<8>(std::array::from_fn(|dot| ink.amounts[dot].powi(2) > threshold(dot)))
+    };
+    match ink.edge().unwrap_or_else(dithered) {
+        0 => Cell::BLANK,
+        dots => Cell::ink(glyphs::braille(dots), ink.color(&pixels, format)),
+    }
+}

@@ -1,0 +1,187 @@
+//! Choosing the cheapest way to write a cell, given the two colours that the terminal already holds.
+//!
+//! A new colour costs up to 19 bytes, a block 3 and a space 1. So a cell is written in the pen's
+//! colours whenever they are near enough, and a new colour is chosen to serve the cells after it too.
+
+use glam::IVec3;
+
+use crate::cells::{Cell, Color, Kind};
+
+/// How far a colour may be from the one that is wanted, in each channel.
+#[derive(Clone, Copy)]
+pub(super) struct Tolerance(u8);
+
+impl Tolerance {
+    pub(super) const EXACT: Self = Self(0);
+
+    /// It stays below the distance between the default colour, the unknown one and the rest.
+    pub(super) fn new(levels: u8) -> Self {
+        Self(levels.min(126))
+    }
+
+    #[inline]
+    pub(super) fn near(self, a: Color, b: Color) -> bool {
+        if self.0 == 0 {
+            return a == b;
+        }
+        // All four bytes at once, each in 16 bits whose top bit survives unless it goes negative.
+        const ONES: u64 = 0x0001_0001_0001_0001;
+        let spread = |look: u32| u64::from(look & 0x00ff_00ff) | u64::from(look & 0xff00_ff00) << 24;
+        let (a, b, room) = (spread(a.look()), spread(b.look()), ONES * (0x8000 + u64::from(self.0)));
+        (room + a - b) & (room + b - a) & (ONES << 15) == ONES << 15
+    }
+
+    /// Whether what the screen shows will do for the cell that is wanted.
+    #[inline]
+    pub(super) fn accepts(self, shown: &Cell, wanted: &Cell) -> bool {
+        let same_glyph = shown.glyph == wanted.glyph;
+        if same_glyph & (shown.foreground == wanted.foreground) & (shown.background == wanted.background) {
+            return true;
+        }
+        let near = |shown, wanted| self.near(shown, wanted);
+        let (front, back) = (wanted.foreground, wanted.background);
+        match (shown.kind, wanted.kind) {
+            (_, Kind::Text) | (Kind::Text, _) => false,
+            (Kind::Ink, _) | (_, Kind::Ink) => {
+                same_glyph && near(shown.background, back) && near(shown.foreground, front)
+            }
+            // Where two patterns differ, either colour may lie over either.
+            _ => {
+                near(shown.foreground, front)
+                    && near(shown.background, back)
+                    && (same_glyph || (near(shown.foreground, back) && near(shown.background, front)))
+            }
+        }
+    }
+}
+
+/// The colours that the terminal would write in.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Pen {
+    pub(super) foreground: Color,
+    pub(super) background: Color,
+}
+
+/// One way to write a cell.
+pub(super) struct Stroke {
+    pub(super) pen: Pen,
+    pub(super) glyph: char,
+    /// What the screen then shows, in the form of the cell that was wanted.
+    pub(super) shown: Cell,
+}
+
+impl Pen {
+    pub(super) const UNKNOWN: Self = Self { foreground: Color::UNKNOWN, background: Color::UNKNOWN };
+    pub(super) const DEFAULT: Self = Self { foreground: Color::DEFAULT, background: Color::DEFAULT };
+
+    /// The cheapest way to write `cell`. `ahead` are the cells that have to be written next.
+    #[inline]
+    pub(super) fn stroke<'a>(
+        self,
+        cell: &Cell,
+        tolerance: Tolerance,
+        ahead: impl Iterator<Item = &'a Cell> + Clone,
+    ) -> Stroke {
+        let (front, back) = (cell.foreground, cell.background);
+        let near = |held, wanted| tolerance.near(held, wanted);
+        let inverse = match cell.kind {
+            Kind::Text => return self.literal(cell, Tolerance::EXACT, ahead),
+            Kind::Ink => return self.literal(cell, tolerance, ahead),
+            Kind::Solid => '█',
+            Kind::Block { inverse } => inverse,
+        };
+        let Self { foreground, background } = self;
+        let [front_in_front, front_behind] = [near(foreground, front), near(background, front)];
+        let [back_in_front, back_behind] = [near(foreground, back), near(background, back)];
+        let solid = |pen, glyph, color| Stroke {
+            pen,
+            glyph,
+            shown: Cell { glyph: ' ', foreground: color, background: color, kind: Kind::Solid },
+        };
+        let upright = |foreground, background| Stroke {
+            pen: Self { foreground, background },
+            glyph: cell.glyph,
+            shown: Cell { foreground, background, ..*cell },
+        };
+        let inverted = |foreground, background| Stroke {
+            pen: Self { foreground, background },
+            glyph: inverse,
+            shown: Cell { foreground: background, background: foreground, ..*cell },
+        };
+        let fresh = |colors, other| tolerance.serving(colors, other, ahead.clone());
+        if front_behind && back_behind {
+            solid(self, ' ', background)
+        } else if front_in_front && back_in_front {
+            solid(self, '█', foreground)
+        } else if front_in_front && back_behind {
+            upright(foreground, background)
+        } else if front_behind && back_in_front {
+            inverted(foreground, background)
+        } else if near(front, back) && front.index() == back.index() {
+            let background = fresh([front, back], foreground);
+            solid(Self { foreground, background }, ' ', background)
+        } else if front_in_front {
+            upright(foreground, fresh([back; 2], foreground))
+        } else if back_behind {
+            upright(fresh([front; 2], background), background)
+        } else if back_in_front {
+            inverted(foreground, fresh([front; 2], foreground))
+        } else if front_behind {
+            inverted(fresh([back; 2], background), background)
+        } else {
+            let foreground = fresh([front; 2], back);
+            upright(foreground, fresh([back; 2], foreground))
+        }
+    }
+
+    /// The cell's own glyph, in the pen's colours where they will do.
+    fn literal<'a>(self, cell: &Cell, tolerance: Tolerance, ahead: impl Iterator<Item = &'a Cell>) -> Stroke {
+        let mut pen = self;
+        if !tolerance.near(pen.background, cell.background) {
+            pen.background = cell.background;
+        }
+        let mut shown = Cell { background: pen.background, ..*cell };
+        if cell.glyph != ' ' {
+            if !tolerance.near(pen.foreground, cell.foreground) {
+                pen.foreground = tolerance.serving([cell.foreground; 2], Color::DEFAULT, ahead);
+            }
+            shown.foreground = pen.foreground;
+        }
+        Stroke { pen, glyph: cell.glyph, shown }
+    }
+}
+
+impl Tolerance {
+    /// A colour near both `colors` and near as many as can be of the colours ahead that the pen's
+    /// `other` colour does not serve: their mean, held within the tolerance of each.
+    #[inline]
+    fn serving<'a>(self, colors: [Color; 2], other: Color, ahead: impl Iterator<Item = &'a Cell>) -> Color {
+        let direct =
+            |color: Color| color.to_rgb().filter(|_| color.index().is_none()).map(|rgb| rgb.map(i32::from));
+        let (Some(first), Some(second), 1..) = (direct(colors[0]), direct(colors[1]), self.0) else {
+            return colors[0];
+        };
+        let (first, second, reach) = (IVec3::from(first), IVec3::from(second), i32::from(self.0));
+        let (mut low, mut high, mut sum, mut count) =
+            (first.min(second), first.max(second), first + second, 2);
+        'cells: for cell in ahead {
+            let mut served = 0;
+            for color in [cell.foreground, cell.background] {
+                let next = direct(color).map(IVec3::from);
+                match next.filter(|&next| (high.max(next) - low.min(next)).max_element() <= 2 * reach) {
+                    _ if self.near(other, color) => served += 1,
+                    Some(next) => {
+                        (low, high, sum, count) = (low.min(next), high.max(next), sum + next, count + 1);
+                        served += 1;
+                    }
+                    None => {}
+                }
+            }
+            if served < 2 {
+                break 'cells;
+            }
+        }
+        let mean = (sum.as_vec3() / count as f32 + 0.5).as_ivec3();
+        Color::rgb(mean.max(high - reach).min(low + reach).to_array().map(|channel| channel as u8))
+    }
+}

@@ -1,0 +1,171 @@
+//! Sixel: a palette, and bands of six rows drawn one colour at a time.
+//!
+//! Colours are rounded to the finest even lattice on which the picture has few enough of them. A
+//! colour thus keeps its place from frame to frame and nothing shimmers, while a model of one
+//! material still gets all the registers.
+
+use super::escapes;
+use super::image::Patch;
+use crate::cells::{Format, dither_threshold, over};
+
+/// The lattices, by their steps from black to full. Sixel itself counts in percent.
+const LATTICES: [u32; 11] = [50, 33, 25, 20, 16, 12, 10, 7, 5, 3, 1];
+
+/// Lattices with fewer steps than this would show bands, and are dithered.
+const SMOOTH: u32 = 25;
+
+/// In place of a register: the pixel is not drawn.
+const CLEAR: u8 = 255;
+
+pub(super) struct Sixel {
+    /// The register of each point of the lattice.
+    registers: Vec<u8>,
+    /// The point of each register.
+    palette: Vec<[u8; 3]>,
+    /// The register of each pixel of the patch.
+    indexed: Vec<u8>,
+    /// For each register, its six bits in each column of the present band.
+    planes: Vec<u8>,
+}
+
+fn key([red, green, blue]: [u8; 3]) -> usize {
+    usize::from(red) << 12 | usize::from(green) << 6 | usize::from(blue)
+}
+
+impl Sixel {
+    pub(super) fn new() -> Self {
+        Self {
+            registers: vec![CLEAR; 1 << 18],
+            palette: Vec::with_capacity(255),
+            indexed: Vec::new(),
+            planes: Vec::new(),
+        }
+    }
+
+    /// Draws a patch at the cursor. A live frame is not `transparent`, or the last would show through.
+    pub(super) fn encode(
+        &mut self,
+        patch: &Patch,
+        format: &Format,
+        tolerance: u8,
+        transparent: bool,
+        out: &mut Vec<u8>,
+    ) {
+        let finest = LATTICES.iter().rposition(|steps| 128 / steps <= u32::from(tolerance)).unwrap_or(0);
+        let mut lattices = LATTICES[finest..].iter().copied();
+        let steps = lattices.find(|&steps| self.index(patch, format, steps, transparent)).unwrap_or(1);
+        let [across, down] = format.pixels_per_cell();
+        let (width, height) = (patch.columns.len() * across, patch.rows.len() * down);
+
+        out.extend_from_slice(b"\x1bP0;1q\"1;1;");
+        escapes::number(out, width);
+        out.push(b';');
+        escapes::number(out, height);
+        for (register, point) in self.palette.iter().enumerate() {
+            out.push(b'#');
+            escapes::number(out, register);
+            out.extend_from_slice(b";2");
+            for &step in point {
+                out.push(b';');
+                escapes::number(out, ((u32::from(step) * 100 + steps / 2) / steps) as usize);
+            }
+        }
+        self.planes.resize(255 * patch.width, 0);
+        for top in (0..height).step_by(6) {
+            out.extend_from_slice(if top > 0 { b"-" } else { b"" });
+            let rows = (top..height.min(top + 6)).map(|y| y * patch.height / height);
+            self.band(rows, patch.width, width, out);
+        }
+        out.extend_from_slice(b"\x1b\\");
+    }
+
+    /// Gives each pixel a register on one lattice, unless there are too few registers.
+    fn index(&mut self, patch: &Patch, format: &Format, steps: u32, transparent: bool) -> bool {
+        self.palette.drain(..).for_each(|point| self.registers[key(point)] = CLEAR);
+        self.indexed.resize(patch.pixels.len(), CLEAR);
+        let most = usize::from(format.sixel_colors.clamp(8, 255));
+        let rows = patch.pixels.chunks(patch.width).zip(self.indexed.chunks_mut(patch.width));
+        for (y, (pixels, indexed)) in rows.enumerate() {
+            let rounding = [0, 1, 2, 3]
+                .map(|x| if steps < SMOOTH { (dither_threshold(x, y) * 255.0) as u32 } else { 127 });
+            for (x, &pixel) in pixels.iter().enumerate() {
+                indexed[x] = if x >= 4 && pixel == pixels[x - 4] {
+                    indexed[x - 4]
+                } else if transparent && pixel[3] < 32 {
+                    CLEAR
+                } else {
+                    let round = |channel| ((u32::from(channel) * steps + rounding[x % 4]) / 255) as u8;
+                    let point = over(pixel, format.background).map(round);
+                    let register = &mut self.registers[key(point)];
+                    if *register == CLEAR {
+                        if self.palette.len() == most {
+                            return false;
+                        }
+                        *register = self.palette.len() as u8;
+                        self.palette.push(point);
+                    }
+                    *register
+                };
+            }
+            // Holes under the text keep it from flickering.
+            let columns = patch.columns.len();
+            let text = &patch.text[y * patch.rows.len() / patch.height * columns..][..columns];
+            for column in (0..columns).filter(|&column| text[column]) {
+                indexed[column * patch.width / columns..(column + 1) * patch.width / columns].fill(CLEAR);
+            }
+        }
+        true
+    }
+
+    /// Writes up to six rows of `source_width` pixels, stretched to `width`.
+    fn band(
+        &mut self,
+        rows: impl Iterator<Item = usize>,
+        source_width: usize,
+        width: usize,
+        out: &mut Vec<u8>,
+    ) {
+        let mut extents = [(usize::MAX, 0); 255];
+        for (bit, y) in rows.enumerate() {
+            let mut x = 0;
+            for run in self.indexed[y * source_width..][..source_width].chunk_by(|a, b| a == b) {
+                let (register, end) = (usize::from(run[0]), x + run.len());
+                if let Some(extent) = extents.get_mut(register) {
+                    *extent = (extent.0.min(x), extent.1.max(end));
+                    self.planes[register * source_width..][x..end]
+                        .iter_mut()
+                        .for_each(|bits| *bits |= 1 << bit);
+                }
+                x = end;
+            }
+        }
+        let stretch = |x: usize| if width == source_width { x } else { x * width / source_width };
+        // Colours that lie side by side share one pass of the cursor.
+        let mut cursor = 0;
+        for (register, (start, end)) in extents.into_iter().enumerate().filter(|(_, (_, end))| *end > 0) {
+            if start < cursor {
+                out.push(b'$');
+                cursor = 0;
+            }
+            out.push(b'#');
+            escapes::number(out, register);
+            repeat(0, stretch(start) - stretch(cursor), out);
+            let plane = &mut self.planes[register * source_width..][start..end];
+            cursor = start;
+            for run in plane.chunk_by(|a, b| a == b) {
+                repeat(run[0], stretch(cursor + run.len()) - stretch(cursor), out);
+                cursor += run.len();
+            }
+            plane.fill(0);
+        }
+    }
+}
+
+fn repeat(bits: u8, mut count: usize, out: &mut Vec<u8>) {
+    if count > 3 {
+        out.push(b'!');
+        escapes::number(out, count);
+        count = 1;
+    }
+    out.extend(std::iter::repeat_n(b'?' + bits, count));
+}
