@@ -1,0 +1,154 @@
+//! A camera that circles a model, and the view that it opens with.
+
+use glam::{Mat3, Mat4, Vec2, Vec3};
+
+use crate::render::{Camera, Model};
+
+/// The share of the window that a fitted model may reach.
+const FILL: f32 = 0.96;
+/// Three-quarter views as (yaw, pitch), most pleasing first. The later ones face flat models.
+const OPENING_VIEWS: [(f32, f32); 6] =
+    [(35.0, 20.0), (35.0, 35.0), (60.0, 20.0), (35.0, 50.0), (-35.0, 20.0), (-60.0, 20.0)];
+/// A view is passed over if it shows less than this share of the area that the best one shows.
+const ENOUGH_AREA: f32 = 0.66;
+
+/// A camera on a sphere around a target, in units where the model's largest side is 2.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Orbit {
+    /// Degrees about the vertical: 0 looks from +Z and 90 from +X.
+    pub yaw: f32,
+    /// Degrees above the horizon.
+    pub pitch: f32,
+    /// From the eye to the target.
+    pub distance: f32,
+    /// What it circles.
+    pub target: Vec3,
+    /// The vertical field of view, in degrees.
+    pub fov: f32,
+    /// Parallel projection.
+    pub orthographic: bool,
+}
+
+impl Default for Orbit {
+    fn default() -> Self {
+        Self::from(Camera::default())
+    }
+}
+
+impl From<Camera> for Orbit {
+    fn from(camera: Camera) -> Self {
+        let back = camera.eye - camera.target;
+        Self {
+            yaw: back.x.atan2(back.z).to_degrees(),
+            pitch: back.y.atan2(back.x.hypot(back.z)).to_degrees(),
+            distance: back.length(),
+            target: camera.target,
+            fov: camera.fov_degrees,
+            orthographic: camera.orthographic,
+        }
+    }
+}
+
+impl Orbit {
+    /// A three-quarter view that fills a picture of this width over height, and holds the whole
+    /// model at every yaw.
+    pub fn framing(model: &Model, aspect: f32) -> Self {
+        let outline = Outline::of(model);
+        let (yaw, pitch) = outline.opening_view();
+        let mut orbit = Self { yaw, pitch, ..Self::default() };
+        orbit.fit(&outline, aspect);
+        orbit
+    }
+
+    /// The camera at this place on the orbit.
+    pub fn camera(&self) -> Camera {
+        Camera {
+            eye: self.target + Camera::orbit(self.yaw, self.pitch, self.distance).eye,
+            target: self.target,
+            fov_degrees: self.fov,
+            orthographic: self.orthographic,
+        }
+    }
+
+    /// Moves around the target by degrees, and stops at the poles.
+    pub fn turn(&mut self, yaw: f32, pitch: f32) {
+        self.yaw = (self.yaw + yaw).rem_euclid(360.0);
+        self.pitch = (self.pitch + pitch).clamp(-90.0, 90.0);
+    }
+
+    /// Makes the model look `factor` times as large.
+    pub fn zoom(&mut self, factor: f32) {
+        self.distance = (self.distance / factor).clamp(4.0 * Camera::NEAR, 1000.0);
+    }
+
+    /// Slides the model right and up the screen, in picture heights.
+    pub fn pan(&mut self, by: Vec2) {
+        let camera = self.camera();
+        let [right, up, _] = camera.axes();
+        let target = self.target - (right * by.x + up * by.y) * 2.0 * camera.half_height();
+        self.target = target.clamp_length_max(1000.0);
+    }
+
+    /// Sets the distance and the target's height so that the outline fills the picture.
+    pub(crate) fn fit(&mut self, outline: &Outline, aspect: f32) {
+        let [right, up, back] = Camera::orbit(0.0, self.pitch, 1.0).axes();
+        let slope = (self.fov.to_radians() / 2.0).tan() * FILL;
+        // A point p is inside one side of the view while distance >= p · normal.
+        let depth = if self.orthographic { Vec3::ZERO } else { back };
+        let [top, bottom, side] = [up / slope, -up / slope, right / (slope * aspect)].map(|out| depth + out);
+
+        // Raising the target evens out the gaps above and below, unless the view is from overhead.
+        let leverage = top.y - bottom.y;
+        let imbalance = outline.reach(top) - outline.reach(bottom);
+        let height = if self.pitch.abs() < 70.0 { (imbalance / leverage).clamp(-0.5, 0.5) } else { 0.0 };
+        self.target = Vec3::Y * height;
+        let needed = |normal: Vec3| outline.reach(normal) - normal.y * height;
+        self.distance = [top, bottom, side].map(needed).into_iter().fold(0.1, f32::max);
+    }
+}
+
+/// The solid that a model sweeps as it spins, and how its vertices spread.
+#[derive(Clone, Debug)]
+pub struct Outline {
+    /// The circles that its vertices move on, as (radius, height).
+    rings: Vec<Vec2>,
+    /// The covariance of the vertices.
+    spread: Mat3,
+}
+
+impl Outline {
+    /// Measures a model, over all of its clips.
+    pub(crate) fn of(model: &Model) -> Self {
+        Self::around(&model.scene().outline(), model.to_world())
+    }
+
+    /// The outline of points in the scene's coordinates.
+    pub(crate) fn around(points: &[Vec3], to_world: Mat4) -> Self {
+        let square = |v: Vec3| Mat3::from_cols(v * v.x, v * v.y, v * v.z);
+        let count = points.len().max(1) as f32;
+        let points = points.iter().map(|&point| to_world.transform_point3(point));
+        let mean = points.clone().sum::<Vec3>() / count;
+        Self {
+            spread: points.clone().map(|point| square(point - mean)).sum::<Mat3>() / count,
+            rings: points.map(|point| Vec2::new(point.x.hypot(point.z), point.y)).collect(),
+        }
+    }
+
+    /// The greatest `point · direction` over the swept solid.
+    pub(crate) fn reach(&self, direction: Vec3) -> f32 {
+        let flat = Vec2::new(direction.x.hypot(direction.z), direction.y);
+        self.rings.iter().map(|ring| ring.dot(flat)).reduce(f32::max).unwrap_or(direction.length())
+    }
+
+    /// The first three-quarter view, as (yaw, pitch), that does not see the model edge-on.
+    pub(crate) fn opening_view(&self) -> (f32, f32) {
+        // The determinant of the spread across the screen is the square of an ellipse's area.
+        let area = |&(yaw, pitch): &(f32, f32)| {
+            let [right, up, _] = Camera::orbit(yaw, pitch, 1.0).axes();
+            let spread = |a: Vec3, b: Vec3| a.dot(self.spread * b);
+            (spread(right, right) * spread(up, up) - spread(right, up).powi(2) + 1e-7).sqrt()
+        };
+        let best = OPENING_VIEWS.iter().map(area).fold(0.0, f32::max);
+        OPENING_VIEWS.into_iter().find(|view| area(view) >= ENOUGH_AREA * best).unwrap_or(OPENING_VIEWS[0])
+    }
+}
