@@ -1,1 +1,5 @@
-fn main() {}
+//! The `rastty` command.
+
+fn main() -> std::process::ExitCode {
+    rastty::cli::main()
+}

@@ -63,7 +63,8 @@ fn facts(name: &str, report: &Report) -> Value {
 
 fn describe(name: &str, report: &Report, unit: Option<&str>) -> String {
     let count = |count: usize| HumanCount(count as u64).to_string();
-    let measure = |value, power| figure(value) + &unit.map(|unit| format!(" {unit}^{power}")).unwrap_or_default();
+    let measure =
+        |value, power| figure(value) + &unit.map(|unit| format!(" {unit}^{power}")).unwrap_or_default();
     let defects = [
         ("holes", report.holes),
         ("non-manifold edges", report.non_manifold_edges.len()),

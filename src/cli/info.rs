@@ -80,13 +80,30 @@ fn short(vector: glam::Vec3) -> glam::DVec3 {
 fn describe(name: &str, loaded: &Loaded) -> String {
     let Loaded { scene, counts, .. } = loaded;
     let bounds = scene.bounds();
-    let (unit, square) = loaded.unit.map(|unit| (format!(" {unit}"), format!(" {unit}^2"))).unwrap_or_default();
+    let (unit, square) =
+        loaded.unit.map(|unit| (format!(" {unit}"), format!(" {unit}^2"))).unwrap_or_default();
     let up = if scene.up == Up::Z { "Z" } else { "Y" };
     let mut rows = vec![("format", format!("{}, {up} up", loaded.format))];
-    let amounts = [("triangles", counts.triangles), ("lines", counts.lines), ("points", counts.points), ("vertices", counts.vertices)];
-    rows.extend(amounts.into_iter().filter(|row| row.1 > 0).map(|(label, count)| (label, indicatif::HumanCount(count).to_string())));
+    let amounts = [
+        ("triangles", counts.triangles),
+        ("lines", counts.lines),
+        ("points", counts.points),
+        ("vertices", counts.vertices),
+    ];
+    rows.extend(
+        amounts
+            .into_iter()
+            .filter(|row| row.1 > 0)
+            .map(|(label, count)| (label, indicatif::HumanCount(count).to_string())),
+    );
     rows.push(("size", bounds.size().as_dvec3().to_array().map(figure).join(" x ") + &unit));
-    rows.push(("centre", (short(bounds.center()) + scene.origin).to_array().map(|value| figure_near(value, bounds.size().max_element())).join(", ")));
+    rows.push((
+        "centre",
+        (short(bounds.center()) + scene.origin)
+            .to_array()
+            .map(|value| figure_near(value, bounds.size().max_element()))
+            .join(", "),
+    ));
     rows.extend((counts.triangles > 0).then(|| ("area", figure(analysis::area(scene)) + &square)));
 
     let mut list = |label, count: usize, entry: &dyn Fn(usize) -> String| {
@@ -133,6 +150,7 @@ fn describe_material(material: &Material) -> String {
         (material.alpha == Alpha::Blend, "translucent"),
         (matches!(material.alpha, Alpha::Cutout(_)), "cut out"),
     ];
-    let traits = traits.into_iter().filter(|it| it.0).fold(hex(material), |text, (_, word)| text + ", " + word);
+    let traits =
+        traits.into_iter().filter(|it| it.0).fold(hex(material), |text, (_, word)| text + ", " + word);
     format!("{} ({traits})", named(&material.name))
 }

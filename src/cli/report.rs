@@ -3,12 +3,16 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::{complain, progress};
-use crate::load::{self, Loaded, Options};
+use super::complain;
+use super::view::Reading;
+use crate::load::{self, Loaded};
 
 /// Hands over each model with its name. One that cannot be read is complained of and passed over.
 /// Tells whether all could be read.
-pub fn each_model(paths: &[PathBuf], mut visit: impl FnMut(&str, &Loaded) -> io::Result<()>) -> io::Result<bool> {
+pub fn each_model(
+    paths: &[PathBuf],
+    mut visit: impl FnMut(&str, &Loaded) -> io::Result<()>,
+) -> io::Result<bool> {
     let mut all_read = true;
     let mut fail = |error| {
         complain(error);
@@ -17,8 +21,7 @@ pub fn each_model(paths: &[PathBuf], mut visit: impl FnMut(&str, &Loaded) -> io:
     for path in paths {
         let files = if path.is_dir() { load::models_in(path) } else { Ok(vec![path.clone()]) };
         for file in files.map_err(&mut fail).unwrap_or_default() {
-            let options = Options::default();
-            if let Ok(loaded) = progress::of_load(&options.progress, || load::open(&file, &options)).map_err(&mut fail) {
+            if let Ok(loaded) = Reading::default().load(&file).map_err(&mut fail) {
                 loaded.warnings.iter().for_each(complain);
                 visit(&file.to_string_lossy(), &loaded)?;
             }
