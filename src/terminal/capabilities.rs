@@ -1,6 +1,7 @@
 //! What a terminal can do, as far as the environment tells.
 
 use std::io::IsTerminal;
+use std::time::Duration;
 
 use super::platform;
 use crate::cells::{ColorDepth, Format, Mode, Runs};
@@ -16,6 +17,8 @@ pub struct Capabilities {
     pub name: Option<String>,
     /// Whether it has answered any query.
     pub answers: bool,
+    /// How long [`Capabilities::detect`] waited for the first answer.
+    pub round_trip: Option<Duration>,
     /// Whether it is at the far end of SSH.
     pub remote: bool,
     /// Whether tmux or GNU screen stands between.
@@ -44,8 +47,10 @@ pub struct Capabilities {
     pub sixel_colors: Option<u16>,
 }
 
+type Version = [u32; 2];
+
 /// Terminals that draw sextants and octants themselves, whatever the font, and from which version.
-const BLOCKS: [(&str, [u32; 2], Option<[u32; 2]>); 6] = [
+const BLOCKS: [(&str, Version, Option<Version>); 6] = [
     ("kitty", [0, 19], Some([0, 40])),
     ("ghostty", [0, 0], Some([1, 2])),
     ("foot", [1, 7], Some([1, 20])),
@@ -76,8 +81,10 @@ impl Capabilities {
         let truecolor = get("COLORTERM").is_some_and(|value| ["truecolor", "24bit"].contains(&&*value))
             || get("WT_SESSION").is_some()
             || ["iTerm.app", "iTerm2", "WezTerm", "vscode", "ghostty", "tmux"].contains(&&*program)
-            || begins(&["xterm-kitty", "xterm-ghostty", "alacritty", "foot", "wezterm", "contour"])
+            || begins(&["xterm-kitty", "xterm-ghostty", "alacritty", "foot", "wezterm", "contour", "st-"])
             || term.ends_with("-direct");
+        // GNU screen hands on the variables of the terminal around it, but not its colours.
+        let truecolor = truecolor && (get("STY").is_none() || get("TMUX").is_some());
         let depth = match &*term {
             "dumb" | "vt52" | "vt100" | "vt102" | "vt220" => ColorDepth::None,
             "linux" => ColorDepth::Console,
@@ -117,7 +124,7 @@ impl Capabilities {
     }
 
     /// The terminal's name in lower case, and the first two numbers of its version.
-    fn identity(&self) -> (String, [u32; 2]) {
+    fn identity(&self) -> (String, Version) {
         let name = self.name.as_deref().unwrap_or_default().to_lowercase();
         let (name, version) = name.split_once([' ', '(']).unwrap_or((&name, ""));
         let mut numbers =

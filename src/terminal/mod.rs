@@ -6,6 +6,8 @@ mod link;
 mod platform;
 mod probe;
 mod replies;
+#[cfg(test)]
+mod tests;
 mod tty;
 
 pub use capabilities::Capabilities;

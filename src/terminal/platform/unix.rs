@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Signal, getpgrp, getpid, getsid, kill_current_process_group};
 use rustix::termios::{OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcgetpgrp, tcsetattr};
-use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+use signal_hook::consts::{SIGABRT, SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
@@ -111,6 +111,7 @@ impl Device {
         for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP] {
             signal_hook::flag::register_conditional_default(signal, shared.released.clone())?;
         }
+        restore_on_abort(shared.clone(), farewell)?;
         let signals = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT])?;
         let (keys, crossterm_end) = UnixStream::pair()?;
         keys.set_nonblocking(true)?;
@@ -179,6 +180,22 @@ impl Device {
     pub fn terminate(&self, signal: i32) {
         let _ = emulate_default_handler(signal);
     }
+}
+
+/// Running out of memory or of stack aborts the process, with no unwinding and no time for a thread.
+fn restore_on_abort(shared: Arc<Shared>, farewell: &'static str) -> io::Result<()> {
+    let restore = move || {
+        if !shared.released.load(SeqCst) {
+            let _ = rustix::io::write(&shared.output, farewell.as_bytes());
+            let _ = tcsetattr(&shared.input, OptionalActions::Flush, &shared.cooked);
+            let _ = rustix::io::write(
+                rustix::stdio::stderr(),
+                b"rastty: aborted, most likely for lack of memory\n",
+            );
+        }
+    };
+    // SAFETY: the handler only loads an atomic and calls write and tcsetattr, which are async-signal-safe.
+    unsafe { signal_hook::low_level::register(SIGABRT, restore) }.map(drop)
 }
 
 fn forward_bytes(mut input: &File, empty: &Receiver<Vec<u8>>, inbox: &SyncSender<Message>) {

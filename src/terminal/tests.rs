@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use rastty::cells::Format;
-use rastty::terminal::{Detail, Link};
+use crate::cells::Format;
+use crate::terminal::{Detail, Link};
 
 const TICK: Duration = Duration::from_millis(1);
 const INTERVAL: Duration = Duration::from_micros(16_667);
