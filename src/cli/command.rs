@@ -7,7 +7,7 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
 use super::values::within;
-use super::{bench, check, diff, info, view};
+use super::{bench, check, diff, info, view, walk};
 use crate::app::viewer::KEYS;
 
 const ABOUT: &str = "A 3D rasterizer and model viewer for the terminal";
@@ -46,6 +46,10 @@ pub enum Command {
     Check(check::Args),
     /// Show and measure what changed between two versions
     Diff(Box<diff::Args>),
+    /// Wander through rooms, or fly through a model, in first person
+    Walk(Box<walk::Args>),
+    /// Show what this terminal can do
+    Doctor,
     /// Time one orbit, off screen
     Bench(Box<bench::Args>),
     /// Print a script that completes these commands in a shell

@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod command;
 mod diff;
+mod doctor;
 mod info;
 mod options;
 mod output;
@@ -11,6 +12,7 @@ mod progress;
 mod report;
 mod values;
 mod view;
+mod walk;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -52,6 +54,8 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Some(Command::Info(args)) => info::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Diff(args)) => diff::run(&args).map(success),
+        Some(Command::Walk(args)) => walk::run(&args).map(success),
+        Some(Command::Doctor) => doctor::run().map(success),
         Some(Command::Bench(args)) => bench::run(&args).map(success),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

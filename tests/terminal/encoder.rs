@@ -98,7 +98,7 @@ proptest! {
             disturb(&mut framebuffer, &mut random);
             let (column, row) = (random.usize(..columns), random.usize(..rows));
             let text = ["", "60 fps", "模型 é──", "            "][random.usize(..4)];
-            let write = |grid: &mut Grid| drop(grid.text(column, row, text, Style::ACCENT));
+            let write = |grid: &mut Grid| _ = grid.text(column, row, text, Style::ACCENT);
             (screen.tolerance, screen.limit) = (tolerance, [usize::MAX, 40][random.usize(..2)]);
             for _ in 0..=rows {
                 emulator.play(screen.update_with_text(&framebuffer, write));

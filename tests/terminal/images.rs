@@ -121,7 +121,7 @@ fn sixel_keeps_to_the_registers_that_there_are_and_dithers_to_the_right_mean() {
 fn sixel_stretches_a_coarse_picture_spares_the_last_row_and_leaves_holes_for_text() {
     let mut screen = Screen::new(format(Mode::Sixel, ColorDepth::Truecolor), 4, 2);
     let halves = picture(8, 8, |x, _| if x < 4 { [255, 0, 0, 255] } else { [0, 0, 255, 255] });
-    let tiles = decode(screen.update_with_text(&halves, |grid| drop(grid.text(0, 0, "?", Style::PANEL))));
+    let tiles = decode(screen.update_with_text(&halves, |grid| _ = grid.text(0, 0, "?", Style::PANEL)));
     let [(0, tile)] = &tiles[..] else { panic!("not one tile in the first row") };
     assert_eq!((tile.width(), tile.height(), tile.pixel(7, 15)[3]), (32, 16, 0));
     assert_eq!([tile.pixel(15, 15), tile.pixel(16, 15)], [[255, 0, 0, 255], [0, 0, 255, 255]]);
@@ -144,7 +144,7 @@ fn kitty_places_a_tile_before_it_deletes_the_last_and_cleans_up_all() {
 fn kitty_in_tmux_is_passed_through_and_placed_by_placeholders() {
     let mut screen = Screen::new(Format { tmux: true, ..format(Mode::Kitty, ColorDepth::Truecolor) }, 4, 1);
     let pixels = ball(32, 16, 0.0);
-    let bytes = screen.update_with_text(&pixels, |grid| drop(grid.text(1, 0, "?", Style::PANEL)));
+    let bytes = screen.update_with_text(&pixels, |grid| _ = grid.text(1, 0, "?", Style::PANEL));
     let text = String::from_utf8_lossy(bytes).into_owned();
     let (_, wrapped) = text.split_once("\x1bPtmux;").unwrap();
     assert!(wrapped.contains(",i=224,p=1,U=1"));

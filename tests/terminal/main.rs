@@ -6,7 +6,10 @@ mod support;
 mod cells;
 mod encoder;
 mod images;
-mod pacing;
+#[cfg(unix)]
+mod session;
+#[cfg(unix)]
+mod walk;
 
 use rastty::cells::{ColorDepth, Format, Mode};
 use rastty::framebuffer::Framebuffer;

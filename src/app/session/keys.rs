@@ -40,6 +40,11 @@ pub struct Binding<A: 'static> {
     pub keys: &'static [(Key, A)],
 }
 
+/// A [`Binding`], briefly enough for a table.
+pub const fn bind<A>(label: &'static str, help: &'static str, keys: &'static [(Key, A)]) -> Binding<A> {
+    Binding { label, help, keys }
+}
+
 /// Bindings in titled groups.
 pub struct Keymap<A: 'static>(pub &'static [(&'static str, &'static [Binding<A>])]);
 

@@ -8,7 +8,7 @@ mod run;
 mod studio;
 
 pub use app::{Activity, App, Context, Figures, Flow, Quality, Shot, Stage};
-pub use keys::{Binding, Key, Keymap};
+pub use keys::{Binding, Key, Keymap, bind};
 pub use run::{Options, run};
 pub use studio::Studio;
 

@@ -2,8 +2,8 @@
 
 use crossterm::event::KeyCode::{BackTab, Down, Enter, Esc, Left, PageDown, PageUp, Right, Tab, Up};
 
-use crate::app::session::Key::{self, Char, Plain, Shift};
-use crate::app::session::{Binding, Keymap};
+use crate::app::session::Key::{Char, Plain, Shift};
+use crate::app::session::{Keymap, bind};
 
 /// What a key asks for. Pairs of steps count right and up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,10 +80,6 @@ pub enum PanelAction {
 pub enum RulerAction {
     Move(i8, i8),
     Pick,
-}
-
-const fn bind<A>(label: &'static str, help: &'static str, keys: &'static [(Key, A)]) -> Binding<A> {
-    Binding { label, help, keys }
 }
 
 use Action::*;
@@ -193,6 +189,7 @@ pub const RULER_KEYS: Keymap<RulerAction> = Keymap(&[("", &[
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::app::session::Key;
     use crate::cells::{Format, Grid};
 
     #[test]

@@ -38,3 +38,9 @@ pub use source::{Source, builtin_name, name_of, open};
 pub use state::Viewer;
 pub use subject::Subject;
 pub use viewpoint::Home;
+
+// What the walker shares.
+pub(super) use keys::LookAction;
+pub(super) use look::apply as restyle;
+pub(super) use status::{HINT, Status, hints, message, wrapped};
+pub(crate) use task::Task;

@@ -7,7 +7,7 @@ use crate::app::session::{Figures, Keymap};
 use crate::cells::{Grid, Style, text_width};
 use crate::render::Settings;
 
-const HINT: &str = " ? help ";
+pub const HINT: &str = " ? help ";
 /// The columns that a long name may be cut to.
 const SHORTEST_NAME: usize = 10;
 
@@ -74,18 +74,21 @@ pub fn hints<A>(keymap: &Keymap<A>, grid: &mut Grid, column: usize, row: usize) 
 
 /// Writes a message on up to three rows that end above `row`, and returns the first of them.
 pub fn message(grid: &mut Grid, row: usize, text: &str, style: Style) -> usize {
-    let width = grid.columns().saturating_sub(2).max(1);
-    let mut rest = text;
-    let lines = std::iter::from_fn(move || {
-        let line;
-        (line, rest) = rest.split_at(line_break(rest, width));
-        (!line.is_empty()).then(|| line.trim_end())
-    });
+    let lines = wrapped(text, grid.columns().saturating_sub(2));
     let first = row.saturating_sub(lines.clone().take(3).count());
     for (line, row) in lines.zip(first..row) {
         grid.text(0, row, format_args!(" {line} "), style);
     }
     first
+}
+
+/// A text in lines of at most `width` columns.
+pub fn wrapped(mut rest: &str, width: usize) -> impl Iterator<Item = &str> + Clone {
+    std::iter::from_fn(move || {
+        let line;
+        (line, rest) = rest.split_at(line_break(rest, width.max(1)));
+        (!line.is_empty()).then(|| line.trim_end())
+    })
 }
 
 /// Where the first line of a text ends: after a space, if there is one.

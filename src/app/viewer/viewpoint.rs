@@ -52,6 +52,11 @@ impl Viewpoint {
         self.outline.reach(direction).midpoint(self.outline.reach(-direction))
     }
 
+    /// Takes a camera that something else steers.
+    pub fn place(&mut self, camera: Camera) {
+        (self.orbit, self.fit_pitch) = (camera.into(), None);
+    }
+
     /// Follows the picture's width over its height.
     pub fn set_aspect(&mut self, aspect: f32) {
         if std::mem::replace(&mut self.aspect, aspect) != aspect {

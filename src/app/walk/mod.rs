@@ -1,1 +1,28 @@
-//! First person.
+//! First person: wandering through rooms of pictures, or flying through a model.
+//!
+//! A [`World`] is read from a folder, and a [`Game`] builds its rooms into scenes one at a time. The
+//! [`Walker`] turns keys into steps of a body, in a game or in a model.
+
+mod body;
+mod builtin;
+mod config;
+mod controls;
+mod game;
+mod keys;
+mod pictures;
+mod room;
+#[cfg(test)]
+mod tests;
+mod text;
+mod tour;
+mod walker;
+mod wander;
+mod world;
+
+pub use game::{Game, Start};
+pub use tour::Tour;
+pub use walker::Walker;
+pub use world::World;
+
+/// How often the world moves on, however often it is drawn.
+const STEPS_PER_SECOND: u32 = 60;
