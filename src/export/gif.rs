@@ -1,9 +1,9 @@
 //! A looping GIF, written a frame at a time.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use rayon::prelude::*;
 
 use super::palette::{Histogram, Palette};
 use super::{Film, Timing};
@@ -33,7 +33,7 @@ pub fn write(
         see_through |= picture.pixels().iter().any(|pixel| pixel[3] < 128);
         frame_done(0)?;
     }
-    let mut palette = Palette::new(histogram, CLEAR.into());
+    let palette = Palette::new(histogram, CLEAR.into());
     let mut entries = palette.bytes();
     entries.resize(256 * 3, 0);
 
@@ -43,29 +43,33 @@ pub fn write(
     // Over an opaque frame only changes are written. A clear one has to start afresh.
     let dispose = if see_through { DisposalMethod::Background } else { DisposalMethod::Keep };
     let mut shown = vec![CLEAR; width * height];
-    let mut changes = shown.clone();
+    film.draw(0.0, picture);
     for index in 0..timing.frames {
-        film.draw(timing.phase(index), picture);
-        let rows = picture.pixels().chunks(width).zip(shown.chunks_mut(width).zip(changes.chunks_mut(width)));
-        for (y, (pixels, (shown, changes))) in rows.enumerate() {
+        let mut changes = vec![CLEAR; width * height];
+        let rows = picture.pixels().par_chunks(width).zip(shown.par_chunks_mut(width));
+        rows.zip(changes.par_chunks_mut(width)).enumerate().for_each(|(y, ((pixels, shown), changes))| {
             for (x, &[r, g, b, alpha]) in pixels.iter().enumerate() {
                 let entry = if alpha < 128 { CLEAR } else { palette.dither([r, g, b], x, y) };
-                changes[x] = if entry == shown[x] && !see_through { CLEAR } else { entry };
-                shown[x] = entry;
+                if std::mem::replace(&mut shown[x], entry) != entry || see_through {
+                    changes[x] = entry;
+                }
             }
-        }
+        });
         // Rounding the start of each frame, not its length, keeps the loop's length true.
         let start = |index| (timing.start(index) * 100.0).round();
-        let frame = Frame {
-            width: width as u16,
-            height: height as u16,
+        let mut frame = Frame {
             delay: (start(index + 1) - start(index)).max(SHORTEST_DELAY) as u16,
             dispose,
-            transparent: Some(CLEAR),
-            buffer: Cow::Borrowed(&changes),
-            ..Frame::default()
+            ..Frame::from_indexed_pixels(width as u16, height as u16, changes, Some(CLEAR))
         };
-        encoder.write_frame(&frame).map_err(to_io)?;
+        // Compression takes one thread, so the next frame is drawn meanwhile.
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| frame.make_lzw_pre_encoded());
+            if index + 1 < timing.frames {
+                film.draw(timing.phase(index + 1), picture);
+            }
+        });
+        encoder.write_lzw_pre_encoded_frame(&frame).map_err(to_io)?;
         frame_done(index + 1)?;
     }
     encoder.into_inner().map(drop).map_err(to_io)

@@ -1,12 +1,14 @@
 //! One palette for a whole animation, and a dither that holds still.
 
-use std::collections::HashMap;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use glam::{U8Vec3, Vec3};
+use hashbrown::HashMap;
 
-/// The 4x4 Bayer matrix.
-const BAYER: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
-const CACHE_BITS: u32 = 18;
+use crate::cells::dither_threshold;
+
+const CACHE_BITS: u32 = 19;
 
 /// How often each colour occurs in some frames.
 #[derive(Default)]
@@ -23,18 +25,11 @@ impl Histogram {
     }
 }
 
-/// Two palette entries, and how many of every 16 pixels take the second.
-#[derive(Clone, Copy)]
-struct Mix {
-    color: [u8; 3],
-    entries: [u8; 2],
-    share: u8,
-}
-
 pub struct Palette {
-    colors: Vec<Vec3>,
-    /// Frames repeat their colours, so each mix is kept until another takes its slot.
-    mixes: Vec<Option<Mix>>,
+    /// The reds, the greens and the blues of the entries, apart so that a search is vectorised.
+    channels: [Vec<f32>; 3],
+    /// Frames repeat their colours, so each is kept with its [`Palette::mix`] until another takes its slot.
+    mixes: Vec<AtomicU64>,
 }
 
 impl Palette {
@@ -42,8 +37,7 @@ impl Palette {
     pub fn new(histogram: Histogram, size: usize) -> Self {
         let mut counted: Vec<_> = histogram.0.into_iter().collect();
         counted.sort_unstable();
-        // The root keeps a wide background from outvoting a small highlight.
-        let weighted = counted.iter().map(|&(color, count)| (vector(color), (count as f32).sqrt()));
+        let weighted = counted.iter().map(|&(color, count)| (vector(color), count as f32));
         let mut groups = vec![Group::new(weighted.collect())];
         while groups.len() < size {
             let error = |index: &usize| groups[*index].error.element_sum();
@@ -54,46 +48,59 @@ impl Palette {
             let (low, high) = members.into_iter().partition(|(color, _)| color[axis] <= mean[axis]);
             groups.extend([low, high].map(Group::new));
         }
-        let colors = groups.iter().map(|group| group.mean.round()).collect();
-        Self { colors, mixes: vec![None; 1 << CACHE_BITS] }
+        let channels =
+            [0, 1, 2].map(|channel| groups.iter().map(|group| group.mean[channel].round()).collect());
+        Self { channels, mixes: (0..1 << CACHE_BITS).map(|_| AtomicU64::new(0)).collect() }
     }
 
     /// The entries as red, green and blue bytes.
     pub fn bytes(&self) -> Vec<u8> {
-        self.colors.iter().flat_map(|color| color.as_u8vec3().to_array()).collect()
+        (0..self.channels[0].len()).flat_map(|entry| self.color(entry).as_u8vec3().to_array()).collect()
     }
 
     /// The entry for a colour at a place. It depends on nothing else, so nothing shimmers.
-    pub fn dither(&mut self, color: [u8; 3], x: usize, y: usize) -> u8 {
-        let key = u32::from_le_bytes([color[0], color[1], color[2], 0]);
-        let slot = (key.wrapping_mul(0x9e37_79b1) >> (32 - CACHE_BITS)) as usize;
-        let mix = match self.mixes[slot] {
-            Some(mix) if mix.color == color => mix,
-            _ => *self.mixes[slot].insert(mix(&self.colors, color)),
-        };
-        mix.entries[usize::from(BAYER[y % 4][x % 4] < mix.share)]
+    pub fn dither(&self, color @ [red, green, blue]: [u8; 3], x: usize, y: usize) -> u8 {
+        let key = u32::from_le_bytes([red, green, blue, 1]);
+        let slot = &self.mixes[(key.wrapping_mul(0x9e37_79b1) >> (32 - CACHE_BITS)) as usize];
+        let mut known = slot.load(Relaxed);
+        if known as u32 != key {
+            let [first, second, share] = self.mix(vector(color));
+            known = u64::from_le_bytes([red, green, blue, 1, first, second, share, 0]);
+            slot.store(known, Relaxed);
+        }
+        let [.., first, second, share, _] = known.to_le_bytes();
+        if dither_threshold(x, y) * 16.0 < share.into() { second } else { first }
     }
-}
 
-/// Pairs the nearest entry with the one that best makes up for its error. The dither is thus only
-/// as strong as the gaps in the palette are wide.
-fn mix(colors: &[Vec3], color: [u8; 3]) -> Mix {
-    let wanted = vector(color);
-    let cheapest = |cost: &dyn Fn(Vec3) -> f32| {
-        // Costs are not negative, so their bits sort as they do.
-        (0..colors.len()).min_by_key(|&index| cost(colors[index]).to_bits()).unwrap_or(0)
-    };
-    let first = cheapest(&|entry| entry.distance_squared(wanted));
-    let miss = wanted - colors[first];
-    let share = |step: Vec3| (miss.dot(step) / step.length_squared().max(1.0)).clamp(0.0, 1.0);
-    let second = cheapest(&|entry| {
-        let step = entry - colors[first];
-        let share = share(step);
-        // The second term is the grain that the eye sees in a mix of distant colours.
-        miss.distance_squared(step * share) + 0.1 * share * (1.0 - share) * step.length_squared()
-    });
-    let share = (share(colors[second] - colors[first]) * 16.0).round() as u8;
-    Mix { color, entries: [first as u8, second as u8], share }
+    /// The nearest entry, the one that best makes up for its error, and how many of 16 pixels take
+    /// that. The dither is thus only as strong as the gaps in the palette are wide.
+    fn mix(&self, wanted: Vec3) -> [u8; 3] {
+        let first = self.cheapest(|entry| entry.distance_squared(wanted));
+        let nearest = self.color(first);
+        let miss = wanted - nearest;
+        let share = |step: Vec3| (miss.dot(step) / step.length_squared().max(1.0)).clamp(0.0, 1.0);
+        let second = self.cheapest(|entry| {
+            let step = entry - nearest;
+            let share = share(step);
+            // The second term is the grain that the eye sees in a mix of distant colours.
+            miss.distance_squared(step * share) + 0.2 * share * (1.0 - share) * step.length_squared()
+        });
+        [first as u8, second as u8, (share(self.color(second) - nearest) * 16.0).round() as u8]
+    }
+
+    fn cheapest(&self, cost: impl Fn(Vec3) -> f32) -> usize {
+        let [reds, greens, blues] = &self.channels;
+        // Costs are not negative, so their bits sort as they do, and the lowest can carry the entry.
+        let ranked =
+            reds.iter().zip(greens).zip(blues).enumerate().map(|(entry, ((&red, &green), &blue))| {
+                cost(Vec3::new(red, green, blue)).to_bits() as i32 & !255 | entry as i32
+            });
+        ranked.fold(i32::MAX, i32::min) as usize & 255
+    }
+
+    fn color(&self, entry: usize) -> Vec3 {
+        self.channels.each_ref().map(|channel| channel[entry]).into()
+    }
 }
 
 fn vector(color: [u8; 3]) -> Vec3 {
@@ -130,7 +137,7 @@ mod tests {
     #[test]
     fn few_colours_are_kept_exactly() {
         let colors = [[1, 2, 3, 255], [1, 2, 4, 255], [200, 0, 90, 255], [255; 4]];
-        let mut palette = palette(&colors, 255);
+        let palette = palette(&colors, 255);
         for [r, g, b, _] in colors {
             for place in 0..16 {
                 let entry = usize::from(palette.dither([r, g, b], place % 4, place / 4));
@@ -141,7 +148,7 @@ mod tests {
 
     #[test]
     fn a_ramp_between_two_entries_averages_to_itself() {
-        let mut palette = palette(&[[20, 20, 20, 255], [36, 36, 36, 255]], 2);
+        let palette = palette(&[[20, 20, 20, 255], [36, 36, 36, 255]], 2);
         let bytes = palette.bytes();
         for grey in 20..=36 {
             let block = (0..16).map(|place| palette.dither([grey; 3], place % 4, place / 4));
