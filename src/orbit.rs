@@ -6,11 +6,18 @@ use crate::render::{Camera, Model};
 
 /// The share of the window that a fitted model may reach.
 const FILL: f32 = 0.96;
-/// Three-quarter views as (yaw, pitch), most pleasing first. The later ones face flat models.
-const OPENING_VIEWS: [(f32, f32); 6] =
-    [(35.0, 20.0), (35.0, 35.0), (60.0, 20.0), (35.0, 50.0), (-35.0, 20.0), (-60.0, 20.0)];
-/// A view is passed over if it shows less than this share of the area that the best one shows.
-const ENOUGH_AREA: f32 = 0.66;
+/// Three-quarter views as (yaw, pitch), each with a weight for how pleasing it is. The later ones
+/// are for long and for flat models.
+const OPENING_VIEWS: [((f32, f32), f32); 6] = [
+    ((35.0, 24.0), 1.0),
+    ((55.0, 24.0), 0.86),
+    ((35.0, 38.0), 0.76),
+    ((35.0, 52.0), 0.62),
+    ((-35.0, 24.0), 0.62),
+    ((-55.0, 24.0), 0.6),
+];
+/// A long lens keeps near parts from crowding out the rest.
+const FOV: f32 = 30.0;
 
 /// A camera on a sphere around a target, in units where the model's largest side is 2.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +38,7 @@ pub struct Orbit {
 
 impl Default for Orbit {
     fn default() -> Self {
-        Self::from(Camera::default())
+        Self { fov: FOV, ..Self::from(Camera::default()) }
     }
 }
 
@@ -140,15 +147,15 @@ impl Outline {
         self.rings.iter().map(|ring| ring.dot(flat)).reduce(f32::max).unwrap_or(direction.length())
     }
 
-    /// The first three-quarter view, as (yaw, pitch), that does not see the model edge-on.
+    /// The three-quarter view, as (yaw, pitch), that shows the model best.
     pub(crate) fn opening_view(&self) -> (f32, f32) {
         // The determinant of the spread across the screen is the square of an ellipse's area.
-        let area = |&(yaw, pitch): &(f32, f32)| {
+        let area = |(yaw, pitch)| {
             let [right, up, _] = Camera::orbit(yaw, pitch, 1.0).axes();
             let spread = |a: Vec3, b: Vec3| a.dot(self.spread * b);
             (spread(right, right) * spread(up, up) - spread(right, up).powi(2) + 1e-7).sqrt()
         };
-        let best = OPENING_VIEWS.iter().map(area).fold(0.0, f32::max);
-        OPENING_VIEWS.into_iter().find(|view| area(view) >= ENOUGH_AREA * best).unwrap_or(OPENING_VIEWS[0])
+        let scored = OPENING_VIEWS.into_iter().map(|(view, weight)| (view, weight * area(view)));
+        scored.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or(OPENING_VIEWS[0]).0
     }
 }

@@ -127,7 +127,7 @@ impl Viewpoint {
         };
         orbit.target = target;
         orbit.distance = home.distance.unwrap_or(orbit.distance);
-        orbit.fov = home.fov.unwrap_or(orbit.fov);
+        orbit.fov = home.fov.unwrap_or(Orbit::default().fov);
         orbit.orthographic = home.orthographic;
         self.orbit = orbit;
         self.fit_pitch = (home.eye.is_none() && home.distance.is_none()).then_some(orbit.pitch);
