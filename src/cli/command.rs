@@ -34,7 +34,7 @@ pub struct Cli {
     #[command(flatten)]
     pub view: view::Args,
     /// Threads to work on [default: one a core]
-    #[arg(long, global = true, value_name = "N", value_parser = within(1..=1024_usize), help_heading = "Options")]
+    #[arg(long, global = true, value_name = "N", value_parser = within(1..=1024_usize), help_heading = None)]
     pub threads: Option<usize>,
 }
 

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::options::Showing;
 use super::output::Output;
+use super::progress;
 use super::report::{self, figure};
 use super::view::{self, Reading};
 use crate::analysis;
@@ -55,7 +56,8 @@ pub fn run(args: &Args) -> Result<()> {
         let [old, new] =
             [&old, &new].map(|version| version.as_ref().map_or(&nothing, |loaded| &loaded.scene));
         let names = [&args.old, &args.new].map(|path| name_of(path));
-        let (comparison, both) = Comparison::new(analysis::diff(old, new), names, args.show);
+        let diff = progress::of("comparing", None, || analysis::diff(old, new));
+        let (comparison, both) = Comparison::new(diff, names, args.show);
         (Subject::of_comparison(comparison, both, *unit), *unit)
     };
     subject.model.up = setup.up.unwrap_or(subject.model.up);

@@ -18,29 +18,35 @@ const STOP_SIGNALS: [i32; 2] = [signal::SIGINT, signal::SIGTERM];
 /// Work that ends sooner shows no bar.
 const QUIET: Duration = Duration::from_millis(300);
 
-fn bar(label: &str, length: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template(&format!("{label} [{{bar:40}}] {{percent}}%"))
-        .unwrap_or(ProgressStyle::default_bar());
-    ProgressBar::new(length).with_style(style.progress_chars("=> "))
+/// A bar of this length, or else a clock.
+fn bar(label: &str, length: Option<u64>) -> ProgressBar {
+    let template =
+        format!("{label} {}", if length.is_some() { "[{bar:40}] {percent}%" } else { "{elapsed}" });
+    let style = ProgressStyle::with_template(&template).unwrap_or(ProgressStyle::default_bar());
+    ProgressBar::new(length.unwrap_or(0)).with_style(style.progress_chars("=> "))
 }
 
 /// Runs `load`, and meanwhile shows its progress if standard error is a terminal.
 pub fn of_load<T>(progress: &Progress, load: impl FnOnce() -> T) -> T {
+    of("loading", Some(progress), load)
+}
+
+/// The same for any work, whose progress may be unknown.
+pub fn of<T>(label: &str, progress: Option<&Progress>, work: impl FnOnce() -> T) -> T {
     if !io::stderr().is_terminal() {
-        return load();
+        return work();
     }
     std::thread::scope(|scope| {
         let (_running, ended) = mpsc::channel::<()>();
         scope.spawn(move || {
             let mut shown = None;
             while ended.recv_timeout(QUIET) == Err(RecvTimeoutError::Timeout) {
-                shown
-                    .get_or_insert_with(|| bar("loading", 1000))
-                    .set_position((progress.fraction() * 1e3) as u64);
+                let bar = shown.get_or_insert_with(|| bar(label, progress.and(Some(1000))));
+                bar.set_position((progress.map_or(0.0, Progress::fraction) * 1e3) as u64);
             }
             shown.iter().for_each(ProgressBar::finish_and_clear);
         });
-        load()
+        work()
     })
 }
 
@@ -57,7 +63,7 @@ impl Export {
         for number in STOP_SIGNALS {
             signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)?;
         }
-        Ok(Self { signal, bar: frames.map(|frames| bar("writing", frames as u64)) })
+        Ok(Self { signal, bar: frames.map(|frames| bar("writing", Some(frames as u64))) })
     }
 
     /// Moves the bar, and fails once a signal has come.

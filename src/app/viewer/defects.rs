@@ -56,7 +56,7 @@ impl Defects {
     pub fn mark(&self, lens: &Lens, marks: &mut Vec<Mark>) {
         for on_top in [true, false] {
             for Kind { color, lines, .. } in &self.kinds {
-                let color = color.map(|channel| if on_top { channel / 2 } else { channel });
+                let color = color.map(|channel| if on_top { channel / 3 * 2 } else { channel });
                 // A few are easily missed, and many would hide the model.
                 let width = lens.pen * if lines.len() < 30 { 2.0 } else { 1.25 };
                 marks.extend(lines.iter().map(|&ends| Mark { ends, color, width, on_top }));

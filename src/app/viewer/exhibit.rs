@@ -12,7 +12,8 @@ use super::subject::Subject;
 use super::viewpoint::{Home, Viewpoint};
 use crate::app::session::Shot;
 use crate::cells::{Grid, Style};
-use crate::render::{Settings, View};
+use crate::framebuffer::Framebuffer;
+use crate::render::{Renderer, Settings, View};
 use crate::scene::Up;
 
 /// Degrees a second.
@@ -40,6 +41,8 @@ pub struct Exhibit {
     pub ruler: Option<Ruler>,
     /// Found when they are first asked for.
     pub defects: Option<Arc<Defects>>,
+    /// The share of the width, at the right, that the model keeps out of.
+    pub covered: f32,
     /// The view of the last frame.
     pub lens: Lens,
     /// How many of the settings' marks show defects, and their pen. They are many, so they stay.
@@ -56,6 +59,7 @@ impl Exhibit {
             spin: setup.spin,
             ruler: None,
             defects: None,
+            covered: 0.0,
             lens: Lens::default(),
             standing_marks: None,
         };
@@ -131,9 +135,15 @@ impl Exhibit {
             || ground
             || self.ruler.is_some()
             || self.guides.bounds;
+        let free = aspect * (1.0 - self.covered);
         self.viewpoint
-            .set_aspect(comparison.as_mut().map_or(aspect, |versions| versions.share(aspect, in_place)));
-        let lens = Lens::new(model, self.viewpoint.camera(), aspect, pixel_rows);
+            .set_aspect(comparison.as_mut().map_or(free, |versions| versions.share(aspect, in_place)));
+        let mut camera = self.viewpoint.camera();
+        if comparison.is_none() {
+            let aside = camera.axes()[0] * camera.half_height() * (aspect - free);
+            (camera.eye, camera.target) = (camera.eye + aside, camera.target + aside);
+        }
+        let lens = Lens::new(model, camera, aspect, pixel_rows);
         self.lens = lens;
         if let Some(versions) = comparison {
             versions.arrange(model, &lens, self.viewpoint.radius(aspect >= 1.0));
@@ -157,6 +167,18 @@ impl Exhibit {
         }
         self.ruler.iter().for_each(|ruler| ruler.mark(&lens, marks));
         Shot { model: &self.subject.model, camera: lens.camera, settings: &self.settings }
+    }
+
+    /// Draws the last shot for [`Renderer::pick`]: finely, and from the full model, as the screen may not be.
+    pub fn survey(&self) -> Renderer {
+        const SIDE: usize = 768;
+        let mut picture = Framebuffer::new(SIDE, SIDE);
+        picture.pixel_aspect = self.lens.aspect;
+        let Settings { cull, section, .. } = self.settings;
+        let settings = Settings { cull, section, aa: 1, view: View::Depth, ..Settings::default() };
+        let mut renderer = Renderer::new();
+        renderer.render(&self.subject.model, &self.lens.camera, &settings, &mut picture);
+        renderer
     }
 
     /// Writes the labels and legends that belong to the last shot.

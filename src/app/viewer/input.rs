@@ -9,6 +9,7 @@ use super::mouse::Gesture;
 use super::panel::Panel;
 use super::ruler::Ruler;
 use super::state::Viewer;
+use super::subject::Subject;
 use super::task::Task;
 use super::{look, snapshot};
 use crate::app::session::{Context, Flow};
@@ -39,7 +40,7 @@ impl Viewer {
         let at = context.position(event.column, event.row);
         let on_list = matches!(gesture, Gesture::Click(_) | Gesture::DoubleClick)
             && self.panel.as_mut().is_some_and(|panel| panel.point_at(event.column.into(), event.row.into()));
-        let Exhibit { viewpoint, ruler, subject, .. } = &mut self.exhibit;
+        let Exhibit { viewpoint, ruler, .. } = &mut self.exhibit;
         match (gesture, ruler) {
             (Gesture::Turn(by), _) => viewpoint.turn(by),
             (Gesture::Pan(by), _) => viewpoint.pan(by),
@@ -51,8 +52,8 @@ impl Viewer {
                 self.pick(context);
             }
             (Gesture::DoubleClick, None) => {
-                let Some(hit) = context.renderer.pick(&subject.model, at) else { return };
-                viewpoint.center_on(subject.model.to_world().transform_point3(hit.position));
+                let Some(hit) = self.exhibit.survey().pick(&self.exhibit.subject.model, at) else { return };
+                self.exhibit.viewpoint.center_on(self.exhibit.lens.to_world.transform_point3(hit.position));
             }
             _ => return,
         }
@@ -66,7 +67,6 @@ impl Viewer {
             Action::NextMode => return Flow::NextMode,
             Action::Escape => return self.escape(),
             Action::Help => self.help ^= true,
-            Action::Panel => self.panel = self.panel.is_none().then(|| Panel::new(exhibit.subject.facts())),
             Action::NextModel(_) if self.playlist.place().1 < 2 => self.tell("there is no other model"),
             Action::NextModel(by) => self.playlist.step(by, &self.setup),
             Action::Save if self.saving.len() >= MAX_SAVING => self.tell("still saving"),
@@ -108,6 +108,7 @@ impl Viewer {
                 }
             }
             Action::Play(action) => subject.playback.apply(action, subject.model.scene()),
+            Action::Panel => self.panel = self.panel.is_none().then(|| Panel::new(subject.facts())),
             Action::Spin => exhibit.spin ^= true,
             Action::Axes => exhibit.guides.axes ^= true,
             Action::Bounds => {
@@ -143,22 +144,31 @@ impl Viewer {
             if !self.playlist.cancel() {
                 return Flow::Quit;
             }
-        } else if self.exhibit.ruler.take().is_some() {
+        } else if self.exhibit.ruler.take().is_some() || self.panel.take().is_some() {
             self.changed = true;
-        } else if self.panel.take().is_none() {
+        } else {
             return Flow::Quit;
         }
         Flow::Continue
     }
 
     fn work_panel(&mut self, action: PanelAction) {
-        self.panel.iter_mut().for_each(|panel| panel.apply(action, &mut self.exhibit.subject.model.hidden));
+        let Subject { model, comparison, .. } = &mut self.exhibit.subject;
+        self.panel.iter_mut().for_each(|panel| panel.apply(action, &mut model.hidden));
+        if let Some(versions) = comparison {
+            versions.shown = match model.hidden[..] {
+                [false, true] => Shown::Old,
+                [true, false] => Shown::New,
+                _ => Shown::Both,
+            };
+        }
         self.changed |= !matches!(action, PanelAction::Move(_));
     }
 
     fn pick(&mut self, context: &Context) {
+        let survey = self.exhibit.survey();
         let Exhibit { ruler: Some(ruler), subject, lens, .. } = &mut self.exhibit else { return };
-        if ruler.pick(&subject.model, lens, context) {
+        if ruler.pick(&subject.model, lens, &survey, context.cells[1]) {
             (self.notice, self.changed) = (None, true);
         } else {
             self.tell("there is no surface there");

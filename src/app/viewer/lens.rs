@@ -19,7 +19,7 @@ pub struct Lens {
 
 impl Lens {
     pub fn new(model: &Model, camera: Camera, aspect: f32, pixel_rows: usize) -> Self {
-        Self { camera, aspect, to_world: model.to_world(), pen: (pixel_rows as f32 / 400.0).max(1.0) }
+        Self { camera, aspect, to_world: model.to_world(), pen: (pixel_rows as f32 / 200.0).sqrt().max(1.0) }
     }
 
     pub fn project(&self, point: Vec3) -> Option<Vec2> {

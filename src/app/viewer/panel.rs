@@ -22,6 +22,11 @@ impl Panel {
         Self { facts, chosen: 0, scroll: 0, list: [0; 3] }
     }
 
+    /// The share of a screen's width that the model gives up, unless that would leave it too little.
+    pub fn share_of(columns: usize) -> f32 {
+        if columns >= 2 * WIDTH { WIDTH as f32 / columns as f32 } else { 0.0 }
+    }
+
     pub fn apply(&mut self, action: PanelAction, hidden: &mut [bool]) {
         let Some(last) = hidden.len().checked_sub(1) else { return };
         let chosen = self.chosen.min(last);

@@ -14,6 +14,7 @@ const SIDE: f32 = 1600.0;
 /// Draws what the window shows at a higher resolution, into a new PNG in the current folder.
 pub fn save(mut exhibit: Exhibit) -> io::Result<PathBuf> {
     let aspect = exhibit.lens.aspect;
+    exhibit.covered = 0.0;
     let [width, height] =
         [aspect.min(1.0), aspect.recip().min(1.0)].map(|share| ((SIDE * share) as usize).max(1));
     exhibit.settings.aa = export::still_aa(width * height);

@@ -49,6 +49,7 @@ pub struct Viewer {
     failure: Option<String>,
     finding_defects: Option<Task<Defects>>,
     tuning: Tuning,
+    columns: usize,
 }
 
 impl Viewer {
@@ -69,6 +70,7 @@ impl Viewer {
             failure: None,
             finding_defects: None,
             tuning: Tuning::AwaitsFrame,
+            columns: 0,
         }
     }
 
@@ -167,6 +169,7 @@ impl Viewer {
 
 impl App for Viewer {
     fn input(&mut self, event: &Event, context: &Context) -> Flow {
+        self.columns = context.cells[0];
         match event {
             Event::Key(key) if !key.is_release() => return self.press(key, context),
             Event::Mouse(mouse) => self.point(mouse, context),
@@ -188,6 +191,7 @@ impl App for Viewer {
     }
 
     fn shot(&mut self, stage: &Stage) -> Option<Shot<'_>> {
+        self.exhibit.covered = self.panel.as_ref().map_or(0.0, |_| Panel::share_of(self.columns));
         Some(self.exhibit.shot(stage.aspect, stage.pixels[1]))
     }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec3;
+use glam::{Mat4, Vec3};
 
 use super::comparison::Comparison;
 use super::exhibit::Setup;
@@ -90,7 +90,9 @@ impl Subject {
     pub fn outline(&self, with_box: bool) -> Outline {
         let corners = (with_box && !self.is_empty()).then(|| self.bounds().corners());
         let points: Vec<_> = self.points.iter().chain(corners.iter().flatten()).copied().collect();
-        Outline::around(&points, self.model.to_world())
+        // A comparison leaves room for its legend and its names.
+        let margin = Mat4::from_scale(Vec3::splat(if self.comparison.is_some() { 1.08 } else { 1.0 }));
+        Outline::around(&points, margin * self.model.to_world())
     }
 
     /// Brings the model to the playback's moment, or else to its pose at rest.
