@@ -1,0 +1,44 @@
+//! Help, and the refusal of wrong usage.
+
+use crate::{Folder, run};
+
+#[test]
+fn help_opens_with_examples_and_is_grouped() {
+    let help = run("--help");
+    let places = ["Examples:", "Usage:", "Commands:", "Output:", "Camera", "Picture:", "Light:"]
+        .map(|title| help.find(title).unwrap());
+    assert!(places.is_sorted());
+}
+
+#[test]
+fn the_manual_and_the_completions_have_every_option() {
+    let help = run("-h") + &run("bench -h") + &run("diff -h");
+    let options = help.split_whitespace().filter_map(|word| word.strip_prefix("--"));
+    let options: Vec<_> = options.map(|word| word.trim_end_matches([',', ';'])).collect();
+    assert!(options.len() > 40);
+    for command in ["man", "completions bash", "completions zsh", "completions fish"] {
+        let text = run(command).replace("\\-", "-");
+        assert_eq!(options.iter().find(|option| !text.contains(**option)), None, "{command}");
+    }
+}
+
+#[test]
+fn values_past_a_limit_are_refused_before_any_work() {
+    let folder = Folder::new();
+    for (arguments, limit) in [
+        ("--pixels 16385x1 -o a.png", "16384"),
+        ("--pixels 16384x16384 -o a.png", "67108864"),
+        ("--size 2049x10", "2048"),
+        ("--size 2000x2000 --mode kitty", "67108864"),
+        ("--size 2000x2000 --cells -o a.png", "67108864"),
+        ("--aa 9", "8"),
+        ("--aa 8 --pixels 8000x8000 -o a.png", "134217728"),
+        ("--frames 100001 -o a.gif", "100000"),
+        ("--frames 0 -o a.gif", "100000"),
+        ("--fov 180", "179"),
+        ("-o a.jpg", ".png"),
+    ] {
+        assert!(folder.fail(&format!("missing.obj {arguments}"), 2).contains(limit), "{arguments}");
+    }
+    assert!(folder.names().is_empty());
+}

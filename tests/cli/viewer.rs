@@ -1,0 +1,192 @@
+//! The viewer in a pty, with an emulator as its terminal.
+
+use std::fs;
+
+use crate::support::{Paint, Pty, rastty};
+use crate::{BOX_FACES, Folder, box_obj};
+
+type Picture = Vec<[Paint; 2]>;
+
+fn open(folder: &Folder, arguments: &str) -> Pty {
+    let mut command = rastty(&arguments.split(' ').collect::<Vec<_>>());
+    command.cwd(folder.path(""));
+    let mut pty = Pty::spawn(command, 80, 24);
+    pty.until_text(" tris ");
+    pty
+}
+
+/// What `--print` draws in the viewer's place.
+fn printed(folder: &Folder, arguments: &str) -> Picture {
+    let mut screen = crate::support::Emulator::new(80, 24);
+    screen.play(folder.run(&format!("{arguments} --size 80x23")).replace('\n', "\r\n").as_bytes());
+    screen.picture()
+}
+
+/// Waits for a picture. Angles that are reached by steps may round a few cells otherwise.
+#[track_caller]
+fn until_picture(pty: &mut Pty, wanted: &Picture) {
+    pty.until("a picture", |pty| pty.screen.picture().iter().zip(wanted).filter(|(a, b)| a != b).count() < 8);
+}
+
+#[track_caller]
+fn quit(mut pty: Pty) {
+    pty.send("q");
+    assert!(pty.finish().success() && pty.is_restored());
+}
+
+#[test]
+fn with_no_arguments_a_torus_spins_and_tab_steps_through_the_others() {
+    let mut pty = Pty::run(&[]);
+    pty.until_text("torus 1/5");
+    let first = pty.screen.picture();
+    pty.until("motion", |pty| pty.screen.picture() != first);
+    for name in ["cube 2/5", "boxes 3/5", "plane 4/5", "deer 5/5", "torus 1/5"] {
+        pty.send("\t");
+        pty.until_text(name);
+    }
+    quit(pty);
+}
+
+#[test]
+fn a_named_model_settles_to_the_printed_picture_and_goes_silent() {
+    let folder = Folder::new();
+    let mut pty = open(&folder, "deer");
+    until_picture(&mut pty, &printed(&folder, "deer"));
+    pty.until_silent();
+    assert_eq!(pty.screen.picture(), printed(&folder, "deer"));
+    quit(pty);
+}
+
+#[test]
+fn keys_and_the_mouse_reach_the_views_that_options_give() {
+    let (folder, start) = (Folder::new(), "plane --yaw 30 --pitch 15 --distance 4");
+    let mut pty = open(&folder, start);
+    for (input, options) in [
+        ("h\x1b[D", "--yaw 45"),
+        ("rj\x1b[B", "--pitch 30"),
+        ("r\x1b[<64;40;12M", "--distance 3.5714286"),
+        // 23 columns are half the picture's height, and so 80 degrees.
+        ("r\x1b[<0;50;12M\x1b[<32;27;12M\x1b[<0;27;12m", "--yaw 110"),
+        ("rww", "--view wireframe"),
+        ("d", "--view depth"),
+        ("nn", "--view normals"),
+        ("nz", "--painter"),
+        ("zsss", "--shading toon"),
+        ("Ru", "--up z"),
+    ] {
+        pty.send(input);
+        until_picture(&mut pty, &printed(&folder, &format!("{start} {options}")));
+    }
+    quit(pty);
+}
+
+#[test]
+fn help_covers_the_picture_and_leaves_no_trace() {
+    let folder = Folder::new();
+    let mut pty = open(&folder, "cube");
+    pty.send("?");
+    ["orbit", "section", "quit", "┘"].into_iter().for_each(|text| pty.until_text(text));
+    pty.send("?");
+    until_picture(&mut pty, &printed(&folder, "cube"));
+    quit(pty);
+}
+
+#[test]
+fn m_steps_through_the_modes_that_the_terminal_has() {
+    let mut pty = open(&Folder::new(), "cube");
+    for mode in ["quad", "braille", "ascii"] {
+        pty.send("m");
+        pty.until_text(mode);
+    }
+    assert!(pty.screen.text().is_ascii());
+    quit(pty);
+}
+
+#[test]
+fn the_picture_follows_the_window_down_to_one_cell_and_back() {
+    let folder = Folder::new();
+    let mut pty = open(&folder, "cube");
+    pty.send("?i");
+    for (columns, rows) in [(1, 1), (200, 2), (2, 60), (80, 24)] {
+        let before = pty.output.len();
+        pty.resize(columns, rows);
+        pty.until("a frame", |pty| pty.output.len() > before);
+    }
+    pty.send("?i");
+    until_picture(&mut pty, &printed(&folder, "cube"));
+    quit(pty);
+}
+
+#[test]
+fn a_bad_file_in_a_folder_is_told_and_a_lone_one_is_fatal() {
+    let folder = Folder::new().with("a.obj", "").with("b.obj", box_obj([1; 3], &BOX_FACES));
+    let mut pty = open(&folder, ".");
+    pty.until_text("a.obj: the file is empty");
+    pty.send("\t");
+    until_picture(&mut pty, &printed(&folder, "b.obj"));
+    quit(pty);
+
+    let mut pty = Pty::run(&["missing.obj"]);
+    assert_eq!(pty.finish().exit_code(), 1);
+    assert!(pty.screen.text().starts_with("rastty: missing.obj: ") && pty.is_restored());
+}
+
+#[test]
+fn keys_work_while_the_model_comes_through_a_pipe() {
+    let folder = Folder::new().with("box.obj", box_obj([1, 2, 3], &BOX_FACES));
+    let mut command = rastty(&["sh", "-c", "cat box.obj | \"$0\" -", env!("CARGO_BIN_EXE_rastty")]);
+    command.get_argv_mut().remove(0);
+    command.env("PATH", std::env::var_os("PATH").unwrap());
+    command.cwd(folder.path(""));
+    let mut pty = Pty::spawn(command, 80, 24);
+    pty.until_text("stdin");
+    pty.send("d");
+    until_picture(&mut pty, &printed(&folder, "box.obj --view depth"));
+    quit(pty);
+}
+
+#[test]
+fn p_saves_under_a_new_name() {
+    let folder = Folder::new().with("cube-1.png", "old");
+    let mut pty = open(&folder, "cube");
+    pty.send("p");
+    pty.until_text("saved cube-2.png");
+    assert_eq!(fs::read_to_string(folder.path("cube-1.png")).unwrap(), "old");
+    assert_eq!(image::image_dimensions(folder.path("cube-2.png")).unwrap(), (1600, 920));
+    quit(pty);
+}
+
+#[test]
+fn watching_keeps_the_camera_and_the_last_good_model() {
+    let model = |size| format!("mtllib part.mtl\nusemtl paint\n{}", box_obj(size, &BOX_FACES));
+    let folder = Folder::new().with("part.obj", model([1; 3])).with("part.mtl", "newmtl paint\nKd 1 0 0\n");
+    let mut pty = open(&folder, "part.obj --watch --yaw 30 --pitch 20 --distance 5");
+    let expect =
+        |pty: &mut Pty| until_picture(pty, &printed(&folder, "part.obj --yaw 45 --pitch 20 --distance 5"));
+    pty.send("hh");
+    expect(&mut pty);
+
+    let good = pty.screen.picture();
+    fs::write(folder.path("part.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n").unwrap();
+    pty.until_text("last good version");
+    assert_eq!(pty.screen.picture()[..80 * 20], good[..80 * 20]);
+
+    fs::write(folder.path("draft"), model([3, 1, 1])).unwrap();
+    fs::rename(folder.path("draft"), folder.path("part.obj")).unwrap();
+    expect(&mut pty);
+
+    fs::write(folder.path("part.mtl"), "newmtl paint\nKd 0 0.5 1\n").unwrap();
+    expect(&mut pty);
+    quit(pty);
+}
+
+#[test]
+fn a_diff_flips_and_leaves_its_figures_behind() {
+    let mut pty = open(&Folder::new(), "diff cube boxes");
+    pty.send("f");
+    pty.until("the old version alone", |pty| {
+        pty.screen.text().contains("old: ") && !pty.screen.text().contains("new: ")
+    });
+    pty.send("q");
+    assert!(pty.finish().success() && pty.screen.text().contains("greatest distance"));
+}
