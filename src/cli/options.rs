@@ -118,7 +118,7 @@ pub struct Light {
     /// Cast none
     #[arg(long)]
     no_shadows: bool,
-    /// Darken pockets and creases
+    /// Darken pockets and creases [default, but for --shading flat and smooth]
     #[arg(long, overrides_with = "no_occlusion")]
     occlusion: bool,
     /// Darken none
@@ -135,6 +135,7 @@ pub struct Light {
 impl Look {
     pub fn settings(&self) -> Settings {
         let (usual, light) = (Settings::default(), &self.light);
+        let is_plain = matches!(self.shading, Shading::Flat | Shading::Smooth);
         Settings {
             view: self.view,
             shading: self.shading,
@@ -148,7 +149,7 @@ impl Look {
             light_yaw: light.light_yaw,
             light_pitch: light.light_pitch,
             shadows: (usual.shadows || light.shadows) && !light.no_shadows,
-            occlusion: (usual.occlusion || light.occlusion) && !light.no_occlusion,
+            occlusion: (usual.occlusion && !is_plain || light.occlusion) && !light.no_occlusion,
             ground: (usual.ground || light.ground) && !light.no_ground,
             ..usual
         }
