@@ -18,6 +18,9 @@ use crate::app::viewer::{Comparison, Exhibit, Measures, Playlist, Reel, Shown, S
 use crate::load::Loaded;
 use crate::scene::Scene;
 
+/// The lines that [`describe`] writes.
+const FIGURE_LINES: usize = 6;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The earlier version
@@ -44,7 +47,7 @@ pub fn run(args: &Args) -> Result<()> {
     setup.home.orthographic |= args.show == Shown::Both;
     let has_picture = !args.json || args.output.output.is_some();
     let plan = (has_picture && !args.output.is_interactive())
-        .then(|| args.output.plan(args.showing.look.aa))
+        .then(|| args.output.plan_above(FIGURE_LINES, args.showing.look.aa))
         .transpose()?;
 
     let (mut subject, unit) = {
@@ -105,10 +108,12 @@ fn describe(comparison: &Comparison, unit: Option<&str>, out: &mut impl Write) -
             writeln!(out, "{name:<19}{before} -> {after}{unit} ({sign}{change}{share})")?;
         }
     }
-    if comparison.versions.iter().any(|version| version.volume.is_none()) {
-        let [before, after] =
-            comparison.versions.each_ref().map(|it| it.volume.map_or("not closed".into(), figure));
-        writeln!(out, "{:<19}{before} -> {after}", "volume")?;
+    match comparison.versions.each_ref().map(|version| version.volume.map(|volume| figure(volume) + &unit(3)))
+    {
+        [None, None] => writeln!(out, "{:<19}none, as neither is closed", "volume")?,
+        [None, Some(after)] => writeln!(out, "{:<19}not closed -> {after}", "volume")?,
+        [Some(before), None] => writeln!(out, "{:<19}{before} -> not closed", "volume")?,
+        [Some(_), Some(_)] => {}
     }
     writeln!(out, "{:<19}{}{}", "greatest distance", figure(comparison.greatest_distance), unit(1))
 }

@@ -146,6 +146,11 @@ impl Output {
 
     /// Settles the format and the size of anything but the interactive loop.
     pub fn plan(&self, aa: Option<usize>) -> Result<Plan<'_>> {
+        self.plan_above(0, aa)
+    }
+
+    /// The same, with room in the terminal for so many lines of text under a printed picture.
+    pub fn plan_above(&self, lines: usize, aa: Option<usize>) -> Result<Plan<'_>> {
         let frames = &self.frames;
         let kind = self.output.as_ref().map(|&(_, kind)| kind);
         let (mut format, mut fallback) = (frames.portable_format(), TEXT_SIZE);
@@ -154,8 +159,8 @@ impl Output {
                 let terminal = Capabilities::detect();
                 format = terminal.format(frames.mode, frames.depth());
                 if let Some([columns, rows]) = terminal.size {
-                    fallback =
-                        [columns, rows.saturating_sub(PROMPT_ROWS)].map(|n| n.clamp(1, Format::MAX_CELLS));
+                    fallback = [columns, rows.saturating_sub(PROMPT_ROWS + lines)]
+                        .map(|n| n.clamp(1, Format::MAX_CELLS));
                 }
             }
             Some(Kind::Txt) => format.depth = ColorDepth::None,
