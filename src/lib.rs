@@ -1,4 +1,6 @@
 //! A 3D rasterizer for the terminal.
+//!
+#![doc = include_str!("../docs/library.md")]
 
 pub mod analysis;
 pub mod cells;

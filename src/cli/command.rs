@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_mangen::Man;
-use clap_mangen::roff::{Roff, bold, roman};
+use clap_mangen::roff::{Roff, bold, line_break, roman};
 
 use super::values::within;
 use super::{bench, check, diff, info, view, walk};
-use crate::app::viewer::KEYS;
+use crate::app;
 
 const ABOUT: &str = "A 3D rasterizer and model viewer for the terminal";
 const EXAMPLES: [(&str, &str); 9] = [
@@ -22,7 +22,8 @@ const EXAMPLES: [(&str, &str); 9] = [
     ("rastty diff old.stl new.stl", "See what changed"),
     ("rastty walk", "Wander through the built-in world"),
 ];
-const EXIT_STATUS: &str = "Exit status: 0 success, 1 failure, 2 wrong usage, 3 `check` found defects.";
+const EXIT_STATUS: &str =
+    "The exit status is 0 for success, 1 for failure, 2 for wrong usage, 3 for defects found by `check`.";
 
 #[derive(Parser)]
 #[command(name = "rastty", version, about = ABOUT, after_help = EXIT_STATUS, help_template = help_template())]
@@ -53,7 +54,10 @@ pub enum Command {
     /// Time one orbit, off screen
     Bench(Box<bench::Args>),
     /// Print a script that completes these commands in a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
     /// Print the manual page
     Man,
 }
@@ -74,7 +78,9 @@ pub fn write_manual(out: &mut dyn Write) -> io::Result<()> {
     let page = Man::new(command.clone());
     page.render_title(out)?;
     page.render_name_section(out)?;
-    page.render_synopsis_section(out)?;
+    let synopsis =
+        [bold("rastty"), roman(" [OPTIONS] [MODEL]..."), line_break(), bold("rastty"), roman(" COMMAND ...")];
+    Roff::new().control("SH", ["SYNOPSIS"]).text(synopsis).to_writer(out)?;
     write_list("EXAMPLES", EXAMPLES, out)?;
     page.render_options_section(out)?;
 
@@ -94,9 +100,9 @@ pub fn write_manual(out: &mut dyn Write) -> io::Result<()> {
     }
     commands.to_writer(out)?;
 
-    let bindings = KEYS.0.iter().flat_map(|(_, group)| *group);
-    write_list("KEYS", bindings.map(|binding| (binding.label, binding.help)), out)?;
-    page.render_extra_section(out)
+    write_list("KEYS", app::viewer::KEYS.bindings().map(|binding| (binding.label, binding.help)), out)?;
+    write_list("KEYS IN WALK", app::walk::KEYS.bindings().map(|binding| (binding.label, binding.help)), out)?;
+    write_list("EXIT STATUS", [("", EXIT_STATUS)], out)
 }
 
 /// An entry with no term continues the one before.

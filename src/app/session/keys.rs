@@ -49,10 +49,15 @@ pub const fn bind<A>(label: &'static str, help: &'static str, keys: &'static [(K
 pub struct Keymap<A: 'static>(pub &'static [(&'static str, &'static [Binding<A>])]);
 
 impl<A: Copy> Keymap<A> {
+    /// The bindings of every group.
+    pub fn bindings(&self) -> impl Iterator<Item = &'static Binding<A>> {
+        self.0.iter().flat_map(|(_, group)| *group)
+    }
+
     /// What a key does.
     pub fn action(&self, event: &KeyEvent) -> Option<A> {
         let pressed = Key::of(event)?;
-        let mut keys = self.0.iter().flat_map(|(_, group)| *group).flat_map(|binding| binding.keys);
+        let mut keys = self.bindings().flat_map(|binding| binding.keys);
         keys.find(|(key, _)| *key == pressed).map(|&(_, action)| action)
     }
 

@@ -146,8 +146,8 @@ pub const KEYS: Keymap<Action> = Keymap(&[
         bind("m", "output mode", &[(Char('m'), NextMode)]),
     ]),
     ("Light", &[
-        bind("[ ]", "turn it", &[(Char('['), Look(Light(-1, 0))), (Char(']'), Look(Light(1, 0)))]),
-        bind("{ }", "lower, raise it", &[(Char('{'), Look(Light(0, -1))), (Char('}'), Look(Light(0, 1)))]),
+        bind("[ ]", "turn the light", &[(Char('['), Look(Light(-1, 0))), (Char(']'), Look(Light(1, 0)))]),
+        bind("{ }", "lower, raise the light", &[(Char('{'), Look(Light(0, -1))), (Char('}'), Look(Light(0, 1)))]),
         bind("S O G", "shadows; occlusion; ground", &[
             (Char('S'), Look(Shadows)), (Char('O'), Look(Occlusion)), (Char('G'), Look(Ground)),
         ]),
@@ -194,8 +194,7 @@ mod tests {
 
     #[test]
     fn no_key_is_bound_twice() {
-        let bindings = KEYS.0.iter().flat_map(|(_, group)| *group);
-        let keys: Vec<Key> = bindings.flat_map(|binding| binding.keys).map(|&(key, _)| key).collect();
+        let keys: Vec<Key> = KEYS.bindings().flat_map(|binding| binding.keys).map(|&(key, _)| key).collect();
         for (index, key) in keys.iter().enumerate() {
             assert!(!keys[..index].contains(key), "{key:?}");
         }

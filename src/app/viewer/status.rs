@@ -65,8 +65,8 @@ impl Status<'_> {
 }
 
 /// Writes a keymap on one row, and returns the column after it.
-pub fn hints<A>(keymap: &Keymap<A>, grid: &mut Grid, column: usize, row: usize) -> usize {
-    keymap.0.iter().flat_map(|(_, group)| *group).fold(column, |at, binding| {
+pub fn hints<A: Copy>(keymap: &Keymap<A>, grid: &mut Grid, column: usize, row: usize) -> usize {
+    keymap.bindings().fold(column, |at, binding| {
         let at = grid.text(at, row, format_args!(" {}", binding.label), Style::ACCENT);
         grid.text(at, row, format_args!(" {} ", binding.help), Style::DIM)
     })

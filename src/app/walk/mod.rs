@@ -20,6 +20,7 @@ mod wander;
 mod world;
 
 pub use game::{Game, Start};
+pub use keys::KEYS;
 pub use tour::Tour;
 pub use walker::Walker;
 pub use world::World;
