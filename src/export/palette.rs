@@ -153,7 +153,8 @@ mod tests {
         for grey in 20..=36 {
             let block = (0..16).map(|place| palette.dither([grey; 3], place % 4, place / 4));
             let sum: u32 = block.map(|entry| u32::from(bytes[usize::from(entry) * 3])).sum();
-            assert_eq!(sum, u32::from(grey) * 16);
+            // Close to an entry, a lone pixel of the other would be a speck.
+            assert!(sum.abs_diff(u32::from(grey) * 16) <= if (24..=32).contains(&grey) { 0 } else { 3 * 16 });
         }
     }
 }

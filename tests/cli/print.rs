@@ -53,10 +53,16 @@ fn views() {
     let views =
         ["shaded", "wireframe", "depth", "normals", "overdraw", "uv", "objects", "defects", "overhang"];
     for view in views {
-        let model = if view == "uv" { "torus" } else { "boxes" };
-        let options = format!("{model} --view {view} --no-shadows --no-occlusion --pitch -15");
-        let characters = run(&format!("{options} --size 48x16 --mode ascii --color none"));
-        let picture = Folder::new().picture(&format!("{options} --pixels 12x9 --background 000000"));
+        let model = match view {
+            "uv" => "torus",
+            "defects" => "open.obj",
+            "overhang" => "boxes --pitch -40",
+            _ => "boxes",
+        };
+        let options = format!("{model} --view {view} --shading smooth");
+        let folder = Folder::new().with("open.obj", box_obj([3, 2, 2], &BOX_FACES[..5]));
+        let characters = folder.run(&format!("{options} --size 48x16 --mode ascii --color none"));
+        let picture = folder.picture(&format!("{options} --pixels 12x9 --background 000000"));
         // One digit a channel, so that the rounding of another processor seldom shows.
         let digits =
             |pixel: &image::Rgba<u8>| format!(" {:x}{:x}{:x}", pixel[0] / 32, pixel[1] / 32, pixel[2] / 32);

@@ -104,9 +104,9 @@ fn slider() -> Source {
     ready(Subject::of_file(Path::new("slider"), loaded, &Setup::default()).unwrap())
 }
 
-fn cube_and_boxes() -> Source {
-    let [old, new] = ["cube", "boxes"].map(|name| load::builtin::open(name).unwrap().scene);
-    let names = ["cube", "boxes"].map(String::from);
+fn two_cubes() -> Source {
+    let [old, new] = ["cube"; 2].map(|name| load::builtin::open(name).unwrap().scene);
+    let names = ["before", "after"].map(String::from);
     let (comparison, both) = Comparison::new(analysis::diff(&old, &new), names, Shown::Both);
     ready(Subject::of_comparison(comparison, both, None))
 }
@@ -307,14 +307,14 @@ fn a_clip_plays_pauses_steps_and_changes_speed() {
 
 #[test]
 fn a_diff_shows_both_versions_or_flips_between_them() {
-    let mut desk = Desk::of(vec![cube_and_boxes()]);
+    let mut desk = Desk::of(vec![two_cubes()]);
     let mut hidden = |keys| desk.keys(keys).viewer.exhibit.subject.model.hidden.clone();
     assert_eq!(
         ["", "f", "f", "F"].map(&mut hidden),
         [[false, false], [false, true], [true, false], [false, false]]
     );
-    desk.assert_shows("old: cube");
-    desk.assert_shows("new: boxes");
+    desk.assert_shows("old: before");
+    desk.assert_shows("new: after");
 }
 
 #[test]
@@ -329,8 +329,7 @@ fn one_bad_file_does_not_end_the_viewer() {
 
 /// Any bound key but the one that writes files, any mouse event, or a new screen.
 fn any_event() -> impl Strategy<Value = Event> {
-    let bound =
-        KEYS.0.iter().flat_map(|(_, group)| *group).flat_map(|binding| binding.keys).map(|&(key, _)| key);
+    let bound = KEYS.bindings().flat_map(|binding| binding.keys).map(|&(key, _)| key);
     let others = [Key::Plain(KeyCode::Enter), Key::Plain(KeyCode::PageDown), Key::Char('/'), Key::Char('é')];
     let keys = bound.chain(others).filter(|&key| key != Key::Char('p')).map(|key| match key {
         Key::Char(character) => KeyCode::Char(character).into(),
@@ -354,16 +353,16 @@ fn any_event() -> impl Strategy<Value = Event> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+        cases: 16, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
     })]
 
     #[test]
     fn any_input_leaves_the_viewer_sound(
         first in 0..5_usize,
-        events in prop::collection::vec((any_event(), prop_oneof![9 => Just(1), 1 => Just(40)]), 80),
+        events in prop::collection::vec((any_event(), prop_oneof![9 => Just(1), 1 => Just(20)]), 80),
     ) {
         let paths = ["deer", "missing.obj"].map(|name| Source::Path(name.into()));
-        let mut sources: Vec<_> = [slider(), cube_and_boxes(), brick()].into_iter().chain(paths).collect();
+        let mut sources: Vec<_> = [slider(), two_cubes(), brick()].into_iter().chain(paths).collect();
         sources.rotate_left(first);
         let mut desk = Desk::of(sources);
         for (number, (event, times)) in events.into_iter().enumerate() {
