@@ -24,7 +24,7 @@ struct Patch {
     /// The camp of this triangle is camp 0.
     first: usize,
     camps: [usize; 2],
-    /// What it would enclose if all triangles were wound like the first.
+    /// Six times what it would enclose if all triangles were wound like the first.
     volume: f64,
     bounds: Bounds,
     closed: bool,
@@ -86,7 +86,7 @@ impl Patches {
             // The cones from any one point to the triangles add up to the volume. A near one is precise.
             let apex = surface.positions[surface.triangles[first as usize][0] as usize];
             let [a, b, c] = surface.corners(triangle);
-            let cone = (a - apex).dot((b - apex).cross(c - apex)) / 6.0;
+            let cone = (a - apex).dot((b - apex).cross(c - apex));
             let patch = &mut patches[index];
             patch.volume += if camp { -cone } else { cone };
             patch.camps[usize::from(camp)] += 1;
@@ -104,14 +104,8 @@ impl Patches {
         flipped.extend(self.twisted.iter().map(|&triangle| triangle as usize));
         flipped.sort_unstable();
         flipped.dedup();
-        let volumes = patches.iter().filter(|patch| patch.closed);
-        (
-            flipped,
-            volumes
-                .map(|patch| if patch.cavity { -patch.volume.abs() } else { patch.volume.abs() })
-                .sum::<f64>()
-                + 0.0,
-        )
+        let signed = |patch: &Patch| if patch.cavity { -patch.volume.abs() } else { patch.volume.abs() };
+        (flipped, patches.iter().filter(|patch| patch.closed).map(signed).sum::<f64>() / 6.0 + 0.0)
     }
 }
 

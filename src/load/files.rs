@@ -6,6 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use flate2::bufread::MultiGzDecoder;
 use hashbrown::HashMap;
 
 use super::{Cause, Error, Format, Progress, limits, progress};
@@ -61,7 +62,7 @@ pub(super) fn read_regular(path: &Path, progress: &Progress) -> Result<Vec<u8>, 
 pub(super) fn read_all(reader: impl Read, size: Option<u64>, progress: &Progress) -> Result<Vec<u8>, Cause> {
     let size = size.unwrap_or(0);
     limits::BYTES.check(size)?;
-    read_while(reader, size as usize, |bytes| {
+    read_while(reader, size as usize, |_, bytes| {
         limits::BYTES.check(bytes.len())?;
         // An endless stream of zeros is no model, however long one waits.
         if size == 0 && bytes.len() as u64 == STEP && bytes.iter().all(|&byte| byte == 0) {
@@ -72,15 +73,15 @@ pub(super) fn read_all(reader: impl Read, size: Option<u64>, progress: &Progress
 }
 
 /// Reads to the end in steps, asking `go_on` after each.
-pub(super) fn read_while(
-    mut reader: impl Read,
+pub(super) fn read_while<R: Read>(
+    mut reader: R,
     expected: usize,
-    go_on: impl Fn(&[u8]) -> Result<(), Cause>,
+    go_on: impl Fn(&R, &[u8]) -> Result<(), Cause>,
 ) -> Result<Vec<u8>, Cause> {
     let mut bytes = Vec::new();
     bytes.try_reserve_exact(expected).map_err(io::Error::from)?;
     while reader.by_ref().take(STEP).read_to_end(&mut bytes)? > 0 {
-        go_on(&bytes)?;
+        go_on(&reader, &bytes)?;
     }
     Ok(bytes)
 }
@@ -90,9 +91,12 @@ pub(super) fn unpack<'a>(bytes: Cow<'a, [u8]>, progress: &Progress) -> Result<Co
     if !bytes.starts_with(&[0x1f, 0x8b, 8]) {
         return Ok(bytes);
     }
-    let go_on =
-        |so_far: &[u8]| limits::check_unpacked(bytes.len(), so_far.len() as u64).and(progress.check());
-    match read_while(flate2::bufread::MultiGzDecoder::new(&*bytes), 0, go_on) {
+    // Measured against what was read so far, a bomb shows itself at once, however large it is.
+    let go_on = |decoder: &MultiGzDecoder<&[u8]>, so_far: &[u8]| {
+        let read = bytes.len() - decoder.get_ref().len();
+        limits::check_unpacked(read, so_far.len() as u64).and(progress.check())
+    };
+    match read_while(MultiGzDecoder::new(&*bytes), 0, go_on) {
         Err(Cause::Io(error)) if error.kind() == io::ErrorKind::UnexpectedEof => {
             Err(Cause::Truncated("the gzip stream has no end".into()))
         }

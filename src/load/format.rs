@@ -34,10 +34,13 @@ impl fmt::Display for Format {
 }
 
 /// How files that are taken for models begin, in lower case, and what they are.
-const FOREIGN: [(&str, &str); 13] = [
+const FOREIGN: [(&str, &str); 16] = [
     ("<!doctype html", "it is a web page; download the file itself"),
     ("<html", "it is a web page; download the file itself"),
     ("version https://git-lfs", "it is a Git LFS pointer; `git lfs pull` fetches the file"),
+    ("lasf", "it is a LAS point cloud; convert it to PLY"),
+    ("pxr-usdc", "it is USD; export it as glTF"),
+    ("#usda", "it is USD; export it as glTF"),
     ("<", "it is XML or a web page"),
     ("kaydara fbx", "it is FBX; export it as glTF"),
     ("; fbx", "it is FBX; export it as glTF"),
@@ -58,21 +61,25 @@ impl Format {
             "obj" => Some(Self::Obj),
             "stl" => Some(Self::Stl),
             "ply" => Some(Self::Ply),
-            "gltf" | "glb" => Some(Self::Gltf),
+            "gltf" | "glb" | "vrm" => Some(Self::Gltf),
             "3mf" => Some(Self::ThreeMf),
             _ => None,
         }
     }
 
     pub(super) fn detect(name: &Path, bytes: &[u8]) -> Result<Self, Cause> {
-        // The header of a binary STL may say anything at all.
-        if stl_size(bytes) == Some(bytes.len() as u64) {
+        // The header of a binary STL may say anything at all, but its count fits the file's size.
+        let spare =
+            stl_size(bytes).filter(|&size| size > 84).and_then(|size| (bytes.len() as u64).checked_sub(size));
+        if spare.is_some_and(|spare| spare < 128) {
             return Ok(Self::Stl);
         }
         let head = text(&bytes[..bytes.len().min(1 << 16)]).trim_start().to_ascii_lowercase();
         let first_word = head.split_ascii_whitespace().next().unwrap_or_default();
         let named = Self::of_path(name);
-        let binary = head.chars().take(1024).any(|c| c == '\0');
+        let first_zero = head.chars().take(1024).position(|c| c == '\0');
+        // Some writers end a text with a string's terminator.
+        let binary = first_zero.is_some_and(|place| place + 1 < bytes.len());
         let has_line = |start: &[&str]| {
             let mut first_words = head.split(['\n', '\r']).filter_map(|line| line.split_whitespace().next());
             first_words.any(|word| start.contains(&word))
@@ -86,18 +93,15 @@ impl Format {
             Ok(Self::ThreeMf)
         } else if bytes.starts_with(b"glTF") || (head.starts_with('{') && !binary) {
             Ok(Self::Gltf)
-        } else if binary && named == Some(Self::Stl) && !head.starts_with("\u{fffd}png") {
-            Ok(Self::Stl)
         } else if let Some((_, what)) = FOREIGN.iter().find(|(start, _)| head.starts_with(start)) {
             Err(Cause::Foreign(what))
-        } else if first_word.starts_with("solid") || has_line(&["facet"]) {
+        } else if (first_zero.is_some() && named == Some(Self::Stl))
+            || first_word.starts_with("solid")
+            || has_line(&["facet"])
+        {
             Ok(Self::Stl)
         } else if !binary && (has_line(&["v", "mtllib"]) || named == Some(Self::Obj)) {
             Ok(Self::Obj)
-        } else if binary
-            && stl_size(bytes).is_some_and(|size| size > 84 && size.abs_diff(bytes.len() as u64) < 128)
-        {
-            Ok(Self::Stl)
         } else {
             Err(Cause::Foreign("its content is not OBJ, STL, PLY, glTF or 3MF"))
         }

@@ -1,12 +1,14 @@
 //! How large a scene is, and what of it a view should hold.
 
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Affine3A, Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::{Bounds, Mesh, Pose, Scene};
 
-/// About how many evenly spread points an outline has.
+/// About how many vertices tell where the bulk of a scene lies.
 const SAMPLES: usize = 3000;
+/// At most one in this many vertices, on each side, or primitives can be stray.
+const RARITY: usize = 50;
 /// Moments at which a clip is looked at, beside its keys.
 const MOMENTS: usize = 32;
 /// Vertices and nodes that may be moved in all to follow the clips, so that loading stays quick.
@@ -17,35 +19,32 @@ const BATCH: usize = 1 << 15;
 impl Scene {
     /// The exact box around what is drawn while no clip plays.
     pub fn bounds(&self) -> Bounds {
-        Bounds::around(Survey::new(self).points(&Pose::rest(self), SAMPLES, None, |_| true))
+        Survey::new(self).bounds(&Pose::rest(self), EVERYWHERE, |_| true)
     }
 
-    /// The box that a view should hold: [`Scene::frame`], or else that of [`Scene::outline`].
+    /// The box that a view should hold: [`Scene::frame`], or else one that follows the motion of
+    /// every clip and leaves out stray far points.
     pub fn framing(&self) -> Bounds {
-        self.frame.unwrap_or_else(|| Bounds::around(self.outline()))
-    }
-
-    /// A few thousand drawn vertices to fit a camera to: an even sample, and the outermost in 26
-    /// directions. They follow the motion of every clip, and leave out stray far points.
-    pub fn outline(&self) -> Vec<Vec3> {
-        let survey = Survey::new(self);
-        let rest = Pose::rest(self);
-        let mut points = survey.points(&rest, SAMPLES, None, |_| true);
-        if let Some(body) = survey.body(&rest, &points) {
-            points = survey.points(&rest, SAMPLES, Some(body), |_| true);
+        if let Some(frame) = self.frame {
+            return frame;
+        }
+        let (survey, rest) = (Survey::new(self), Pose::rest(self));
+        let mut bounds = survey.bounds(&rest, EVERYWHERE, |_| true);
+        if let Some(body) = survey.body(&rest, bounds) {
+            bounds = survey.bounds(&rest, body, |_| true);
         }
 
         let moments = self.moments();
         let deformed: usize = rest.deformed.iter().flatten().map(|it| it.positions.len()).sum();
-        let cost = self.nodes.len() + self.instances.len() + deformed + survey.total / 4;
+        let cost = self.nodes.len() + self.instances.len() + deformed + survey.total / 8;
         let step = moments.len().div_ceil((MOTION_BUDGET / cost.max(1)).max(4)).max(1);
-        let mut pose = rest.clone();
+        let mut pose = Pose::default();
         for &(clip, seconds) in moments.iter().step_by(step) {
             pose.update(self, Some(clip), seconds);
             let moved = |i: usize| pose.deformed[i].is_some() || pose.transforms[i] != rest.transforms[i];
-            points.extend(survey.points(&pose, SAMPLES * step / moments.len(), None, moved));
+            bounds = bounds.union(survey.bounds(&pose, EVERYWHERE, moved));
         }
-        points
+        bounds
     }
 
     /// Even steps through each clip, and the keys of its longest curve, where motion turns round.
@@ -64,13 +63,15 @@ impl Scene {
     }
 }
 
+/// Holds every finite point.
+const EVERYWHERE: Bounds = Bounds { min: Vec3::MIN, max: Vec3::MAX };
+
 /// The vertices that a scene draws.
 struct Survey<'a> {
     scene: &'a Scene,
     /// For each vertex of each mesh, whether anything refers to it.
     drawn: Vec<Vec<bool>>,
-    /// For each instance, how many vertices those before it have.
-    starts: Vec<usize>,
+    /// The vertices of all instances.
     total: usize,
 }
 
@@ -83,141 +84,86 @@ impl<'a> Survey<'a> {
             }
             drawn
         };
-        let (mut starts, mut total) = (Vec::new(), 0);
-        for instance in &scene.instances {
-            starts.push(total);
-            total += scene.meshes[instance.mesh].positions.len();
-        }
-        Self { scene, drawn: scene.meshes.par_iter().map(mark).collect(), starts, total }
+        let total = scene.instances.iter().map(|instance| scene.meshes[instance.mesh].positions.len()).sum();
+        Self { scene, drawn: scene.meshes.par_iter().map(mark).collect(), total }
     }
 
-    /// About `samples` of the vertices of the `chosen` instances, and then the outermost.
-    fn points(
-        &self,
-        pose: &Pose,
-        samples: usize,
-        within: Option<Bounds>,
-        chosen: impl Fn(usize) -> bool + Sync,
-    ) -> Vec<Vec3> {
-        // An odd step does not fall in with the corners of quads and boxes.
-        let step = (self.total / samples.max(1)) | 1;
-        let batches = (0..self.starts.len()).into_par_iter().filter(|&instance| chosen(instance)).flat_map(
-            |instance| {
-                let drawn = &self.drawn[self.scene.instances[instance].mesh];
-                let batches =
-                    pose.positions(self.scene, instance).par_chunks(BATCH).zip(drawn.par_chunks(BATCH));
-                batches
-                    .enumerate()
-                    .map(move |(number, batch)| (instance, self.starts[instance] + number * BATCH, batch))
-            },
-        );
-        let wanted = |point: &Vec3| point.is_finite() && within.is_none_or(|body| body.contains(*point));
-        let found = batches.fold(
-            <(Vec<Vec3>, Extremes)>::default,
-            |(mut sample, mut extremes), (instance, start, batch)| {
-                let transform: &Mat4 = &pose.transforms[instance];
-                let place =
-                    |(&position, &drawn): (&Vec3, &bool)| drawn.then(|| transform.transform_point3(position));
-                let vertices = || batch.0.iter().zip(batch.1);
-                vertices().filter_map(place).for_each(|point| extremes.add(point, wanted));
-                let sampled = vertices().skip(start.next_multiple_of(step) - start).step_by(step);
-                sample.extend(sampled.filter_map(place).filter(wanted));
-                (sample, extremes)
-            },
-        );
+    /// The box around those vertices of the `chosen` instances that lie `within`.
+    fn bounds(&self, pose: &Pose, within: Bounds, chosen: impl Fn(usize) -> bool + Sync) -> Bounds {
+        let (low, high) = (Vec3A::from(within.min), Vec3A::from(within.max));
+        let of_instance = |instance: usize| {
+            let transform = Affine3A::from_mat4(pose.transforms[instance]);
+            let of_batch = move |(positions, drawn): (&[Vec3], &[bool])| {
+                let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+                for (&position, &drawn) in positions.iter().zip(drawn) {
+                    let point = transform.transform_point3a(position.into());
+                    if drawn && (point.cmpge(low) & point.cmple(high)).all() {
+                        (min, max) = (min.min(point), max.max(point));
+                    }
+                }
+                Bounds { min: min.into(), max: max.into() }
+            };
+            let drawn = self.drawn[self.scene.instances[instance].mesh].par_chunks(BATCH);
+            pose.positions(self.scene, instance).par_chunks(BATCH).zip(drawn).map(of_batch)
+        };
+        let instances = (0..self.scene.instances.len()).into_par_iter().filter(|&instance| chosen(instance));
+        instances.flat_map(of_instance).reduce(|| Bounds::EMPTY, Bounds::union)
+    }
 
-        let (mut points, mut all) = (Vec::new(), Extremes::default());
-        for (sample, extremes) in found.collect::<Vec<_>>() {
-            points.extend(sample);
-            extremes.points().for_each(|point| all.add(point, |_| true));
+    /// Drawn vertices, taken evenly from all instances.
+    fn sample(&self, pose: &Pose) -> Vec<Vec3> {
+        // An odd step does not fall in with the corners of quads and boxes.
+        let (step, mut next, mut points) = ((self.total / SAMPLES) | 1, 0, Vec::new());
+        for (number, instance) in self.scene.instances.iter().enumerate() {
+            let positions = pose.positions(self.scene, number);
+            while next < positions.len() {
+                let point = pose.transforms[number].transform_point3(positions[next]);
+                points.extend((self.drawn[instance.mesh][next] && point.is_finite()).then_some(point));
+                next += step;
+            }
+            next -= positions.len();
         }
-        let mut outermost: Vec<_> = all.points().collect();
-        outermost.sort_by_key(|point| point.to_array().map(f32::to_bits));
-        outermost.dedup();
-        points.extend(outermost);
         points
     }
 
-    /// A generous box around the bulk of the scene, if all that lies outside it is stray.
-    fn body(&self, pose: &Pose, points: &[Vec3]) -> Option<Bounds> {
-        // A mesh has long thin parts more often than a cloud, so it gets more room.
-        let is_cloud =
-            self.scene.meshes.iter().all(|mesh| mesh.triangles.is_empty() && mesh.lines.is_empty());
-        let (least, reach) = if is_cloud { (16, 1.0) } else { (100, 4.0) };
-        if self.total < least {
-            return None;
-        }
-        // The outermost points come twice, in the sample and after it.
-        let trimmed = (points.len() / 50 + 2).min(points.len().checked_sub(1)? / 2);
+    /// A generous box around the bulk of the scene, if something lies outside it and is stray.
+    fn body(&self, pose: &Pose, whole: Bounds) -> Option<Bounds> {
+        let mut points = Some(self.sample(pose)).filter(|points| points.len() > 8)?;
+        let ranks = [points.len() / RARITY + 1, points.len() - 2 - points.len() / RARITY];
         let ends = [0, 1, 2].map(|axis| {
-            let mut values: Vec<_> = points.iter().map(|point| point[axis]).collect();
-            [trimmed, points.len() - 1 - trimmed]
-                .map(|rank| *values.select_nth_unstable_by(rank, f32::total_cmp).1)
+            ranks.map(|rank| points.select_nth_unstable_by(rank, |a, b| a[axis].total_cmp(&b[axis])).1[axis])
         });
         let [min, max] = [0, 1].map(|end| Vec3::from(ends.map(|ends| ends[end])));
         let side = (max - min).max_element();
-        let body = Bounds { min: min - reach * side, max: max + reach * side };
-        if side == 0.0 || points.iter().all(|&point| body.contains(point)) {
+        // A mesh has long thin parts more often than a scanned cloud, so it gets more room.
+        let meshes = || self.scene.instances.iter().map(|instance| &self.scene.meshes[instance.mesh]);
+        let primitives: usize = meshes().map(|mesh| mesh.triangles.len() + mesh.lines.len()).sum();
+        let reach = side * if primitives == 0 && self.total >= SAMPLES { 1.0 } else { 4.0 };
+        let body = Bounds { min: min - reach, max: max + reach };
+        if side == 0.0 || body.union(whole) == body {
             return None;
         }
 
-        // A spike or a crumb is stray. A long edge that lies wholly outside, as of a floor, is meant.
-        let has_structure = |instance: usize| {
+        // A spike or a crumb is stray. A floor, whose long edges lie wholly outside, is meant, and
+        // so is the tip of a cone, which many faces lead to.
+        let reaching_out = |instance: usize| {
             let mesh = &self.scene.meshes[self.scene.instances[instance].mesh];
-            let positions = pose.positions(self.scene, instance);
-            let is_structure = |edge: [u32; 2]| {
-                let [a, b] =
-                    edge.map(|index| pose.transforms[instance].transform_point3(positions[index as usize]));
-                !body.contains(a) && !body.contains(b) && a.distance(b) > side / 2.0
-            };
-            mesh.triangles.par_iter().any(|&[a, b, c]| [[a, b], [b, c], [c, a]].into_iter().any(is_structure))
-                || mesh.lines.iter().copied().any(is_structure)
+            let (positions, transform) = (pose.positions(self.scene, instance), pose.transforms[instance]);
+            let triangles = mesh.triangles.par_iter().copied();
+            triangles.chain(mesh.lines.par_iter().map(|&[a, b]| [a, b, b])).with_min_len(BATCH).map(
+                move |it| {
+                    let corners = it.map(|index| transform.transform_point3(positions[index as usize]));
+                    let outside = corners.map(|corner| !body.contains(corner));
+                    let is_long = |(a, b): (usize, usize)| {
+                        outside[a] && outside[b] && corners[a].distance(corners[b]) > side / 2.0
+                    };
+                    let is_meant = [(0, 1), (1, 2), (2, 0)].into_iter().any(is_long);
+                    if is_meant { primitives } else { usize::from(outside.contains(&true)) }
+                },
+            )
         };
-        (!(0..self.starts.len()).into_par_iter().any(has_structure)).then_some(body)
-    }
-}
-
-/// The 13 axes through a cube's faces, edges and corners, as x, y and z in lanes of four.
-const AXES: [[Vec4; 3]; 4] = [
-    [Vec4::new(1.0, 0.0, 0.0, 0.0), Vec4::new(0.0, 1.0, 0.0, 0.0), Vec4::new(0.0, 0.0, 1.0, 1.0)],
-    [Vec4::new(1.0, 1.0, 1.0, 1.0), Vec4::new(1.0, -1.0, 0.0, 0.0), Vec4::new(0.0, 0.0, 1.0, -1.0)],
-    [Vec4::new(0.0, 0.0, 0.0, 0.0), Vec4::new(1.0, 1.0, 1.0, 1.0), Vec4::new(1.0, -1.0, 1.0, -1.0)],
-    [Vec4::new(1.0, 1.0, 1.0, 1.0), Vec4::new(1.0, 1.0, -1.0, -1.0), Vec4::new(1.0, -1.0, 1.0, -1.0)],
-];
-
-/// The points that reach furthest each way along the [`AXES`].
-struct Extremes {
-    low: [Vec4; 4],
-    high: [Vec4; 4],
-    holders: [[Option<Vec3>; 16]; 2],
-}
-
-impl Default for Extremes {
-    fn default() -> Self {
-        Self { low: [Vec4::INFINITY; 4], high: [Vec4::NEG_INFINITY; 4], holders: [[None; 16]; 2] }
-    }
-}
-
-impl Extremes {
-    /// Few points break a record, so only those are asked whether they are `wanted`.
-    #[inline]
-    fn add(&mut self, point: Vec3, wanted: impl Fn(&Vec3) -> bool) {
-        for (group, [x, y, z]) in AXES.into_iter().enumerate() {
-            let reach = x * point.x + y * point.y + z * point.z;
-            let (lower, higher) = (reach.cmplt(self.low[group]), reach.cmpgt(self.high[group]));
-            if (lower | higher).any() && wanted(&point) {
-                self.low[group] = Vec4::select(lower, reach, self.low[group]);
-                self.high[group] = Vec4::select(higher, reach, self.high[group]);
-                for (holders, broken) in self.holders.iter_mut().zip([lower, higher]) {
-                    (0..4)
-                        .filter(|&lane| broken.test(lane))
-                        .for_each(|lane| holders[4 * group + lane] = Some(point));
-                }
-            }
-        }
-    }
-
-    fn points(&self) -> impl Iterator<Item = Vec3> {
-        self.holders.as_flattened().iter().flatten().copied()
+        let instances = (0..self.scene.instances.len()).into_par_iter();
+        let strays = instances.flat_map(reaching_out).reduce(|| 0, usize::saturating_add);
+        (strays <= primitives / RARITY).then_some(body)
     }
 }

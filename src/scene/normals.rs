@@ -2,6 +2,10 @@
 //!
 //! Nearly every vertex of a scan is smooth, and gets the sum of its faces in one cheap pass. Only
 //! where a face strays from that sum are the faces compared in pairs, and the vertex split.
+//!
+//! No one angle suits every model: a chamfer of 45 degrees is an edge, and the 60 degrees round a
+//! low-poly ear are not. What tells them apart is that machined shapes have planar faces, so that
+//! some of the triangles at a fold lie in exactly one plane.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -12,11 +16,16 @@ use super::Mesh;
 use super::vertices::duplicate;
 use super::weld::weld;
 
-/// Faces that meet at more than this keep their edge. It is under the 45 degrees of a chamfer.
-const CREASE_DEGREES: f32 = 40.0;
-/// The same within a smoothing group, where the author has asked for a smooth surface. Exporters
-/// also put whole boxes in one group, so a right angle still stays sharp.
-const GROUP_CREASE_DEGREES: f32 = 80.0;
+/// On a machined shape, faces that meet at more than this keep their edge. It is under the 45
+/// degrees of a chamfer, and over the 36 of a coarse cylinder.
+const HARD_CREASE_DEGREES: f32 = 40.0;
+/// The same on an organic shape, and within a smoothing group. Exporters also put whole boxes in
+/// one group, so a right angle still stays sharp.
+const SOFT_CREASE_DEGREES: f32 = 80.0;
+/// Faces within about this many radians of each other lie in one plane.
+const PLANAR: f32 = 0.002;
+/// A mesh of fewer triangles is a polyhedron, such as a die, whatever its angles.
+const FEWEST_ORGANIC: usize = 64;
 /// Of the faces round one vertex, at most this many are compared with each, to bound the work.
 const MOST_COMPARED: usize = 64;
 
@@ -30,18 +39,17 @@ pub(crate) enum Smoothing {
 }
 
 impl Smoothing {
-    /// The least cosine between faces that blend.
-    fn least_cosine(self, share_of_angle: f32) -> f32 {
-        let degrees = match self {
-            Self::Unstated => CREASE_DEGREES,
+    /// The angle, in radians, up to which faces blend.
+    fn crease(self, machined: bool) -> f32 {
+        f32::to_radians(match self {
             Self::Flat => 0.5,
-            Self::Group(_) => GROUP_CREASE_DEGREES,
-        };
-        (degrees * share_of_angle).to_radians().cos()
+            Self::Unstated if machined => HARD_CREASE_DEGREES,
+            Self::Unstated | Self::Group(_) => SOFT_CREASE_DEGREES,
+        })
     }
 }
 
-/// Replaces a mesh's normals with ones that keep folds of more than 40 degrees sharp and smooth
+/// Replaces a mesh's normals with ones that keep the edges of machined shapes sharp and smooth
 /// the rest, also across texture seams. Vertices on a fold are split.
 pub fn compute_normals(mesh: &mut Mesh) {
     mesh.normals = Vec::new();
@@ -148,10 +156,10 @@ impl<'a> Surface<'a> {
     /// mean are within the whole angle of each other.
     fn folded_places(&self, means: &[Vec3]) -> Vec<AtomicBool> {
         let folded: Vec<_> = means.iter().map(|_| AtomicBool::new(false)).collect();
-        let cosine = Smoothing::Unstated.least_cosine(0.5);
+        let cosine = (Smoothing::Unstated.crease(true) / 2.0).cos();
         self.mesh.triangles.par_iter().with_min_len(1 << 13).enumerate().for_each(|(number, &triangle)| {
             let normal = self.face_normal(triangle);
-            let cosine = self.smoothing.get(number).map_or(cosine, |smoothing| smoothing.least_cosine(0.5));
+            let cosine = self.smoothing.get(number).map_or(cosine, |it| (it.crease(true) / 2.0).cos());
             let least = cosine * normal.length();
             for vertex in triangle {
                 if means[self.place(vertex)].dot(normal) < least {
@@ -183,22 +191,40 @@ impl<'a> Surface<'a> {
             .collect();
         corners.par_sort_unstable_by_key(|corner| (corner.place, corner.vertex, corner.slot));
 
+        let same_place = |a: &Corner, b: &Corner| a.place == b.place;
+        let planar: Vec<_> = corners.par_chunk_by(same_place).map_init(Vec::new, has_plane).collect();
+        let machined = self.mesh.triangles.len() < FEWEST_ORGANIC
+            || planar.iter().filter(|&&planar| planar).count() * 3 > planar.len();
+
         let smoothing = |corner: &Corner| self.smoothing(corner.slot as usize / 3);
-        corners.par_chunk_by_mut(|a, b| a.place == b.place).for_each_init(Vec::new, |faces, fan| {
-            let compared = fan.iter().step_by(fan.len().div_ceil(MOST_COMPARED));
+        let fans: Vec<_> = corners.chunk_by_mut(same_place).collect();
+        fans.into_par_iter().zip(planar).for_each_init(Vec::new, |faces, (fan, planar)| {
             faces.clear();
-            faces
-                .extend(compared.map(|face| (face.normal, face.normal.normalize_or_zero(), smoothing(face))));
+            faces.extend(compared(fan).map(|it| (it.normal, it.normal.normalize_or_zero(), smoothing(it))));
             for corner in fan {
-                let (own, group) =
-                    (corner.normal.normalize_or(means[corner.place as usize]), smoothing(corner));
-                let least = group.least_cosine(1.0);
+                let own = corner.normal.normalize_or(means[corner.place as usize]);
+                let group = smoothing(corner);
+                let least = group.crease(machined || planar).cos();
                 let blending = faces.iter().filter(|face| face.2 == group && face.1.dot(own) >= least);
                 corner.normal = blending.map(|face| face.0).sum::<Vec3>().normalize_or(own);
             }
         });
         corners
     }
+}
+
+fn compared(fan: &[Corner]) -> impl Iterator<Item = &Corner> {
+    fan.iter().step_by(fan.len().div_ceil(MOST_COMPARED))
+}
+
+/// Whether two of the faces round a place lie in one plane. `normals` is scratch space.
+fn has_plane(normals: &mut Vec<Vec3>, fan: &[Corner]) -> bool {
+    normals.clear();
+    compared(fan).filter_map(|corner| corner.normal.try_normalize()).any(|normal| {
+        let repeats = normals.iter().any(|earlier| earlier.distance_squared(normal) < PLANAR * PLANAR);
+        normals.push(normal);
+        repeats
+    })
 }
 
 /// Gives each corner a vertex with its normal, shared with the corners that have the same.

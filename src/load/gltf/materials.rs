@@ -66,7 +66,7 @@ fn maps(material: &schema::Material) -> impl Iterator<Item = &Map> {
 }
 
 fn image_of(document: &Document, map: &Map) -> Option<usize> {
-    let texture = document.textures.get(map.index)?;
+    let texture = document.textures.get(map.index?)?;
     // Where there is a WebP, the plain source is only a fallback and may be a stand-in.
     let webp = texture.extensions.webp.source;
     webp.filter(|_| cfg!(feature = "webp")).or(texture.source).or(texture.extensions.ktx2.source).or(webp)
@@ -96,7 +96,7 @@ impl Textures<'_> {
         let map = map.as_ref()?;
         let image = *self.numbers.get(&image_of(self.document, map)?)?;
         let sampler =
-            self.document.textures[map.index].sampler.and_then(|index| self.document.samplers.get(index));
+            self.document.textures[map.index?].sampler.and_then(|index| self.document.samplers.get(index));
         let wrap = |mode| match mode {
             CLAMP_TO_EDGE => Wrap::Clamp,
             MIRRORED_REPEAT => Wrap::Mirror,

@@ -10,6 +10,8 @@ mod primitives;
 mod schema;
 mod specular;
 
+use serde_json::Value;
+
 use super::context::Context;
 use super::{Cause, format};
 use crate::scene::Scene;
@@ -57,7 +59,11 @@ fn parse(json: &str) -> Result<Document, Cause> {
         let version = serde_json::from_str::<Versioned>(json).ok().and_then(|it| it.asset.version);
         version.is_some_and(|version| version.to_string().trim_start_matches('"').starts_with('1'))
     };
-    match serde_json::from_str::<Document>(json) {
+    let document = serde_json::from_str::<Document>(json).or_else(|error| {
+        let mended = serde_json::from_str(json).and_then(|value| serde_json::from_value(mend(value)));
+        mended.map_err(|_| error)
+    });
+    match document {
         Ok(Document { asset: None, meshes, .. }) if meshes.is_empty() => {
             Err(Cause::Foreign("it is JSON, but not glTF"))
         }
@@ -65,6 +71,20 @@ fn parse(json: &str) -> Result<Document, Cause> {
         Err(error) if error.is_eof() => Err(Cause::Truncated("its JSON has no end".into())),
         Err(_) if version_1() => Err(old_version()),
         Err(error) => Err(Cause::Malformed(format!("bad glTF: {error}"))),
+    }
+}
+
+/// Undoes what exporters' JSON libraries do: null or -1 for what is absent, and 3.0 for 3.
+fn mend(value: Value) -> Value {
+    let is_absent =
+        |key: &str, value: &Value| value.is_null() || (*value == -1 && !matches!(key, "rotation" | "scale"));
+    match value {
+        Value::Object(members) => {
+            let present = members.into_iter().filter(|(key, value)| !is_absent(key, value));
+            present.map(|(key, value)| (key, mend(value))).collect()
+        }
+        Value::Array(items) => items.into_iter().map(mend).collect(),
+        _ => value.as_f64().filter(|&it| it == it as u32 as f64).map_or(value, |whole| (whole as u32).into()),
     }
 }
 

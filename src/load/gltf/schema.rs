@@ -120,7 +120,7 @@ objects! {
     Emission { emissive_strength: Option<f32> }
     Transmission { transmission_factor: f32, transmission_texture: Option<Map> }
     Map {
-        index: usize,
+        index: Option<usize>,
         tex_coord: usize,
         #[serde(alias = "strength")]
         scale: Option<f32>,

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-/// Yields each statement as its keyword and the rest, whatever the line ends, with continued
-/// lines joined and comments removed.
+/// Yields each statement, whatever the line ends, with continued lines joined and comments removed.
 pub(super) struct Statements<'a> {
     rest: &'a str,
     /// The number of the line that was read last.
@@ -12,7 +11,8 @@ pub(super) struct Statements<'a> {
 
 impl<'a> Statements<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { rest: text, line: 0 }
+        // Some writers leave a string's terminator, or DOS's end of file.
+        Self { rest: text.trim_end_matches(['\0', '\x1a']), line: 0 }
     }
 
     pub fn bytes_left(&self) -> usize {

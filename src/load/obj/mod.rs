@@ -2,6 +2,7 @@
 
 mod bump;
 mod lines;
+mod maps;
 mod mtl;
 mod tidy;
 
@@ -23,6 +24,9 @@ pub(super) fn read(bytes: Cow<[u8]>, context: &mut Context) -> Result<Scene, Cau
     let (models, notes) = parse(&format::text(&bytes), context)?;
     drop(bytes);
     context.count(notes.counts)?;
+    if notes.has_free_form {
+        context.warn("its free-form curves and surfaces are not drawn; export it as polygons");
+    }
 
     let origin = origin_of(&models);
     let (mut whole, spans) = join(models, &notes.runs, origin);

@@ -56,6 +56,7 @@ pub(super) struct Notes {
     pub materials: Names,
     pub libraries: Names,
     pub counts: Counts,
+    pub has_free_form: bool,
 }
 
 /// The tidied text, made one statement at a time as tobj asks for it.
@@ -140,6 +141,7 @@ impl<'a> Tidy<'a> {
             "f" | "fo" => return self.write_face(rest),
             "l" => self.write_elements(rest, 2),
             "p" => self.write_elements(rest, 1),
+            "curv" | "surf" => self.notes.has_free_form = true,
             "o" | "g" => self.current.object = self.notes.objects.number(rest),
             "s" => {
                 self.current.smoothing = match rest {

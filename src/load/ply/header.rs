@@ -3,6 +3,9 @@
 use crate::load::error::excerpt;
 use crate::load::{Cause, format};
 
+/// PLY has no up axis of its own. These programs sign their files, and work with Z up.
+const Z_UP_WRITERS: [&str; 3] = ["blender", "cloudcompare", "pdal"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Encoding {
     Text,
@@ -125,6 +128,8 @@ pub(super) struct Header {
     pub elements: Vec<Element>,
     /// The pictures that MeshLab's comments name.
     pub textures: Vec<String>,
+    /// The comments name a program in which Z is up.
+    pub is_z_up: bool,
     /// Where the rows begin.
     pub length: usize,
 }
@@ -144,8 +149,13 @@ impl Header {
         let crlf = bytes[length..].starts_with(b"\r\n") && bytes[..end].contains(&b'\n');
         length = bytes.len().min(length + 1 + usize::from(crlf));
 
-        let mut header =
-            Self { encoding: Encoding::Text, elements: Vec::new(), textures: Vec::new(), length };
+        let mut header = Self {
+            encoding: Encoding::Text,
+            elements: Vec::new(),
+            textures: Vec::new(),
+            is_z_up: false,
+            length,
+        };
         for line in format::text(&bytes[..end]).split(['\n', '\r']) {
             let problem =
                 || Cause::Malformed(format!("cannot read {} in the PLY header", excerpt(line.as_bytes())));
@@ -177,6 +187,7 @@ impl Header {
             ["comment", keyword @ "texturefile", _, ..] => {
                 self.textures.push(line[lower.find(keyword)? + keyword.len()..].trim().to_owned());
             }
+            ["comment" | "obj_info", ..] => self.is_z_up |= Z_UP_WRITERS.iter().any(|it| lower.contains(it)),
             ["format" | "element" | "property", ..] => return None,
             _ => {}
         }

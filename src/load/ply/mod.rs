@@ -12,7 +12,7 @@ use super::geometry::{self, Faces, Positions, Triangulator};
 use super::text::Words;
 use super::{Cause, Counts, Progress, format, images, limits, progress};
 use crate::color::to_byte;
-use crate::scene::{Instance, Mesh, Node, Scene};
+use crate::scene::{Instance, Mesh, Node, Scene, Up};
 use header::{Element, Encoding, Header, Kind, Role};
 use rows::{Binary, Numbers, Row};
 
@@ -42,14 +42,17 @@ pub(super) fn read(mut bytes: Cow<[u8]>, context: &mut Context) -> Result<Scene,
     }
     (counts.lines, counts.points) = (mesh.lines.len() as u64, mesh.points.len() as u64);
     context.count(counts)?;
-    // MeshLab writes white for whichever of the two kinds of colour is not in use.
-    if !mesh.colors.is_empty() && faces.colors.iter().all(|colors| *colors == faces.colors[0]) {
-        let varied = mesh.colors.iter().any(|&color| color != [255; 4]);
-        faces.colors.retain(|_| !varied);
-    }
+    drop_unused_colors(&mut mesh, &mut faces);
 
-    let mut scene =
-        Scene { origin, nodes: vec![Node::default()], objects: vec![context.stem()], ..Scene::default() };
+    // On a map, x and y run to millions of metres, and the height does not.
+    let is_on_map = origin.y.abs() > 1e5 && origin.z.abs() < 1e4;
+    let mut scene = Scene {
+        origin,
+        up: if header.is_z_up || is_on_map { Up::Z } else { Up::Y },
+        nodes: vec![Node::default()],
+        objects: vec![context.stem()],
+        ..Scene::default()
+    };
     let has_uvs = !mesh.uvs[0].is_empty() || !faces.uvs.is_empty();
     let names = header.textures.iter().filter(|_| has_uvs);
     let sources = names.map(|name| (name.clone(), context.read(name))).collect();
@@ -69,6 +72,19 @@ pub(super) fn read(mut bytes: Cow<[u8]>, context: &mut Context) -> Result<Scene,
         scene.meshes.push(mesh);
     }
     Ok(scene)
+}
+
+/// Programs fill a kind of colour that is not in use with black, or MeshLab with white.
+fn drop_unused_colors(mesh: &mut Mesh, faces: &mut Faces) {
+    let all = |colors: &[[u8; 4]], level: u8| colors.iter().all(|color| color[..3] == [level; 3]);
+    if all(&mesh.colors, 0) {
+        mesh.colors = Vec::new();
+    }
+    let face_colors = faces.colors.as_flattened();
+    let is_uniform = face_colors.iter().all(|color| *color == face_colors[0]);
+    if all(face_colors, 0) || (is_uniform && !all(&mesh.colors, 255)) {
+        faces.colors = Vec::new();
+    }
 }
 
 /// What the rows add up to.

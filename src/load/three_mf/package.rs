@@ -51,7 +51,7 @@ impl<'a> Package<'a> {
         // The stated size lets a bomb be refused at once; the true one is checked as it comes.
         let size = entry.size();
         check(size)?;
-        let bytes = files::read_while(entry, size as usize, |so_far| {
+        let bytes = files::read_while(entry, size as usize, |_, so_far| {
             check(so_far.len() as u64).and(self.progress.check())
         });
         let bytes =

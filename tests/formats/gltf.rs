@@ -1,0 +1,255 @@
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2};
+
+use glam::{DVec3, Vec2, Vec3, Vec4};
+use rastty::load::Cause;
+use rastty::scene::{Alpha, Lighting, Up, Wrap};
+use serde_json::json;
+
+use crate::samples::{Gltf, TRIANGLE};
+use crate::support::*;
+
+#[test]
+fn the_buffer_may_be_a_chunk_a_data_uri_or_a_file() {
+    let gltf = Gltf::of(&TRIANGLE);
+    assert_is_the_triangle(&gltf.load());
+    assert_eq!(gltf.load().scene.up, Up::Y);
+    for file in resaved(&(gltf.embedded() + "\n")) {
+        assert_is_the_triangle(&load("a.gltf", file));
+    }
+    for (uri, name) in [("my%20data.bin", "my data.bin"), ("100%25.bin", "100%25.bin")] {
+        let (text, buffer) = gltf.split(uri);
+        assert_is_the_triangle(&load_with("a.gltf", &text, &[(name, buffer)]));
+        assert_refused("a.gltf", &text, uri);
+    }
+}
+
+#[test]
+fn nulls_minus_ones_and_whole_floats_are_forgiven() {
+    let mut gltf = Gltf::of(&TRIANGLE);
+    gltf.primitive()["material"] = json!(-1);
+    gltf.json["accessors"][0]["count"] = json!(3.0);
+    gltf.json["nodes"][0]["children"] = json!(null);
+    assert_is_the_triangle(&gltf.load());
+}
+
+#[test]
+fn transforms_compose_and_instances_share_their_mesh() {
+    let mut gltf = Gltf::of(&TRIANGLE);
+    gltf.json["nodes"] = json!([
+        { "children": [1, 2], "translation": [10, 0, 0], "rotation": [0, 0, FRAC_1_SQRT_2, FRAC_1_SQRT_2], "scale": [2, 1, 1] },
+        { "mesh": 0, "name": "first" },
+        { "mesh": 0, "name": "second", "matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 5, 1] },
+        { "mesh": 0, "name": "in no scene" },
+    ]);
+    let loaded = gltf.load();
+    assert_eq!((loaded.scene.meshes.len(), loaded.counts.triangles), (1, 2));
+    assert_eq!(loaded.scene.objects, ["first", "second"]);
+    assert_near(triangles(&loaded.scene)[1][1].as_vec3(), [10.0, 4.0, 5.0]);
+}
+
+#[test]
+fn gpu_instancing_places_copies() {
+    let mut gltf = Gltf::of(&TRIANGLE);
+    let places = gltf.floats("VEC3", &[0., 0., 0., 0., 0., 7.]);
+    gltf.json["nodes"][0]["extensions"] =
+        json!({ "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": places } } });
+    assert_near(gltf.load().scene.bounds().size(), [2.0, 1.0, 7.0]);
+}
+
+#[test]
+fn a_model_placed_on_the_globe_keeps_its_shape() {
+    let mut gltf = Gltf::of(&TRIANGLE);
+    gltf.json["nodes"][0]["translation"] = json!([4_000_000.123, 800_000.456, 4_900_000.789]);
+    let corner = triangles(&gltf.load().scene)[0][1];
+    assert!(corner.abs_diff_eq(DVec3::new(4_000_002.123, 800_000.456, 4_900_000.789), 1e-5));
+}
+
+#[test]
+fn every_primitive_mode_is_assembled() {
+    let square = [[0., 0., 0.], [1., 0., 0.], [1., 1., 0.], [0., 1., 0.]];
+    let expected =
+        [(4, 0, 0.0), (0, 2, 0.0), (0, 4, 0.0), (0, 3, 0.0), (0, 0, 0.5), (0, 0, 1.0), (0, 0, 1.0)];
+    for (mode, expected) in expected.into_iter().enumerate() {
+        let mut gltf = Gltf::of(&square);
+        gltf.primitive()["mode"] = mode.into();
+        if mode == 5 {
+            gltf.primitive()["indices"] = gltf.bytes("SCALAR", &[0, 1, 3, 2]).into();
+        }
+        let scene = gltf.load().scene;
+        assert_eq!(
+            (scene.meshes[0].points.len(), scene.meshes[0].lines.len(), signed_area(&scene)),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_sparse_accessor_needs_no_view() {
+    let mut gltf = Gltf::of(&TRIANGLE[1..]);
+    let indices = json!({ "bufferView": gltf.view(&[1, 2]), "componentType": 5121 });
+    let sparse = json!({ "count": 2, "indices": indices, "values": { "bufferView": 0 } });
+    gltf.json["accessors"][0] =
+        json!({ "type": "VEC3", "componentType": 5126, "count": 3, "sparse": sparse });
+    assert_is_the_triangle(&gltf.load());
+}
+
+#[test]
+fn quantized_and_strided_accessors_are_scaled() {
+    let mut gltf = Gltf::of(&[]);
+    let positions = gltf.accessor::<i16>("VEC4", 5122, &[0, 0, 0, 9, -32767, 0, 0, 9, 0, 32767, 0, 9]);
+    gltf.json["accessors"][positions]["type"] = "VEC3".into();
+    gltf.json["accessors"][positions]["normalized"] = true.into();
+    gltf.json["bufferViews"][positions]["byteStride"] = 8.into();
+    gltf.json["nodes"][0]["scale"] = json!([-2, 1, 1]);
+    gltf.primitive()["attributes"]["POSITION"] = positions.into();
+    assert_is_the_triangle(&gltf.load());
+}
+
+#[test]
+fn vertex_colours_are_linear() {
+    let mut gltf = Gltf::of(&TRIANGLE);
+    gltf.primitive()["attributes"]["COLOR_0"] = gltf.floats("VEC3", &[0.5, 0.0, 1.0].repeat(3)).into();
+    assert_eq!(gltf.load().scene.meshes[0].colors, [[188, 0, 255, 255]; 3]);
+    gltf.primitive()["attributes"]["COLOR_0"] = gltf.bytes("VEC4", &[255, 0, 0, 51].repeat(3)).into();
+    assert_eq!(gltf.load().scene.meshes[0].colors, [[255, 0, 0, 51]; 3]);
+}
+
+#[test]
+fn a_texture_has_its_sampler_set_and_transform() {
+    let mut gltf = Gltf::of(&TRIANGLE);
+    gltf.paint(&png(&[RED]));
+    gltf.primitive()["attributes"]["TEXCOORD_1"] = gltf.floats("VEC2", &[0.5; 6]).into();
+    gltf.json["samplers"] = json!([{ "magFilter": 9728, "wrapS": 33071, "wrapT": 33648 }]);
+    gltf.json["textures"][0]["sampler"] = 0.into();
+    let moved = json!({ "offset": [0, 1], "rotation": FRAC_PI_2, "scale": [0.5, 0.5], "texCoord": 1 });
+    gltf.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] =
+        json!({ "KHR_texture_transform": moved });
+    let loaded = gltf.load();
+    let texture = material(&loaded, 0).color_map.unwrap();
+    assert_eq!((texture.uv_set, texture.crisp, texture.wrap), (1, true, [Wrap::Clamp, Wrap::Mirror]));
+    assert_eq!(loaded.scene.meshes[0].uvs[1], [Vec2::splat(0.5); 3]);
+    // The extension's own example: this shows the lower left quarter, turned.
+    assert_near(texture.transform.transform_point2(Vec2::ONE).extend(0.0), [0.5, 0.5, 0.0]);
+}
+
+#[test]
+fn materials_have_the_defaults_of_the_specification() {
+    let read = |described| {
+        let mut gltf = Gltf::of(&TRIANGLE);
+        (gltf.json["materials"], gltf.primitive()["material"]) = (json!([described]), 0.into());
+        material(&gltf.load(), 0).clone()
+    };
+    let plain = read(json!({}));
+    assert_eq!((plain.color, plain.metallic, plain.roughness), (Vec4::ONE, 1.0, 1.0));
+    assert_eq!(
+        (plain.lighting, plain.alpha, plain.single_sided),
+        (Lighting::MetallicRoughness, Alpha::Opaque, true)
+    );
+    assert_eq!(read(json!({ "alphaMode": "MASK" })).alpha, Alpha::Cutout(0.5));
+    assert_eq!(read(json!({ "alphaMode": "BLEND" })).alpha, Alpha::Blend);
+    assert!(!read(json!({ "doubleSided": true })).single_sided);
+    assert_eq!(read(json!({ "extensions": { "KHR_materials_unlit": {} } })).lighting, Lighting::Unlit);
+
+    let gold = json!({ "diffuseFactor": [0, 0, 0, 1], "specularFactor": [1.0, 0.77, 0.34], "glossinessFactor": 0.75 });
+    let gold = read(json!({ "extensions": { "KHR_materials_pbrSpecularGlossiness": gold } }));
+    assert_near(gold.color.truncate(), [1.0, 0.77, 0.34]);
+    assert_near(Vec3::new(gold.metallic, gold.roughness, 0.0), [1.0, 0.25, 0.0]);
+}
+
+/// A KTX2 file of one UASTC block, in the mode that holds a single colour.
+fn ktx2(color: [u8; 4]) -> Vec<u8> {
+    let header = [0, 1, 4, 4, 0, 0, 1, 1, 0];
+    let index = [104, 44, 0, 0, 0, 0, 0, 0, 160, 0, 16, 0, 16, 0];
+    let descriptor = [44, 0, 40 << 16 | 2, 0x0002_01a6, 0x0303, 16, 0, 127 << 16, 0, 0, u32::MAX, 0, 0, 0];
+    let block = u128::from(u32::from_le_bytes(color)) << 5 | 0x17;
+    let words = [&header[..], &index, &descriptor].concat();
+    [b"\xabKTX 20\xbb\r\n\x1a\n", bytemuck::cast_slice(&words), &block.to_le_bytes()].concat()
+}
+
+#[test]
+fn webp_and_ktx2_textures_decode() {
+    let webp = picture(image::ImageFormat::WebP, &[BLUE]);
+    for (extension, file) in [("EXT_texture_webp", webp), ("KHR_texture_basisu", ktx2(BLUE))] {
+        let mut gltf = Gltf::of(&TRIANGLE);
+        gltf.paint(&file);
+        gltf.json["textures"][0] = json!({ "extensions": { extension: { "source": 0 } } });
+        gltf.json["extensionsRequired"] = json!([extension]);
+        let loaded = gltf.load();
+        assert_eq!(loaded.warnings, [""; 0]);
+        assert_eq!(color_map(&loaded)[0], BLUE);
+    }
+}
+
+#[test]
+fn draco_geometry_decodes() {
+    let mut gltf = Gltf::of(&[]);
+    // `draco_encoder -qp 0 -cl 0` of the sample OBJ.
+    let view = gltf.view(include_bytes!("triangle.drc"));
+    gltf.json["accessors"][0] = json!({ "type": "VEC3", "componentType": 5126, "count": 3 });
+    gltf.primitive()["extensions"] =
+        json!({ "KHR_draco_mesh_compression": { "bufferView": view, "attributes": { "POSITION": 0 } } });
+    assert_is_the_triangle(&gltf.load());
+    gltf.json["bufferViews"][view]["byteLength"] = 20.into();
+    assert_refused("a.glb", gltf.glb(), "Draco");
+}
+
+#[test]
+fn meshopt_geometry_decodes() {
+    use meshoptimizer_rs::codec::encode_vertex_buffer;
+    let packed = encode_vertex_buffer(
+        bytemuck::cast_slice(&TRIANGLE),
+        3,
+        12,
+        Default::default(),
+        &mut Default::default(),
+    );
+    let (mut gltf, packed) = (Gltf::of(&[]), packed.unwrap());
+    gltf.view(&packed);
+    let source = json!({ "buffer": 0, "byteLength": packed.len(), "byteStride": 12, "count": 3, "mode": "ATTRIBUTES" });
+    gltf.json["buffers"] = json!([{}, { "byteLength": 36 }]);
+    gltf.json["bufferViews"][0] =
+        json!({ "buffer": 1, "byteLength": 36, "extensions": { "EXT_meshopt_compression": source } });
+    gltf.json["accessors"][0]["count"] = 3.into();
+    assert_is_the_triangle(&gltf.load());
+}
+
+#[test]
+fn a_broken_texture_or_an_unknown_extension_warns_and_shows_the_shape() {
+    let (mut broken, mut unknown) = (Gltf::of(&TRIANGLE), Gltf::of(&TRIANGLE));
+    broken.paint(b"no picture");
+    unknown.json["extensionsRequired"] = json!(["ACME_sparkle"]);
+    for loaded in [broken.load(), unknown.load()] {
+        assert_is_the_triangle(&loaded);
+        assert_eq!(loaded.warnings.len(), 1);
+    }
+}
+
+#[test]
+fn a_file_cut_anywhere_is_refused() {
+    let gltf = Gltf::of(&TRIANGLE);
+    for file in [gltf.glb(), gltf.embedded().into_bytes()] {
+        for length in 4..file.len() {
+            let cause = refusal("a.glb", &file[..length]);
+            assert!(matches!(cause, Cause::Truncated(_)), "{cause} at {length} bytes");
+        }
+    }
+}
+
+#[test]
+fn faults_are_named() {
+    let faults = [
+        ("/nodes", json!([{ "mesh": 0, "children": [1] }, { "children": [0] }]), "cycle"),
+        ("/nodes/0", json!({ "mesh": 0, "children": [0] }), "cycle"),
+        ("/nodes/0/mesh", json!(7), "mesh 7"),
+        ("/accessors/0/count", json!(4), "beyond buffer view"),
+        ("/meshes/0/primitives/0", json!({ "attributes": { "POSITION": 0 }, "indices": 1 }), "vertex"),
+    ];
+    for (pointer, value, words) in faults {
+        let mut gltf = Gltf::of(&TRIANGLE);
+        gltf.bytes("SCALAR", &[0, 1, 3]);
+        *gltf.json.pointer_mut(pointer).unwrap() = value;
+        assert_refused("a.glb", gltf.glb(), words);
+    }
+    assert_refused("a.gltf", r#"{ "asset": { "version": "1.0" }, "meshes": {} }"#, "glTF 1");
+    assert_refused("a.gltf", r#"{ "message": "Not Found" }"#, "not glTF");
+}

@@ -1,0 +1,19 @@
+//! Files into scenes, and what is measured of them.
+
+mod animation;
+mod check;
+mod commands;
+mod diff;
+mod files;
+mod framing;
+mod gltf;
+mod limits;
+mod mtl;
+mod normals;
+mod obj;
+mod ply;
+mod samples;
+mod shapes;
+mod stl;
+mod support;
+mod three_mf;
