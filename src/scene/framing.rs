@@ -1,13 +1,13 @@
 //! How large a scene is, and what of it a view should hold.
 
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Mat4, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::{Bounds, Mesh, Pose, Scene};
 
-/// About how many vertices tell where the bulk of a scene lies.
+/// About how many evenly spread points an outline has.
 const SAMPLES: usize = 3000;
-/// At most one in this many vertices, on each side, or primitives can be stray.
+/// At most one in this many primitives, or vertices on each side, can be stray.
 const RARITY: usize = 50;
 /// Moments at which a clip is looked at, beside its keys.
 const MOMENTS: usize = 32;
@@ -19,32 +19,35 @@ const BATCH: usize = 1 << 15;
 impl Scene {
     /// The exact box around what is drawn while no clip plays.
     pub fn bounds(&self) -> Bounds {
-        Survey::new(self).bounds(&Pose::rest(self), EVERYWHERE, |_| true)
+        Bounds::around(Survey::new(self).points(&Pose::rest(self), SAMPLES, None, |_| true))
     }
 
-    /// The box that a view should hold: [`Scene::frame`], or else one that follows the motion of
-    /// every clip and leaves out stray far points.
+    /// The box that a view should hold: [`Scene::frame`], or else that of [`Scene::outline`].
     pub fn framing(&self) -> Bounds {
-        if let Some(frame) = self.frame {
-            return frame;
-        }
-        let (survey, rest) = (Survey::new(self), Pose::rest(self));
-        let mut bounds = survey.bounds(&rest, EVERYWHERE, |_| true);
-        if let Some(body) = survey.body(&rest, bounds) {
-            bounds = survey.bounds(&rest, body, |_| true);
+        self.frame.unwrap_or_else(|| Bounds::around(self.outline()))
+    }
+
+    /// A few thousand drawn vertices to fit a camera to: an even sample, and the outermost in 26
+    /// directions. They follow the motion of every clip, and leave out stray far points.
+    pub fn outline(&self) -> Vec<Vec3> {
+        let survey = Survey::new(self);
+        let rest = Pose::rest(self);
+        let mut points = survey.points(&rest, SAMPLES, None, |_| true);
+        if let Some(body) = survey.body(&rest, &points) {
+            points = survey.points(&rest, SAMPLES, Some(body), |_| true);
         }
 
         let moments = self.moments();
         let deformed: usize = rest.deformed.iter().flatten().map(|it| it.positions.len()).sum();
-        let cost = self.nodes.len() + self.instances.len() + deformed + survey.total / 8;
+        let cost = self.nodes.len() + self.instances.len() + deformed + survey.total / 4;
         let step = moments.len().div_ceil((MOTION_BUDGET / cost.max(1)).max(4)).max(1);
-        let mut pose = Pose::default();
+        let mut pose = rest.clone();
         for &(clip, seconds) in moments.iter().step_by(step) {
             pose.update(self, Some(clip), seconds);
             let moved = |i: usize| pose.deformed[i].is_some() || pose.transforms[i] != rest.transforms[i];
-            bounds = bounds.union(survey.bounds(&pose, EVERYWHERE, moved));
+            points.extend(survey.points(&pose, SAMPLES * step / moments.len(), None, moved));
         }
-        bounds
+        points
     }
 
     /// Even steps through each clip, and the keys of its longest curve, where motion turns round.
@@ -63,15 +66,13 @@ impl Scene {
     }
 }
 
-/// Holds every finite point.
-const EVERYWHERE: Bounds = Bounds { min: Vec3::MIN, max: Vec3::MAX };
-
 /// The vertices that a scene draws.
 struct Survey<'a> {
     scene: &'a Scene,
     /// For each vertex of each mesh, whether anything refers to it.
     drawn: Vec<Vec<bool>>,
-    /// The vertices of all instances.
+    /// For each instance, how many vertices those before it have.
+    starts: Vec<usize>,
     total: usize,
 }
 
@@ -84,52 +85,69 @@ impl<'a> Survey<'a> {
             }
             drawn
         };
-        let total = scene.instances.iter().map(|instance| scene.meshes[instance.mesh].positions.len()).sum();
-        Self { scene, drawn: scene.meshes.par_iter().map(mark).collect(), total }
-    }
-
-    /// The box around those vertices of the `chosen` instances that lie `within`.
-    fn bounds(&self, pose: &Pose, within: Bounds, chosen: impl Fn(usize) -> bool + Sync) -> Bounds {
-        let (low, high) = (Vec3A::from(within.min), Vec3A::from(within.max));
-        let of_instance = |instance: usize| {
-            let transform = Affine3A::from_mat4(pose.transforms[instance]);
-            let of_batch = move |(positions, drawn): (&[Vec3], &[bool])| {
-                let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
-                for (&position, &drawn) in positions.iter().zip(drawn) {
-                    let point = transform.transform_point3a(position.into());
-                    if drawn && (point.cmpge(low) & point.cmple(high)).all() {
-                        (min, max) = (min.min(point), max.max(point));
-                    }
-                }
-                Bounds { min: min.into(), max: max.into() }
-            };
-            let drawn = self.drawn[self.scene.instances[instance].mesh].par_chunks(BATCH);
-            pose.positions(self.scene, instance).par_chunks(BATCH).zip(drawn).map(of_batch)
-        };
-        let instances = (0..self.scene.instances.len()).into_par_iter().filter(|&instance| chosen(instance));
-        instances.flat_map(of_instance).reduce(|| Bounds::EMPTY, Bounds::union)
-    }
-
-    /// Drawn vertices, taken evenly from all instances.
-    fn sample(&self, pose: &Pose) -> Vec<Vec3> {
-        // An odd step does not fall in with the corners of quads and boxes.
-        let (step, mut next, mut points) = ((self.total / SAMPLES) | 1, 0, Vec::new());
-        for (number, instance) in self.scene.instances.iter().enumerate() {
-            let positions = pose.positions(self.scene, number);
-            while next < positions.len() {
-                let point = pose.transforms[number].transform_point3(positions[next]);
-                points.extend((self.drawn[instance.mesh][next] && point.is_finite()).then_some(point));
-                next += step;
-            }
-            next -= positions.len();
+        let (mut starts, mut total) = (Vec::new(), 0);
+        for instance in &scene.instances {
+            starts.push(total);
+            total += scene.meshes[instance.mesh].positions.len();
         }
+        Self { scene, drawn: scene.meshes.par_iter().map(mark).collect(), starts, total }
+    }
+
+    /// About `samples` of the vertices of the `chosen` instances, and then the outermost.
+    fn points(
+        &self,
+        pose: &Pose,
+        samples: usize,
+        within: Option<Bounds>,
+        chosen: impl Fn(usize) -> bool + Sync,
+    ) -> Vec<Vec3> {
+        // An odd step does not fall in with the corners of quads and boxes.
+        let step = (self.total / samples.max(1)) | 1;
+        let batches = (0..self.starts.len()).into_par_iter().filter(|&instance| chosen(instance)).flat_map(
+            |instance| {
+                let drawn = &self.drawn[self.scene.instances[instance].mesh];
+                let batches =
+                    pose.positions(self.scene, instance).par_chunks(BATCH).zip(drawn.par_chunks(BATCH));
+                batches
+                    .enumerate()
+                    .map(move |(number, batch)| (instance, self.starts[instance] + number * BATCH, batch))
+            },
+        );
+        let wanted = |point: &Vec3| point.is_finite() && within.is_none_or(|body| body.contains(*point));
+        let found = batches.fold(
+            <(Vec<Vec3>, Extremes)>::default,
+            |(mut sample, mut extremes), (instance, start, batch)| {
+                let transform: &Mat4 = &pose.transforms[instance];
+                let place =
+                    |(&position, &drawn): (&Vec3, &bool)| drawn.then(|| transform.transform_point3(position));
+                let vertices = || batch.0.iter().zip(batch.1);
+                vertices().filter_map(place).for_each(|point| extremes.add(point, wanted));
+                let sampled = vertices().skip(start.next_multiple_of(step) - start).step_by(step);
+                sample.extend(sampled.filter_map(place).filter(wanted));
+                (sample, extremes)
+            },
+        );
+
+        let (mut points, mut all) = (Vec::new(), Extremes::default());
+        for (sample, extremes) in found.collect::<Vec<_>>() {
+            points.extend(sample);
+            extremes.points().for_each(|point| all.add(point, |_| true));
+        }
+        let mut outermost: Vec<_> = all.points().collect();
+        outermost.sort_by_key(|point| point.to_array().map(f32::to_bits));
+        outermost.dedup();
+        points.extend(outermost);
         points
     }
 
     /// A generous box around the bulk of the scene, if something lies outside it and is stray.
-    fn body(&self, pose: &Pose, whole: Bounds) -> Option<Bounds> {
-        let mut points = Some(self.sample(pose)).filter(|points| points.len() > 8)?;
-        let ranks = [points.len() / RARITY + 1, points.len() - 2 - points.len() / RARITY];
+    fn body(&self, pose: &Pose, points: &[Vec3]) -> Option<Bounds> {
+        if self.total.min(points.len()) <= 8 {
+            return None;
+        }
+        // The outermost points come twice, in the sample and after it.
+        let trimmed = points.len() / RARITY + 2;
+        let (ranks, mut points) = ([trimmed, points.len() - 1 - trimmed], points.to_vec());
         let ends = [0, 1, 2].map(|axis| {
             ranks.map(|rank| points.select_nth_unstable_by(rank, |a, b| a[axis].total_cmp(&b[axis])).1[axis])
         });
@@ -140,7 +158,7 @@ impl<'a> Survey<'a> {
         let primitives: usize = meshes().map(|mesh| mesh.triangles.len() + mesh.lines.len()).sum();
         let reach = side * if primitives == 0 && self.total >= SAMPLES { 1.0 } else { 4.0 };
         let body = Bounds { min: min - reach, max: max + reach };
-        if side == 0.0 || body.union(whole) == body {
+        if side == 0.0 || points.iter().all(|&point| body.contains(point)) {
             return None;
         }
 
@@ -165,5 +183,50 @@ impl<'a> Survey<'a> {
         let instances = (0..self.scene.instances.len()).into_par_iter();
         let strays = instances.flat_map(reaching_out).reduce(|| 0, usize::saturating_add);
         (strays <= primitives / RARITY).then_some(body)
+    }
+}
+
+/// The 13 axes through a cube's faces, edges and corners, as x, y and z in lanes of four.
+const AXES: [[Vec4; 3]; 4] = [
+    [Vec4::new(1.0, 0.0, 0.0, 0.0), Vec4::new(0.0, 1.0, 0.0, 0.0), Vec4::new(0.0, 0.0, 1.0, 1.0)],
+    [Vec4::new(1.0, 1.0, 1.0, 1.0), Vec4::new(1.0, -1.0, 0.0, 0.0), Vec4::new(0.0, 0.0, 1.0, -1.0)],
+    [Vec4::new(0.0, 0.0, 0.0, 0.0), Vec4::new(1.0, 1.0, 1.0, 1.0), Vec4::new(1.0, -1.0, 1.0, -1.0)],
+    [Vec4::new(1.0, 1.0, 1.0, 1.0), Vec4::new(1.0, 1.0, -1.0, -1.0), Vec4::new(1.0, -1.0, 1.0, -1.0)],
+];
+
+/// The points that reach furthest each way along the [`AXES`].
+struct Extremes {
+    low: [Vec4; 4],
+    high: [Vec4; 4],
+    holders: [[Option<Vec3>; 16]; 2],
+}
+
+impl Default for Extremes {
+    fn default() -> Self {
+        Self { low: [Vec4::INFINITY; 4], high: [Vec4::NEG_INFINITY; 4], holders: [[None; 16]; 2] }
+    }
+}
+
+impl Extremes {
+    /// Few points break a record, so only those are asked whether they are `wanted`.
+    #[inline]
+    fn add(&mut self, point: Vec3, wanted: impl Fn(&Vec3) -> bool) {
+        for (group, [x, y, z]) in AXES.into_iter().enumerate() {
+            let reach = x * point.x + y * point.y + z * point.z;
+            let (lower, higher) = (reach.cmplt(self.low[group]), reach.cmpgt(self.high[group]));
+            if (lower | higher).any() && wanted(&point) {
+                self.low[group] = Vec4::select(lower, reach, self.low[group]);
+                self.high[group] = Vec4::select(higher, reach, self.high[group]);
+                for (holders, broken) in self.holders.iter_mut().zip([lower, higher]) {
+                    (0..4)
+                        .filter(|&lane| broken.test(lane))
+                        .for_each(|lane| holders[4 * group + lane] = Some(point));
+                }
+            }
+        }
+    }
+
+    fn points(&self) -> impl Iterator<Item = Vec3> {
+        self.holders.as_flattened().iter().flatten().copied()
     }
 }
