@@ -1,4 +1,4 @@
-//! Finding files and getting their bytes.
+//! Finding models, and the files that they refer to.
 
 use std::borrow::Cow;
 use std::ffi::OsString;
@@ -6,13 +6,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use flate2::bufread::MultiGzDecoder;
 use hashbrown::HashMap;
 
-use super::{Cause, Error, Format, Progress, limits, progress};
-
-/// Bytes read between two looks at the progress.
-const STEP: u64 = 4 << 20;
+use super::{Cause, Error, Format, Progress, input};
 
 /// The models in a folder and its subfolders, judged by their extensions, in the order of their
 /// names. Hidden files and links to folders are passed over. Finding none is an error.
@@ -43,65 +39,13 @@ fn collect_models(folder: &Path, models: &mut Vec<PathBuf>) -> io::Result<()> {
     Ok(())
 }
 
-/// Reads a file that the user named, which may be a pipe.
-pub(super) fn read_model(path: &Path, progress: &Progress) -> Result<Vec<u8>, Cause> {
-    let file = File::open(path)?;
-    let metadata = file.metadata()?;
-    read_all(file, metadata.is_file().then_some(metadata.len()), progress)
-}
-
 /// Reads a regular file. Anything else is not even opened, as opening a pipe can block.
 pub(super) fn read_regular(path: &Path, progress: &Progress) -> Result<Vec<u8>, Cause> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
         return Err(io::Error::other("not a regular file").into());
     }
-    read_all(File::open(path)?.take(metadata.len()), Some(metadata.len()), progress)
-}
-
-pub(super) fn read_all(reader: impl Read, size: Option<u64>, progress: &Progress) -> Result<Vec<u8>, Cause> {
-    let size = size.unwrap_or(0);
-    limits::BYTES.check(size)?;
-    read_while(reader, size as usize, |_, bytes| {
-        limits::BYTES.check(bytes.len())?;
-        // An endless stream of zeros is no model, however long one waits.
-        if size == 0 && bytes.len() as u64 == STEP && bytes.iter().all(|&byte| byte == 0) {
-            return Err(Cause::Foreign("it holds only zeros"));
-        }
-        progress.report(progress::READING, bytes.len(), size as usize)
-    })
-}
-
-/// Reads to the end in steps, asking `go_on` after each.
-pub(super) fn read_while<R: Read>(
-    mut reader: R,
-    expected: usize,
-    go_on: impl Fn(&R, &[u8]) -> Result<(), Cause>,
-) -> Result<Vec<u8>, Cause> {
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(expected).map_err(io::Error::from)?;
-    while reader.by_ref().take(STEP).read_to_end(&mut bytes)? > 0 {
-        go_on(&reader, &bytes)?;
-    }
-    Ok(bytes)
-}
-
-/// Undoes gzip, if that is what the bytes are.
-pub(super) fn unpack<'a>(bytes: Cow<'a, [u8]>, progress: &Progress) -> Result<Cow<'a, [u8]>, Cause> {
-    if !bytes.starts_with(&[0x1f, 0x8b, 8]) {
-        return Ok(bytes);
-    }
-    // Measured against what was read so far, a bomb shows itself at once, however large it is.
-    let go_on = |decoder: &MultiGzDecoder<&[u8]>, so_far: &[u8]| {
-        let read = bytes.len() - decoder.get_ref().len();
-        limits::check_unpacked(read, so_far.len() as u64).and(progress.check())
-    };
-    match read_while(MultiGzDecoder::new(&*bytes), 0, go_on) {
-        Err(Cause::Io(error)) if error.kind() == io::ErrorKind::UnexpectedEof => {
-            Err(Cause::Truncated("the gzip stream has no end".into()))
-        }
-        result => Ok(result?.into()),
-    }
+    input::read_all(File::open(path)?.take(metadata.len()), metadata.len(), progress)
 }
 
 /// Where the files that a model refers to are looked for.

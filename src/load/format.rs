@@ -67,14 +67,12 @@ impl Format {
         }
     }
 
-    pub(super) fn detect(name: &Path, bytes: &[u8]) -> Result<Self, Cause> {
-        // The header of a binary STL may say anything at all, but its count fits the file's size.
-        let spare =
-            stl_size(bytes).filter(|&size| size > 84).and_then(|size| (bytes.len() as u64).checked_sub(size));
-        if spare.is_some_and(|spare| spare < 128) {
+    /// `bytes` is the start of a file of this `length`.
+    pub(super) fn detect(name: &Path, bytes: &[u8], length: usize) -> Result<Self, Cause> {
+        if fits_binary_stl(bytes, length) {
             return Ok(Self::Stl);
         }
-        let head = text(&bytes[..bytes.len().min(1 << 16)]).trim_start().to_ascii_lowercase();
+        let head = text(bytes).trim_start().to_ascii_lowercase();
         let first_word = head.split_ascii_whitespace().next().unwrap_or_default();
         let named = Self::of_path(name);
         let first_zero = head.chars().take(1024).position(|c| c == '\0');
@@ -85,7 +83,7 @@ impl Format {
             first_words.any(|word| start.contains(&word))
         };
 
-        if head.is_empty() && bytes.len() < 1 << 16 {
+        if head.is_empty() && bytes.len() == length {
             Err(Cause::Empty)
         } else if first_word == "ply" {
             Ok(Self::Ply)
@@ -108,9 +106,15 @@ impl Format {
     }
 }
 
-/// The size that the bytes should have, if they are a binary STL.
-pub(super) fn stl_size(bytes: &[u8]) -> Option<u64> {
-    Some(84 + 50 * u64::from(u32::from_le_bytes(*bytes.get(80..)?.first_chunk()?)))
+/// The number of triangles, if the bytes are the start of a binary STL.
+pub(super) fn stl_count(bytes: &[u8]) -> Option<usize> {
+    Some(u32::from_le_bytes(*bytes.get(80..)?.first_chunk()?) as usize)
+}
+
+/// The header of a binary STL may say anything at all, but its count fits the file's length.
+pub(super) fn fits_binary_stl(bytes: &[u8], length: usize) -> bool {
+    stl_count(bytes)
+        .is_some_and(|count| count > 0 && (count..count.saturating_add(3)).contains(&((length - 84) / 50)))
 }
 
 /// Bytes as text: UTF-8, or what a byte order mark says.

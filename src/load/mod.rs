@@ -15,6 +15,7 @@ mod geometry;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod images;
+mod input;
 pub mod limits;
 mod obj;
 mod ply;
@@ -31,12 +32,12 @@ pub use format::Format;
 pub use images::{decode_image, open_image};
 pub use progress::Progress;
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use crate::scene::Scene;
 use context::Context;
 use files::Folder;
+use input::Input;
 
 /// How to load.
 #[derive(Clone, Debug, Default)]
@@ -82,13 +83,13 @@ pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Loaded, Error> 
     let path = path.as_ref();
     let piped = path == Path::new("-");
     let name = if piped { Path::new("standard input") } else { path };
-    let bytes = if piped {
-        files::read_all(std::io::stdin().lock(), None, &options.progress)
+    let input = if piped {
+        Input::of_stream(std::io::stdin().lock(), &options.progress)
     } else {
-        files::read_model(path, &options.progress)
+        Input::open(path, &options.progress)
     };
     let folder = Folder::on_disk(path.parent().unwrap_or(Path::new("")));
-    let mut loaded = load(name, bytes.map_err(|cause| cause.in_file(name))?.into(), folder, options)?;
+    let mut loaded = load(name, input.map_err(|cause| cause.in_file(name))?, folder, options)?;
     if !piped {
         loaded.files.insert(0, path.to_owned());
     }
@@ -103,12 +104,12 @@ pub fn from_bytes(
     companions: &[(&str, &[u8])],
     options: &Options,
 ) -> Result<Loaded, Error> {
-    load(Path::new(name), bytes.into(), Folder::InMemory(companions), options)
+    load(Path::new(name), Input::Memory(bytes.into()), Folder::InMemory(companions), options)
 }
 
-fn load(name: &Path, bytes: Cow<[u8]>, folder: Folder, options: &Options) -> Result<Loaded, Error> {
+fn load(name: &Path, input: Input, folder: Folder, options: &Options) -> Result<Loaded, Error> {
     let mut context = Context::new(name, folder, &options.progress);
-    let (format, mut scene) = parse(name, bytes, &mut context).map_err(|cause| cause.in_file(name))?;
+    let (format, mut scene) = parse(name, input, &mut context).map_err(|cause| cause.in_file(name))?;
     if let Some(path) = &options.texture {
         context.files.push(path.clone());
         paint(&mut scene, path, &mut context)?;
@@ -116,17 +117,17 @@ fn load(name: &Path, bytes: Cow<[u8]>, folder: Folder, options: &Options) -> Res
     Ok(context.finish(format, scene))
 }
 
-fn parse(name: &Path, bytes: Cow<[u8]>, context: &mut Context) -> Result<(Format, Scene), Cause> {
-    let bytes = files::unpack(bytes, context.progress)?;
-    let format = Format::detect(name, &bytes)?;
+fn parse(name: &Path, input: Input, context: &mut Context) -> Result<(Format, Scene), Cause> {
+    let input = input.unpacked(context.progress)?;
+    let format = Format::detect(name, &input.head()?, input.len())?;
     let scene = match format {
-        Format::Obj => obj::read(bytes, context),
-        Format::Stl => stl::read(bytes, context),
-        Format::Ply => ply::read(bytes, context),
+        Format::Obj => obj::read(input.whole(context.progress)?, context),
+        Format::Stl => stl::read(input, context),
+        Format::Ply => ply::read(input, context),
         #[cfg(feature = "gltf")]
-        Format::Gltf => gltf::read(&bytes, context),
+        Format::Gltf => gltf::read(&input.whole(context.progress)?, context),
         #[cfg(feature = "3mf")]
-        Format::ThreeMf => three_mf::read(&bytes, context),
+        Format::ThreeMf => three_mf::read(&input.whole(context.progress)?, context),
         #[cfg(not(all(feature = "gltf", feature = "3mf")))]
         _ => Err(Cause::Unsupported(format!("it is {format}, and this build lacks that feature"))),
     };

@@ -1,18 +1,22 @@
 //! STL, binary and text. The stored normals are often zero or wrong, so they are not read.
 
-use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use glam::{DVec3, Vec3};
 
 use super::context::Context;
 use super::geometry::{self, Faces, Positions};
+use super::input::Input;
 use super::text::Words;
-use super::{Cause, Counts, format, limits, progress};
-use crate::scene::weld::weld;
+use super::{Cause, Counts, Progress, format, limits, progress};
+use crate::scene::weld::{try_weld, weld};
 use crate::scene::{Material, Mesh, Scene, Up};
 
+/// Free text and the count.
+const HEADER: usize = 84;
 /// A normal, three corners and two spare bytes.
-type Record = [u8; 50];
+const RECORD: usize = 50;
 
 /// What either encoding gives.
 #[derive(Default)]
@@ -24,15 +28,17 @@ struct Solids {
     names: Vec<String>,
 }
 
-pub(super) fn read(bytes: Cow<[u8]>, context: &mut Context) -> Result<Scene, Cause> {
-    // Binary files often begin with "solid" too. Their count has a zero byte, or else fits exactly.
-    let head = format::text(&bytes[..bytes.len().min(512)]).to_ascii_lowercase();
-    let is_text = format::stl_size(&bytes) != Some(bytes.len() as u64)
-        && !head.contains('\0')
-        && (head.contains("solid") || head.contains("facet"));
-    let solids =
-        if is_text { read_text(&format::text(&bytes), context) } else { read_binary(&bytes, context) }?;
-    drop(bytes);
+pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> {
+    let head = input.piece(0..input.len().min(512))?.into_owned();
+    // Binary files often begin with "solid" too. Their count has a zero byte, or else fits.
+    let words = format::text(&head).to_ascii_lowercase();
+    let is_text = !format::fits_binary_stl(&head, input.len())
+        && !words.contains('\0')
+        && (words.contains("solid") || words.contains("facet"));
+    let solids = match is_text {
+        true => read_text(&format::text(&input.whole(context.progress)?), context)?,
+        false => read_binary(&head, input, context.progress)?,
+    };
     context.progress.report(progress::FINISHING, 0, 1)?;
 
     let Solids { origin, positions, corners, faces, names } = solids;
@@ -48,48 +54,57 @@ pub(super) fn read(bytes: Cow<[u8]>, context: &mut Context) -> Result<Scene, Cau
     Ok(scene)
 }
 
-fn read_binary(bytes: &[u8], context: &Context) -> Result<Solids, Cause> {
-    let size =
-        format::stl_size(bytes).ok_or_else(|| Cause::Truncated("it ends within the STL header".into()))?;
-    let (header, (records, rest)) = (&bytes[..80], bytes[84..].as_chunks::<50>());
-    let records = match ((size - 84) / 50) as usize {
-        // A program that streams its output cannot go back to fill in the count.
-        0 if rest.is_empty() => records,
-        stated => records.get(..stated).ok_or_else(|| {
-            Cause::Truncated(format!("its header states {stated} triangles, and it holds {}", records.len()))
-        })?,
-    };
-    limits::TRIANGLES.check(records.len())?;
-    context.progress.check()?;
+fn read_binary(head: &[u8], input: Input, progress: &Progress) -> Result<Solids, Cause> {
+    let stated =
+        format::stl_count(head).ok_or_else(|| Cause::Truncated("it ends within the STL header".into()))?;
+    let (held, spare) = ((input.len() - HEADER) / RECORD, (input.len() - HEADER) % RECORD);
+    // A program that streams its output cannot go back to fill in the count.
+    let count = if stated == 0 && spare == 0 { held } else { stated };
+    if count > held {
+        return Err(Cause::Truncated(format!("its header states {stated} triangles, and it holds {held}")));
+    }
+    limits::TRIANGLES.check(count)?;
 
-    let (positions, corners) = weld(records.len() * 3, |corner| {
-        let coordinates = records[corner / 3].as_chunks::<12>().0[1 + corner % 3].as_chunks().0;
-        Vec3::from_array(std::array::from_fn(|axis| f32::from_le_bytes(coordinates[axis])))
-    });
+    let records =
+        |range: Range<usize>| input.piece(HEADER + range.start * RECORD..HEADER + range.end * RECORD);
+    let magics =
+        memchr::memmem::find(&head[..80], b"COLOR=").and_then(|at| head[at + 6..].first_chunk::<3>());
+    let (done, is_colored) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let (positions, corners) = try_weld(count * 3, |corners| {
+        progress.report(progress::PARSING, done.fetch_add(corners.len(), Relaxed), count * 3)?;
+        let bytes = records(corners.start / 3..corners.end / 3)?;
+        let records = bytes.as_chunks::<RECORD>().0;
+        is_colored.fetch_or(records.iter().any(|record| color(record, magics.is_some()).is_some()), Relaxed);
+        let triangles: Vec<[Vec3; 3]> = records.iter().map(corners_of).collect();
+        Ok::<_, Cause>(triangles.into_flattened())
+    })?;
+
+    let mut faces = Faces::default();
+    if is_colored.into_inner() {
+        let plain = magics.map_or(geometry::vertex_color(&Material::default()), |&[r, g, b]| [r, g, b, 255]);
+        let paint = |record| [color(record, magics.is_some()).unwrap_or(plain); 3];
+        faces.colors = records(0..count)?.as_chunks().0.iter().map(paint).collect();
+    }
     let (origin, positions) = Positions::exact(positions).finish();
-    let faces = Faces { colors: colors(header, records), ..Faces::default() };
     Ok(Solids { origin, positions, corners, faces, names: Vec::new() })
+}
+
+#[inline]
+fn corners_of(record: &[u8; RECORD]) -> [Vec3; 3] {
+    bytemuck::cast(bytemuck::pod_read_unaligned::<[u32; 9]>(&record[12..48]).map(u32::from_le))
 }
 
 /// The spare bytes may hold a 15-bit colour. Magics says so in the header, puts red lowest and
 /// clears the top bit; VisCAM puts blue lowest and sets it.
-fn colors(header: &[u8], records: &[Record]) -> Vec<[[u8; 4]; 3]> {
-    let magics = memchr::memmem::find(header, b"COLOR=").and_then(|at| header[at + 6..].first_chunk::<3>());
-    let color = |record: &Record| {
-        let word = u16::from_le_bytes([record[48], record[49]]);
-        let channel = |shift: u16| ((word >> shift & 31) * 255 / 31) as u8;
-        match (magics, word) {
-            (Some(_), 1..0x8000) => Some([channel(0), channel(5), channel(10), 255]),
-            (None, 0x8001..=0xfffe) => Some([channel(10), channel(5), channel(0), 255]),
-            _ => None,
-        }
-    };
-    // Looking at a sample spares plain files a second pass through memory.
-    if records.iter().step_by(records.len() / 4096 + 1).all(|record| color(record).is_none()) {
-        return Vec::new();
+#[inline]
+fn color(record: &[u8; RECORD], is_magics: bool) -> Option<[u8; 4]> {
+    let word = u16::from_le_bytes([record[48], record[49]]);
+    let channel = |shift: u16| ((word >> shift & 31) * 255 / 31) as u8;
+    match (is_magics, word) {
+        (true, 1..0x8000) => Some([channel(0), channel(5), channel(10), 255]),
+        (false, 0x8001..=0xfffe) => Some([channel(10), channel(5), channel(0), 255]),
+        _ => None,
     }
-    let plain = magics.map_or(geometry::vertex_color(&Material::default()), |&[r, g, b]| [r, g, b, 255]);
-    records.iter().map(|record| [color(record).unwrap_or(plain); 3]).collect()
 }
 
 fn read_text(text: &str, context: &mut Context) -> Result<Solids, Cause> {

@@ -1,6 +1,6 @@
 //! Boxes around geometry.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,8 +16,15 @@ impl Bounds {
     pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
     /// The box around the finite ones of `points`.
+    #[inline]
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, Self::including)
+        let (min, max) = points.into_iter().map(Vec3A::from).fold(
+            (Vec3A::INFINITY, Vec3A::NEG_INFINITY),
+            |(min, max), point| {
+                if point.is_finite() { (min.min(point), max.max(point)) } else { (min, max) }
+            },
+        );
+        Self { min: min.into(), max: max.into() }
     }
 
     /// Grown to hold `point`, if that is finite.

@@ -1,6 +1,6 @@
 //! Indexed geometry of one material.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 use super::{Influence, Morph};
 
@@ -49,4 +49,14 @@ impl Mesh {
     pub(crate) fn drawn_indices(&self) -> [&[u32]; 3] {
         [self.triangles.as_flattened(), self.lines.as_flattened(), &self.points]
     }
+}
+
+/// A quick test that nearly all sound triangles pass: the two halves of the cross product differ by
+/// more than `f32` can have rounded them.
+#[inline]
+pub(crate) fn plainly_has_area([a, b, c]: [Vec3; 3]) -> bool {
+    let (u, v) = (Vec3A::from(b) - Vec3A::from(a), Vec3A::from(c) - Vec3A::from(a));
+    let (plus, minus) = (u * v.yzx(), u.yzx() * v);
+    let cross = (plus - minus).abs();
+    cross.cmpgt(plus.abs() * 1e-5 + f32::MIN_POSITIVE).any() & cross.cmplt(Vec3A::INFINITY).all()
 }

@@ -15,6 +15,7 @@ pub use animation::{Clip, Curve, Influence, Interpolation, Joint, Morph, Skin, T
 pub use bounds::Bounds;
 pub use material::{Alpha, Image, Lighting, Material, Texture, Wrap};
 pub use mesh::Mesh;
+pub(crate) use mesh::plainly_has_area;
 pub use pose::{Deformed, Pose};
 pub use validate::Invalid;
 

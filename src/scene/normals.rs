@@ -1,18 +1,17 @@
 //! Vertex normals for meshes that bring none: smooth where the surface bends, sharp where it folds.
 //!
 //! Nearly every vertex of a scan is smooth, and gets the sum of its faces in one cheap pass. Only
-//! where a face strays from that sum are the faces compared in pairs, and the vertex split.
+//! where the faces spread widely are they compared in pairs, and the vertex split.
 //!
 //! No one angle suits every model: a chamfer of 45 degrees is an edge, and the 60 degrees round a
 //! low-poly ear are not. What tells them apart is that machined shapes have planar faces, so that
 //! some of the triangles at a fold lie in exactly one plane.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::Mesh;
+use super::mesh::plainly_has_area;
 use super::vertices::duplicate;
 use super::weld::weld;
 
@@ -26,6 +25,8 @@ const SOFT_CREASE_DEGREES: f32 = 80.0;
 const PLANAR: f32 = 0.002;
 /// A mesh of fewer triangles is a polyhedron, such as a die, whatever its angles.
 const FEWEST_ORGANIC: usize = 64;
+/// The least work that is worth another thread.
+const BATCH: usize = 1 << 14;
 /// Of the faces round one vertex, at most this many are compared with each, to bound the work.
 const MOST_COMPARED: usize = 64;
 
@@ -53,40 +54,45 @@ impl Smoothing {
 /// the rest, also across texture seams. Vertices on a fold are split.
 pub fn compute_normals(mesh: &mut Mesh) {
     mesh.normals = Vec::new();
-    complete_normals(mesh, &[]);
+    complete_normals(mesh, &[], true);
 }
 
 /// Scales a mesh's normals to unit length, and computes those that are missing, zero or not finite.
-/// `smoothing` is empty or has an entry for each triangle.
-pub(crate) fn complete_normals(mesh: &mut Mesh, smoothing: &[Smoothing]) {
+/// `smoothing` is empty or has an entry for each triangle. `has_seams` says that vertices may
+/// share a position. Gives true if it has seen on the way that every triangle has an area.
+pub(crate) fn complete_normals(mesh: &mut Mesh, smoothing: &[Smoothing], has_seams: bool) -> bool {
     let normalize = |normal: &mut Vec3| {
         *normal = normal.normalize_or_zero();
         usize::from(*normal == Vec3::ZERO)
     };
-    let missing: usize = mesh.normals.par_iter_mut().with_min_len(1 << 14).map(normalize).sum();
+    let missing: usize = mesh.normals.par_iter_mut().with_min_len(BATCH).map(normalize).sum();
     if missing == mesh.normals.len() {
         mesh.normals = Vec::new();
     } else if missing == 0 {
-        return;
+        return false;
     }
     if mesh.triangles.is_empty() {
         mesh.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
-        return;
+        return false;
     }
 
     let stated = std::mem::take(&mut mesh.normals);
-    let surface = Surface::new(mesh, smoothing);
-    let means = surface.mean_normals();
-    let mut folds = surface.folds(&means);
+    let surface = Surface::new(mesh, smoothing, has_seams);
+    let (means, (folded, all_have_area)) = rayon::join(|| surface.means(), || surface.folded());
+    let mut folds = surface.folds(&means, &folded);
     let places = surface.places;
-    mesh.normals =
-        if places.is_empty() { means } else { places.iter().map(|&place| means[place as usize]).collect() };
+    mesh.normals = if places.is_empty() {
+        means
+    } else {
+        places.par_iter().with_min_len(BATCH).map(|&place| means[place as usize]).collect()
+    };
     for (normal, &stated) in mesh.normals.iter_mut().zip(&stated).filter(|(_, stated)| **stated != Vec3::ZERO)
     {
         *normal = stated;
     }
     folds.retain(|corner| stated.get(corner.vertex as usize).is_none_or(|&stated| stated == Vec3::ZERO));
     split(mesh, &folds);
+    all_have_area
 }
 
 /// A corner of a triangle on a fold.
@@ -111,14 +117,13 @@ struct Surface<'a> {
 }
 
 impl<'a> Surface<'a> {
-    fn new(mesh: &'a Mesh, smoothing: &'a [Smoothing]) -> Self {
+    fn new(mesh: &'a Mesh, smoothing: &'a [Smoothing], has_seams: bool) -> Self {
         let [a, b, c] = mesh.corners(mesh.triangles[mesh.triangles.len() / 2]);
         let scale = Some((b - a).abs().max((c - a).abs()).max_element().recip()).filter(|s| s.is_normal());
         let place_count = mesh.positions.len();
         let mut surface =
             Self { mesh, smoothing, places: Vec::new(), place_count, scale: scale.unwrap_or(1.0) };
-        // A surface without seams has half as many vertices as triangles, and needs no welding.
-        if place_count > mesh.triangles.len() / 2 + mesh.triangles.len() / 128 || !mesh.uvs[0].is_empty() {
+        if has_seams {
             let (distinct, places) = weld(place_count, |vertex| mesh.positions[vertex]);
             (surface.place_count, surface.places) = (distinct.len(), places);
         }
@@ -132,63 +137,70 @@ impl<'a> Surface<'a> {
 
     /// As long as the face is large, so that a wide plane stays flat up to a narrow fillet.
     #[inline]
-    fn face_normal(&self, triangle: [u32; 3]) -> Vec3 {
-        let [a, b, c] = self.mesh.corners(triangle);
-        let normal = ((b - a) * self.scale).cross((c - a) * self.scale);
-        if normal.length_squared().is_finite() { normal } else { Vec3::ZERO }
+    fn face_normal(&self, [a, b, c]: [u32; 3]) -> Vec3A {
+        let at = |vertex: u32| Vec3A::from(self.mesh.positions[vertex as usize]);
+        ((at(b) - at(a)) * self.scale).cross((at(c) - at(a)) * self.scale)
     }
 
     fn smoothing(&self, triangle: usize) -> Smoothing {
         self.smoothing.get(triangle).copied().unwrap_or_default()
     }
 
-    fn mean_normals(&self) -> Vec<Vec3> {
+    fn means(&self) -> Vec<Vec3> {
         let mut sums = vec![Vec3::ZERO; self.place_count];
-        for &triangle in &self.mesh.triangles {
+        for &triangle @ [a, b, c] in &self.mesh.triangles {
             let normal = self.face_normal(triangle);
-            triangle.iter().for_each(|&vertex| sums[self.place(vertex)] += normal);
+            if normal.is_finite() {
+                for place in [self.place(a), self.place(b), self.place(c)] {
+                    sums[place] += Vec3::from(normal);
+                }
+            }
         }
-        sums.par_iter_mut().with_min_len(1 << 14).for_each(|sum| *sum = sum.normalize_or(Vec3::Y));
+        sums.iter_mut().for_each(|sum| *sum = sum.normalize_or(Vec3::Y));
         sums
     }
 
-    /// Marks the places where not all faces blend. Faces within half the crease angle of their
-    /// mean are within the whole angle of each other.
-    fn folded_places(&self, means: &[Vec3]) -> Vec<AtomicBool> {
-        let folded: Vec<_> = means.iter().map(|_| AtomicBool::new(false)).collect();
-        let cosine = (Smoothing::Unstated.crease(true) / 2.0).cos();
-        self.mesh.triangles.par_iter().with_min_len(1 << 13).enumerate().for_each(|(number, &triangle)| {
-            let normal = self.face_normal(triangle);
-            let cosine = self.smoothing.get(number).map_or(cosine, |it| (it.crease(true) / 2.0).cos());
-            let least = cosine * normal.length();
-            for vertex in triangle {
-                if means[self.place(vertex)].dot(normal) < least {
-                    folded[self.place(vertex)].store(true, Relaxed);
-                }
-            }
-        });
-        if self.smoothing.iter().any(|&smoothing| smoothing != self.smoothing[0]) {
-            let mut seen = vec![None; means.len()];
-            for (triangle, &smoothing) in self.mesh.triangles.iter().zip(self.smoothing) {
-                for place in triangle.map(|vertex| self.place(vertex)) {
-                    folded[place].fetch_or(*seen[place].get_or_insert(smoothing) != smoothing, Relaxed);
-                }
+    /// Marks the places where not all faces may blend, and tells whether all plainly have an area.
+    fn folded(&self) -> (Vec<bool>, bool) {
+        let (mut spreads, mut all_have_area) = (vec![0; self.place_count], true);
+        for &triangle @ [a, b, c] in &self.mesh.triangles {
+            all_have_area &= plainly_has_area(self.mesh.corners(triangle));
+            let spread = Spread::of(self.face_normal(triangle));
+            for place in [self.place(a), self.place(b), self.place(c)] {
+                spreads[place] |= spread.0;
             }
         }
-        folded
+        let chord = 2.0 * (HARD_CREASE_DEGREES.to_radians() / 2.0).sin();
+        let mut folded: Vec<_> = spreads.iter().map(|&spread| Spread(spread).may_exceed(chord)).collect();
+        let mut seen = vec![None; if self.smoothing.is_empty() { 0 } else { self.place_count }];
+        for (triangle, &smoothing) in self.mesh.triangles.iter().zip(self.smoothing) {
+            for place in triangle.map(|vertex| self.place(vertex)) {
+                folded[place] |=
+                    *seen[place].get_or_insert(smoothing) != smoothing || smoothing == Smoothing::Flat;
+            }
+        }
+        (folded, all_have_area)
     }
 
     /// The corners at folded places with their own normals, those of one vertex together.
-    fn folds(&self, means: &[Vec3]) -> Vec<Corner> {
-        let folded = self.folded_places(means);
-        let vertices = self.mesh.triangles.as_flattened().par_iter().with_min_len(1 << 15).enumerate();
-        let mut corners: Vec<_> = vertices
-            .filter(|&(_, &vertex)| folded[self.place(vertex)].load(Relaxed))
-            .map(|(slot, &vertex)| {
-                let normal = self.face_normal(self.mesh.triangles[slot / 3]);
-                Corner { place: self.place(vertex) as u32, vertex, slot: slot as u32, normal }
-            })
-            .collect();
+    fn folds(&self, means: &[Vec3], folded: &[bool]) -> Vec<Corner> {
+        let of_batch = |(batch, triangles): (usize, &[[u32; 3]])| {
+            let mut corners = Vec::new();
+            for (&triangle @ [a, b, c], number) in triangles.iter().zip(batch * BATCH..) {
+                let places = [self.place(a), self.place(b), self.place(c)];
+                if folded[places[0]] | folded[places[1]] | folded[places[2]] {
+                    let normal = Vec3::from(self.face_normal(triangle));
+                    let normal = if normal.length_squared().is_finite() { normal } else { Vec3::ZERO };
+                    for corner in (0..3).filter(|&corner| folded[places[corner]]) {
+                        let (place, slot) = (places[corner] as u32, (3 * number + corner) as u32);
+                        corners.push(Corner { place, vertex: triangle[corner], slot, normal });
+                    }
+                }
+            }
+            corners
+        };
+        let mut corners =
+            self.mesh.triangles.par_chunks(BATCH).enumerate().map(of_batch).collect::<Vec<_>>().concat();
         corners.par_sort_unstable_by_key(|corner| (corner.place, corner.vertex, corner.slot));
 
         let same_place = |a: &Corner, b: &Corner| a.place == b.place;
@@ -210,6 +222,33 @@ impl<'a> Surface<'a> {
             }
         });
         corners
+    }
+}
+
+/// The directions of some faces: for each axis, a bit for each step of its range that a unit
+/// normal falls in. Adding a face to a vertex is then one `or`.
+struct Spread(u64);
+
+impl Spread {
+    /// Steps from 0 to 1. From -1 to 1 that makes 21 bits.
+    const STEPS: f32 = 10.0;
+
+    #[inline]
+    fn of(normal: Vec3A) -> Self {
+        // Adding 2^23 rounds to a whole number, and leaves it in the lowest bits.
+        let steps = normal * (Self::STEPS / normal.length()) + (Self::STEPS + (1 << 23) as f32);
+        let bit = |step: f32| 1_u64.wrapping_shl(step.to_bits());
+        Self(bit(steps.x) | bit(steps.y) << 21 | bit(steps.z) << 42)
+    }
+
+    /// Whether two of the unit normals may be further apart than `chord`.
+    #[inline]
+    fn may_exceed(&self, chord: f32) -> bool {
+        let squared_width = |axis: u32| {
+            let bits = (self.0 >> (21 * axis)) as u32 & 0x1f_ffff;
+            32_u32.saturating_sub(bits.leading_zeros() + bits.trailing_zeros()).pow(2)
+        };
+        (squared_width(0) + squared_width(1) + squared_width(2)) as f32 > (chord * Self::STEPS).powi(2)
     }
 }
 

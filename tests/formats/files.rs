@@ -6,6 +6,7 @@ use std::path::Path;
 use rastty::load::{self, Cause, Format, Loaded, Options};
 
 use crate::samples::*;
+use crate::shapes::sphere;
 use crate::support::*;
 
 fn write(root: &Path, name: &str, bytes: impl AsRef<[u8]>) {
@@ -131,5 +132,20 @@ fn a_load_reports_its_end_and_can_be_cancelled() {
     options.progress.cancel();
     for file in [OBJ, STL, PLY, &Gltf::of(&TRIANGLE).embedded()] {
         assert!(matches!(open(file).unwrap_err().cause, Cause::Cancelled));
+    }
+}
+
+#[test]
+fn a_large_file_reads_from_disk_as_from_memory() {
+    let (folder, ball) = (tempfile::tempdir().unwrap(), sphere(1.0, 120, 150));
+    let corners = |&triangle| ball.corners(triangle).map(|corner| corner.as_dvec3());
+    let expected: Vec<_> = ball.triangles.iter().map(corners).collect();
+    for file in [stl_of(&ball), ply_of(&ball)] {
+        write(folder.path(), "ball", &file);
+        for loaded in
+            [load::open(folder.path().join("ball"), &Options::default()).unwrap(), load("ball", &file)]
+        {
+            assert!(triangles(&loaded.scene) == expected);
+        }
     }
 }

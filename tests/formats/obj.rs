@@ -126,6 +126,11 @@ fn a_long_file_keeps_every_face_with_its_own_vertices() {
     let quad = |x: u32| format!("v {x} 0 0\nv {x}.5 0 0\nv {x}.5 1 0\nv {x} 1 0\nf -4 -3 -2 -1\n");
     let file: String = (0..40_000).map(quad).collect();
     assert_eq!(signed_area(&load("a.obj", &file).scene), 20_000.0);
+    let last_is_red = load("a.obj", format!("{file}v 0 0 1 1 0 0\np -1\n")).scene.meshes.remove(0);
+    assert_eq!(
+        (last_is_red.triangles.len(), last_is_red.colors[last_is_red.points[0] as usize]),
+        (80_000, RED)
+    );
     assert_refused("a.obj", file + "f 1 2 x\nf 1 2 3\n", "line 200001");
 }
 

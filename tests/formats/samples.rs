@@ -37,6 +37,16 @@ pub fn stl_of(mesh: &Mesh) -> Vec<u8> {
     binary_stl(b"", &triangles)
 }
 
+pub fn ply_of(mesh: &Mesh) -> Vec<u8> {
+    let header = PLY[..PLY.find("0 0 0").unwrap()]
+        .replace("ascii", "binary_little_endian")
+        .replace("vertex 3", &format!("vertex {}", mesh.positions.len()))
+        .replace("face 1", &format!("face {}", mesh.triangles.len()));
+    let faces: Vec<_> =
+        mesh.triangles.iter().flat_map(|it| [&[3], bytemuck::bytes_of(it)].concat()).collect();
+    [header.as_bytes(), bytemuck::cast_slice(&mesh.positions), &faces].concat()
+}
+
 pub fn zip(parts: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in parts {

@@ -18,12 +18,15 @@ pub(in crate::load) struct Faces {
 impl Faces {
     /// Makes a file's triangles into meshes that are fit to draw, each with the number of its part.
     pub fn finish(self, mut mesh: Mesh) -> Vec<(u32, Mesh)> {
-        super::complete_normals(&mut mesh, &[]);
+        // A surface without seams has half as many vertices as triangles.
+        let whole = mesh.triangles.len() / 2 + mesh.triangles.len() / 128;
+        let has_seams = mesh.positions.len() > whole || !mesh.uvs[0].is_empty();
+        let all_have_area = super::complete_normals(&mut mesh, &[], has_seams);
         if !self.uvs.is_empty() || !self.colors.is_empty() {
             self.paint(&mut mesh);
         }
         let mut meshes = self.split(mesh);
-        meshes.iter_mut().for_each(|(_, mesh)| super::drop_degenerate(mesh));
+        meshes.iter_mut().for_each(|(_, mesh)| super::drop_degenerate(mesh, all_have_area));
         meshes
     }
 

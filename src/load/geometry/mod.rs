@@ -1,14 +1,12 @@
 //! What turns the geometry of any file into meshes that are fit to draw.
 
 mod faces;
-
 mod origin;
 mod polygon;
 
-pub(super) use faces::Faces;
-
 pub(super) use crate::scene::normals::{Smoothing, complete_normals};
 pub(super) use crate::scene::vertices::extract;
+pub(super) use faces::Faces;
 pub(super) use origin::{Positions, origin_of};
 pub(super) use polygon::{Triangulator, strip};
 
@@ -16,24 +14,30 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::color::{to_byte, to_srgb};
-use crate::scene::{Material, Mesh};
+use crate::scene::{Material, Mesh, plainly_has_area};
 
-/// Sets aside the triangles that have no area, and drops what is not finite.
-pub(super) fn drop_degenerate(mesh: &mut Mesh) {
+/// Sets aside the triangles that have no area, and drops what is not finite. `all_have_area` is what
+/// [`complete_normals`] gave, which spares a pass through the vertices.
+pub(super) fn drop_degenerate(mesh: &mut Mesh, all_have_area: bool) {
     // A triangle that is flat at rest may open up when it moves.
     let moves = !mesh.morphs.is_empty() || !mesh.influences.is_empty();
     let Mesh { positions, triangles, lines, points, degenerate, .. } = mesh;
     let at = |index: u32| positions[index as usize];
     let has_area = |&[a, b, c]: &[u32; 3]| {
-        let [a, b, c] = [at(a), at(b), at(c)].map(Vec3::as_dvec3);
-        let squared = (b - a).cross(c - a).length_squared();
-        squared.is_finite() && (squared > 0.0 || moves)
+        let corners = [at(a), at(b), at(c)];
+        plainly_has_area(corners) || {
+            let [a, b, c] = corners.map(Vec3::as_dvec3);
+            let squared = (b - a).cross(c - a).length_squared();
+            squared.is_finite() && (squared > 0.0 || moves)
+        }
     };
-    if !triangles.par_chunks(1 << 14).all(|chunk| chunk.iter().all(has_area)) {
+    if !all_have_area && !triangles.par_chunks(1 << 14).all(|chunk| chunk.iter().all(has_area)) {
         degenerate.extend(triangles.extract_if(.., |triangle| !has_area(triangle)));
     }
     lines.retain(|line| line.iter().all(|&index| at(index).is_finite()));
-    points.retain(|&index| at(index).is_finite());
+    if !points.par_chunks(1 << 16).all(|chunk| chunk.iter().all(|&index| at(index).is_finite())) {
+        points.retain(|&index| at(index).is_finite());
+    }
 }
 
 /// The look of a mesh whose file gives it no material.

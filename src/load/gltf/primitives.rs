@@ -45,10 +45,8 @@ pub(super) fn read(data: &Data, primitive: &Primitive) -> Result<(Mesh, Counts),
         [mesh.triangles.len(), mesh.lines.len(), mesh.points.len(), mesh.positions.len()]
             .map(|count| count as u64);
     // Without normals, the specification asks for flat shading.
-    if !mesh.normals.is_empty() {
-        geometry::complete_normals(&mut mesh, &[]);
-    }
-    geometry::drop_degenerate(&mut mesh);
+    let all_have_area = !mesh.normals.is_empty() && geometry::complete_normals(&mut mesh, &[], true);
+    geometry::drop_degenerate(&mut mesh, all_have_area);
     Ok((mesh, Counts { triangles, lines, points, vertices }))
 }
 

@@ -11,17 +11,21 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec2};
 use hashbrown::HashMap;
+use rayon::prelude::*;
 use tobj::LoadError;
 
 use super::context::Context;
 use super::geometry::{self, Smoothing, Triangulator};
-use super::{Cause, format, limits, progress};
+use super::{Cause, Progress, format, limits, progress};
 use crate::color::to_byte;
 use crate::scene::{Instance, Material, Mesh, Node, Scene};
-use tidy::{Notes, Run, Tidy};
+use tidy::{Notes, Run, Share, Tidy};
+
+/// Each reader holds all vertices, so more would cost memory and gain little.
+const MOST_READERS: usize = 4;
 
 pub(super) fn read(bytes: Cow<[u8]>, context: &mut Context) -> Result<Scene, Cause> {
-    let (models, notes) = parse(&format::text(&bytes), context)?;
+    let (models, notes) = parse(&format::text(&bytes), false, context.progress)?;
     drop(bytes);
     context.count(notes.counts)?;
     if notes.has_free_form {
@@ -36,13 +40,13 @@ pub(super) fn read(bytes: Cow<[u8]>, context: &mut Context) -> Result<Scene, Cau
     if notes.runs.iter().any(|run| run.smoothing != Smoothing::Unstated) {
         spans.iter().for_each(|span| smoothing.resize(span.triangles.end, span.run.smoothing));
     }
-    geometry::complete_normals(&mut whole, &smoothing);
+    let all_have_area = geometry::complete_normals(&mut whole, &smoothing, true);
 
     let mut scene = Scene { origin, nodes: vec![Node::default()], ..Scene::default() };
     let looks = mtl::read(&notes, &mut scene.images, context)?;
     let (mut objects, mut materials) = (HashMap::new(), HashMap::new());
     for (run, mut mesh) in split(whole, &spans)? {
-        geometry::drop_degenerate(&mut mesh);
+        geometry::drop_degenerate(&mut mesh, all_have_area);
         let look = looks[run.material].as_ref();
         let colored = settle_colors(&mut mesh, look);
         let key = (look.map(|_| run.material), colored, mesh.uvs[0].is_empty());
@@ -61,21 +65,50 @@ pub(super) fn read(bytes: Cow<[u8]>, context: &mut Context) -> Result<Scene, Cau
     Ok(scene)
 }
 
-/// Gives one of tobj's meshes for each run.
-fn parse(text: &str, context: &Context) -> Result<(Vec<tobj::Mesh>, Notes), Cause> {
-    let mut tidy = Tidy::new(text, context.progress);
-    let options = tobj::LoadOptions { single_index: true, ..Default::default() };
-    let missing = |what| Cause::Malformed(format!("a face refers to a {what} that the file does not have"));
-    match tobj::load_obj_buf(&mut tidy, &options, |_| Err(LoadError::OpenFileFailed)) {
-        Ok((models, _)) => Ok((models.into_iter().map(|model| model.mesh).collect(), tidy.notes)),
-        Err(LoadError::FaceVertexOutOfBounds) => Err(missing("vertex")),
-        Err(LoadError::FaceTexCoordOutOfBounds) => Err(missing("texture coordinate")),
-        Err(LoadError::FaceNormalOutOfBounds) => Err(missing("normal")),
-        Err(error) => {
-            let line = tidy.line();
-            Err(tidy.failure.unwrap_or_else(|| Cause::Malformed(format!("line {line}: {error}"))))
+/// Gives one of tobj's meshes for each run. `colored` says that some vertex is known to have a colour.
+fn parse(text: &str, colored: bool, progress: &Progress) -> Result<(Vec<tobj::Mesh>, Notes), Cause> {
+    let readers = rayon::current_num_threads().min(MOST_READERS).min(text.len() / tidy::BLOCK + 1);
+    let read = |first| parse_share(Tidy::new(text, Share { first, of: readers }, colored, progress));
+    let mut shares: Vec<_> = (0..readers).into_par_iter().map(read).collect();
+    // The fault that stands first in the file is the one to tell.
+    shares.sort_by_key(|share| share.as_ref().err().map_or(usize::MAX, |(line, _)| *line));
+
+    let (mut runs, mut all) = (Vec::new(), None::<Notes>);
+    for share in shares {
+        let (models, notes) = share.map_err(|(_, cause)| cause)?;
+        if notes.has_late_colors {
+            return parse(text, true, progress);
+        }
+        runs.extend(notes.runs.iter().copied().zip(models));
+        match &mut all {
+            None => all = Some(notes),
+            Some(Notes { counts, .. }) => {
+                counts.triangles += notes.counts.triangles;
+                counts.lines += notes.counts.lines;
+                counts.points += notes.counts.points;
+            }
         }
     }
+    runs.sort_by_key(|(run, _)| run.block);
+    let (runs, models) = runs.into_iter().unzip();
+    Ok((models, Notes { runs, ..all.unwrap_or_default() }))
+}
+
+/// An error comes with the number of the line that was reached.
+fn parse_share(mut tidy: Tidy) -> Result<(Vec<tobj::Mesh>, Notes), (usize, Cause)> {
+    let options = tobj::LoadOptions { single_index: true, ..Default::default() };
+    let result = tobj::load_obj_buf(&mut tidy, &options, |_| Err(LoadError::OpenFileFailed));
+    let missing = |what| Cause::Malformed(format!("a face refers to a {what} that the file does not have"));
+    let line = tidy.line();
+    let cause = match result {
+        Ok((models, _)) => return Ok((models.into_iter().map(|model| model.mesh).collect(), tidy.notes)),
+        Err(_) if tidy.notes.has_late_colors => return Ok((Vec::new(), tidy.notes)),
+        Err(LoadError::FaceVertexOutOfBounds) => missing("vertex"),
+        Err(LoadError::FaceTexCoordOutOfBounds) => missing("texture coordinate"),
+        Err(LoadError::FaceNormalOutOfBounds) => missing("normal"),
+        Err(error) => tidy.failure.unwrap_or_else(|| Cause::Malformed(format!("line {line}: {error}"))),
+    };
+    Err((line, cause))
 }
 
 fn origin_of(models: &[tobj::Mesh]) -> DVec3 {

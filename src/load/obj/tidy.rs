@@ -2,6 +2,9 @@
 //!
 //! Faces come out in *runs* that agree in object, material, smoothing and the attributes that
 //! they have. Each run is a group of its own, so tobj returns one aligned mesh for each.
+//!
+//! tobj reads on one thread, and faces are most of its work. So several readers go through a large
+//! file side by side. Each passes on all vertices, but only the faces in its *share* of the blocks.
 
 use std::fmt::Write;
 use std::io::{self, BufRead, Read};
@@ -17,9 +20,20 @@ use crate::load::{Cause, Counts, Progress, limits};
 /// Stands in for the colour of a vertex that has none, in a file where others do.
 const NO_COLOR: &str = " -1 -1 -1";
 
+/// The bytes of text in a block. No run is longer, which also keeps tobj's tables in the cache.
+pub(super) const BLOCK: usize = 1 << 19;
+
+/// One in every `of` blocks, from the `first`.
+#[derive(Clone, Copy)]
+pub(super) struct Share {
+    pub first: usize,
+    pub of: usize,
+}
+
 /// What the faces of a run have in common.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Run {
+    pub block: usize,
     pub object: usize,
     pub material: usize,
     pub smoothing: Smoothing,
@@ -57,6 +71,8 @@ pub(super) struct Notes {
     pub libraries: Names,
     pub counts: Counts,
     pub has_free_form: bool,
+    /// Reading stopped at a vertex with a colour, which those before it lack.
+    pub has_late_colors: bool,
 }
 
 /// The tidied text, made one statement at a time as tobj asks for it.
@@ -64,7 +80,10 @@ pub(super) struct Tidy<'a> {
     statements: Statements<'a>,
     length: usize,
     progress: &'a Progress,
+    share: Share,
+    /// Whether every vertex is written with a colour.
     colored: bool,
+    has_elements: bool,
     current: Run,
     /// How many `vt` and `vn` there were so far.
     uvs: usize,
@@ -78,16 +97,14 @@ pub(super) struct Tidy<'a> {
 }
 
 impl<'a> Tidy<'a> {
-    pub fn new(text: &'a str, progress: &'a Progress) -> Self {
-        let has_color = |statement: &str| {
-            let (keyword, rest) = keyword(statement);
-            keyword == "v" && count_words(rest) >= 6
-        };
+    pub fn new(text: &'a str, share: Share, colored: bool, progress: &'a Progress) -> Self {
         Self {
             statements: Statements::new(text),
             length: text.len(),
             progress,
-            colored: Statements::new(text).any(|statement| has_color(&statement)),
+            share,
+            colored,
+            has_elements: false,
             current: Run::default(),
             uvs: 0,
             normals: 0,
@@ -106,7 +123,7 @@ impl<'a> Tidy<'a> {
 
     /// Writes the next piece of output, or nothing at the end.
     fn refill(&mut self) -> Result<(), Cause> {
-        while self.output.is_empty() {
+        while self.output.is_empty() && !self.notes.has_late_colors {
             let Some(statement) = self.statements.next() else {
                 self.write_loose_points();
                 return self.progress.check();
@@ -128,6 +145,13 @@ impl<'a> Tidy<'a> {
     /// Gives `None` for a statement that makes no sense.
     fn write(&mut self, statement: &str) -> Result<Option<()>, Cause> {
         let (keyword, rest) = keyword(statement);
+        if matches!(keyword, "f" | "fo" | "l" | "p") {
+            let block = (self.length - self.statements.bytes_left()) / BLOCK;
+            (self.current.block, self.has_elements) = (block, self.has_elements || !rest.is_empty());
+            if block % self.share.of != self.share.first {
+                return Ok(Some(()));
+            }
+        }
         match keyword {
             "v" => return Ok(self.write_vertex(rest)),
             "vt" => {
@@ -163,6 +187,9 @@ impl<'a> Tidy<'a> {
         let count = count_words(rest);
         // A fourth number is a weight for curves, and a seventh is alpha.
         let kept = if count >= 6 { 6 } else { 3 };
+        if kept == 6 && !self.colored {
+            (self.colored, self.notes.has_late_colors) = (true, self.notes.counts.vertices > 1);
+        }
         self.output.push('v');
         self.write_numbers(rest, count, kept).filter(|()| count >= 3)?;
         self.output.push_str(if self.colored && kept == 3 { NO_COLOR } else { "" });
@@ -246,7 +273,7 @@ impl<'a> Tidy<'a> {
     /// A file with vertices alone is a point cloud.
     fn write_loose_points(&mut self) {
         let Counts { vertices, .. } = self.notes.counts;
-        if self.loose == vertices || (self.loose == 0 && !self.notes.runs.is_empty()) {
+        if self.loose == vertices || self.has_elements || self.share.first > 0 {
             return;
         }
         // Short runs keep tobj's tables small.

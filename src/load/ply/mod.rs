@@ -1,19 +1,20 @@
 //! PLY: meshes, strips, edges and point clouds, as text or in either byte order.
 
 mod header;
+mod palette;
 mod rows;
-
-use std::borrow::Cow;
+mod table;
 
 use glam::{DVec3, Vec2};
 
 use super::context::Context;
 use super::geometry::{self, Faces, Positions, Triangulator};
+use super::input::{self, Input};
 use super::text::Words;
 use super::{Cause, Counts, Progress, format, images, limits, progress};
-use crate::color::to_byte;
 use crate::scene::{Instance, Mesh, Node, Scene, Up};
-use header::{Element, Encoding, Header, Kind, Role};
+use header::{Element, Encoding, Header, Role};
+use palette::Palette;
 use rows::{Binary, Numbers, Row};
 
 const POSITION: [Role; 3] = [Role::X, Role::Y, Role::Z];
@@ -22,18 +23,8 @@ const COLOR: [Role; 3] = [Role::Red, Role::Green, Role::Blue];
 const UV: [Role; 2] = [Role::U, Role::V];
 const EDGE: [Role; 2] = [Role::From, Role::To];
 
-pub(super) fn read(mut bytes: Cow<[u8]>, context: &mut Context) -> Result<Scene, Cause> {
-    if encoding_rs::Encoding::for_bom(&bytes).is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8) {
-        bytes = format::text(&bytes).into_owned().into_bytes().into();
-    }
-    let header = Header::parse(&bytes)?;
-    let mut body = Body::new((context.progress, bytes.len()));
-    match header.encoding {
-        Encoding::Text => body.read(&header, Words::starting_at(&bytes, header.length)),
-        Encoding::LittleEndian => body.read(&header, Binary::<false>(&bytes[header.length..])),
-        Encoding::BigEndian => body.read(&header, Binary::<true>(&bytes[header.length..])),
-    }?;
-    drop(bytes);
+pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> {
+    let (header, body) = parse(input, context.progress)?;
     context.progress.report(progress::FINISHING, 0, 1)?;
 
     let Body { mut mesh, mut faces, origin, mut counts, .. } = body;
@@ -72,6 +63,29 @@ pub(super) fn read(mut bytes: Cow<[u8]>, context: &mut Context) -> Result<Scene,
         scene.meshes.push(mesh);
     }
     Ok(scene)
+}
+
+fn parse<'a>(input: Input, progress: &'a Progress) -> Result<(Header, Body<'a>), Cause> {
+    if let Ok(header) = Header::parse(&input.head()?)
+        && header.length < input::HEAD
+        && let Some((origin, mesh)) = table::read(&header, &input, progress)?
+    {
+        let [triangles, vertices] = [mesh.triangles.len(), mesh.positions.len()].map(|count| count as u64);
+        let counts = Counts { triangles, vertices, ..Counts::default() };
+        return Ok((header, Body { mesh, origin, counts, ..Body::new((progress, 0)) }));
+    }
+    let mut bytes = input.whole(progress)?;
+    if encoding_rs::Encoding::for_bom(&bytes).is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8) {
+        bytes = format::text(&bytes).into_owned().into_bytes().into();
+    }
+    let header = Header::parse(&bytes)?;
+    let mut body = Body::new((progress, bytes.len()));
+    match header.encoding {
+        Encoding::Text => body.read(&header, Words::starting_at(&bytes, header.length)),
+        Encoding::LittleEndian => body.read(&header, Binary::<false>(&bytes[header.length..])),
+        Encoding::BigEndian => body.read(&header, Binary::<true>(&bytes[header.length..])),
+    }?;
+    Ok((header, body))
 }
 
 /// Programs fill a kind of colour that is not in use with black, or MeshLab with white.
@@ -125,7 +139,7 @@ impl<'a> Body<'a> {
     fn read_vertices(&mut self, element: &Element, numbers: &mut impl Numbers) -> Result<(), Cause> {
         limits::VERTICES.check(element.count)?;
         let (has_normals, has_uvs, palette) =
-            (element.has(&NORMAL), element.has(&UV), Palette::of(element, numbers, self.progress)?);
+            (element.has(&NORMAL), element.has(&UV), palette(element, numbers, self.progress)?);
         let mesh = &mut self.mesh;
         let mut positions = Positions::exact(Vec::with_capacity(element.count));
         mesh.normals.reserve_exact(if has_normals { element.count } else { 0 });
@@ -139,7 +153,7 @@ impl<'a> Body<'a> {
                 mesh.uvs[0].push(from_top(row.get(UV).map(|value| value as f32)));
             }
             if let Some(palette) = &palette {
-                mesh.colors.push(palette.color(row));
+                mesh.colors.push(palette.color(row.get(COLOR)));
             }
             Ok(())
         })?;
@@ -153,9 +167,7 @@ impl<'a> Body<'a> {
         let vertices = mesh.positions.len();
         let check = |indices: &[u32]| match indices.iter().all(|&index| (index as usize) < vertices) {
             true => Ok(()),
-            false => Err(Cause::Malformed(format!(
-                "a face or an edge refers to a vertex beyond the {vertices} in the file"
-            ))),
+            false => Err(missing_vertex(vertices)),
         };
         match element.name.as_str() {
             "face" if mesh.triangles.is_empty() => {
@@ -164,7 +176,7 @@ impl<'a> Body<'a> {
                 let (has_uvs, has_textures) =
                     (element.has(&[Role::CornerUvs]), element.has(&[Role::TextureNumber]));
                 let (mut triangulator, palette) =
-                    (Triangulator::default(), Palette::of(element, numbers, *progress)?);
+                    (Triangulator::default(), palette(element, numbers, *progress)?);
                 numbers.read(element, *progress, |row| {
                     limits::CORNERS.check(row.corners.len())?;
                     check(&row.corners)?;
@@ -184,7 +196,7 @@ impl<'a> Body<'a> {
                             faces.parts.push(rows::index(row.get([Role::TextureNumber])[0]));
                         }
                         if let Some(palette) = &palette {
-                            faces.colors.push([palette.color(row); 3]);
+                            faces.colors.push([palette.color(row.get(COLOR)); 3]);
                         }
                     }
                     Ok(())
@@ -215,42 +227,22 @@ fn from_top([u, v]: [f32; 2]) -> Vec2 {
     Vec2::new(u, 1.0 - v)
 }
 
-/// How an element's numbers become colours.
-struct Palette {
-    offset: f32,
-    scale: f32,
+fn missing_vertex(vertices: usize) -> Cause {
+    Cause::Malformed(format!("a face or an edge refers to a vertex beyond the {vertices} in the file"))
 }
 
-impl Palette {
-    fn of(
-        element: &Element,
-        numbers: &impl Numbers,
-        progress: (&Progress, usize),
-    ) -> Result<Option<Self>, Cause> {
-        let Some(red) = element.property(Role::Red).filter(|_| element.has(&COLOR)) else { return Ok(None) };
-        // A Gaussian splat keeps its colour as the first spherical harmonic.
-        if red.name == "f_dc_0" {
-            return Ok(Some(Self { offset: 0.5, scale: 0.282_094_8 }));
-        }
-        // Wider types hold bytes as often as their own range, and only the values tell.
-        let mut highest = 0.0;
-        if red.kind.size() > 1 {
-            numbers.clone().read(element, (&Progress::default(), progress.1), |row| {
-                highest = row.get(COLOR).into_iter().fold(highest, f64::max);
-                progress.0.check()
-            })?;
-        }
-        let white = match red.kind {
-            Kind::F32 | Kind::F64 if highest <= 2.0 => 1.0,
-            _ if highest <= 256.0 => 255.0,
-            _ => 65535.0,
-        };
-        Ok(Some(Self { offset: 0.0, scale: 1.0 / white }))
+/// Reads ahead if the element's colours call for that.
+fn palette(
+    element: &Element,
+    numbers: &impl Numbers,
+    progress: (&Progress, usize),
+) -> Result<Option<Palette>, Cause> {
+    let mut highest = 0.0;
+    if Palette::needs_survey(element) {
+        numbers.clone().read(element, (&Progress::default(), progress.1), |row| {
+            highest = row.get(COLOR).into_iter().fold(highest, f64::max);
+            progress.0.check()
+        })?;
     }
-
-    #[inline]
-    fn color(&self, row: &Row) -> [u8; 4] {
-        let [r, g, b] = row.get(COLOR).map(|value| to_byte(self.offset + self.scale * value as f32));
-        [r, g, b, 255]
-    }
+    Ok(Palette::new(element, highest))
 }

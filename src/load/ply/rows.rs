@@ -132,25 +132,18 @@ pub(super) struct Binary<'a, const BIG_ENDIAN: bool>(pub &'a [u8]);
 impl<const BIG_ENDIAN: bool> Binary<'_, BIG_ENDIAN> {
     /// The next bytes, lowest first.
     #[inline(always)]
-    fn take<const N: usize>(&mut self) -> Result<[u8; N], Cause> {
-        let (&(mut bytes), rest) = self.0.split_first_chunk().ok_or_else(cut_short)?;
+    fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
+        let (&(mut bytes), rest) = self.0.split_first_chunk()?;
         self.0 = rest;
         if BIG_ENDIAN {
             bytes.reverse();
         }
-        Ok(bytes)
+        Some(bytes)
     }
-}
 
-#[cold]
-fn cut_short() -> Cause {
-    Cause::Truncated("it has fewer rows than its header states".into())
-}
-
-impl<const BIG_ENDIAN: bool> Numbers for Binary<'_, BIG_ENDIAN> {
     #[inline(always)]
-    fn next(&mut self, kind: Kind) -> Result<f64, Cause> {
-        Ok(match kind {
+    fn decode(&mut self, kind: Kind) -> Option<f64> {
+        Some(match kind {
             Kind::I8 => i8::from_le_bytes(self.take()?).into(),
             Kind::U8 => u8::from_le_bytes(self.take()?).into(),
             Kind::I16 => i16::from_le_bytes(self.take()?).into(),
@@ -161,6 +154,24 @@ impl<const BIG_ENDIAN: bool> Numbers for Binary<'_, BIG_ENDIAN> {
             Kind::F32 => f32::from_le_bytes(self.take()?).into(),
             Kind::F64 => f64::from_le_bytes(self.take()?),
         })
+    }
+}
+
+/// The number that `bytes` begins with.
+#[inline(always)]
+pub(super) fn number<const BIG_ENDIAN: bool>(bytes: &[u8], kind: Kind) -> f64 {
+    Binary::<BIG_ENDIAN>(bytes).decode(kind).unwrap_or(f64::NAN)
+}
+
+#[cold]
+fn cut_short() -> Cause {
+    Cause::Truncated("it has fewer rows than its header states".into())
+}
+
+impl<const BIG_ENDIAN: bool> Numbers for Binary<'_, BIG_ENDIAN> {
+    #[inline(always)]
+    fn next(&mut self, kind: Kind) -> Result<f64, Cause> {
+        self.decode(kind).ok_or_else(cut_short)
     }
 
     fn least_size(kind: Kind) -> usize {

@@ -9,7 +9,7 @@ use quick_xml::{Reader, XmlVersion};
 use zip::ZipArchive;
 
 use crate::load::error::excerpt;
-use crate::load::{Cause, Progress, files, format, limits, text};
+use crate::load::{Cause, Progress, format, input, limits, text};
 
 pub(super) struct Package<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
@@ -51,7 +51,7 @@ impl<'a> Package<'a> {
         // The stated size lets a bomb be refused at once; the true one is checked as it comes.
         let size = entry.size();
         check(size)?;
-        let bytes = files::read_while(entry, size as usize, |_, so_far| {
+        let bytes = input::read_while(entry, size as usize, |_, so_far| {
             check(so_far.len() as u64).and(self.progress.check())
         });
         let bytes =
