@@ -15,7 +15,7 @@ use super::{Cause, Counts, Progress, format, images, limits, progress};
 use crate::scene::{Instance, Mesh, Node, Scene, Up};
 use header::{Element, Encoding, Header, Role};
 use palette::Palette;
-use rows::{Binary, Numbers, Row};
+use rows::{Binary, Numbers};
 
 const POSITION: [Role; 3] = [Role::X, Role::Y, Role::Z];
 const NORMAL: [Role; 3] = [Role::NormalX, Role::NormalY, Role::NormalZ];
