@@ -48,7 +48,7 @@ impl From<Camera> for Orbit {
         Self {
             yaw: back.x.atan2(back.z).to_degrees(),
             pitch: back.y.atan2(back.x.hypot(back.z)).to_degrees(),
-            distance: back.length(),
+            distance: back.length().max(Camera::NEAR),
             target: camera.target,
             fov: camera.fov_degrees,
             orthographic: camera.orthographic,
