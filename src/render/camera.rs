@@ -33,6 +33,14 @@ impl Camera {
         Self { eye: back * distance, target: Vec3::ZERO, fov_degrees: 35.0, orthographic: false }
     }
 
+    /// The nearest camera whose numbers the pipeline can work with.
+    pub(super) fn tamed(&self) -> Self {
+        const FARTHEST: f32 = 1e6;
+        let tame = |point: Vec3| point.map(|value| within(value, -FARTHEST, FARTHEST));
+        let fov_degrees = within(self.fov_degrees, 0.01, 179.0);
+        Self { eye: tame(self.eye), target: tame(self.target), fov_degrees, ..*self }
+    }
+
     /// The unit vectors right, up and back.
     pub fn axes(&self) -> [Vec3; 3] {
         let back = (self.eye - self.target).normalize_or(Vec3::Z);
@@ -42,7 +50,7 @@ impl Camera {
 
     /// Half the height of the view at the target.
     pub fn half_height(&self) -> f32 {
-        self.eye.distance(self.target) * (self.fov_degrees.to_radians() / 2.0).tan()
+        self.eye.distance(self.target).max(Self::NEAR) * (self.fov_degrees.to_radians() / 2.0).tan()
     }
 
     /// Where a point lands on a screen that runs from 0 to 1, or `None` behind the camera.
@@ -51,6 +59,11 @@ impl Camera {
         let clip = lens.world_to_screen * point.extend(1.0);
         (clip.w >= Self::NEAR).then(|| Vec2::new(clip.x, clip.y) / clip.w + 0.5)
     }
+}
+
+/// Clamps, and turns a NaN into `low`.
+pub(super) fn within(value: f32, low: f32, high: f32) -> f32 {
+    if value >= low { value.min(high) } else { low }
 }
 
 /// A camera over a grid of samples.

@@ -26,7 +26,7 @@ use fearless_simd::{Level, dispatch};
 use glam::{IVec2, UVec2, Vec3};
 
 use crate::framebuffer::Framebuffer;
-use camera::Lens;
+use camera::{Lens, within};
 use compose::Composer;
 use compose::marks::Marks;
 use lanes::{Block, LANES};
@@ -115,7 +115,8 @@ impl Renderer {
         let most_aa = (Self::MAX_SAMPLES / pixels).isqrt().min(Self::MAX_SIDE / side).min(Settings::MAX_AA);
         let aa = settings.aa.min(most_aa).max(1);
         let size = UVec2::new((target.width() * aa) as u32, (target.height() * aa) as u32);
-        let lens = &Lens::new(camera, size, target.aspect());
+        let (camera, shape) = (&camera.tamed(), size.x as f32 / size.y as f32);
+        let lens = &Lens::new(camera, size, shape * within(target.pixel_aspect, 1.0 / 16.0, 16.0));
         let brief = &Brief { model, settings, lens: *lens, viewer: camera, aa, cull: settings.cull };
         let stage = Stage::new(model, settings, lens);
         let solid_triangles = self.find_surfaces(brief, &stage);
@@ -127,8 +128,7 @@ impl Renderer {
             && settings.shading != Shading::Unlit;
         let key_shadow = (settings.shadows && is_lit).then(|| {
             // A texel of the map is about a pixel, up to a size at which shadows are still soft.
-            let side =
-                (2.0 * model.half_size().length() / (lens.sample_width * aa as f32)).clamp(96.0, 320.0);
+            let side = within(2.0 * model.half_size().length() / (lens.sample_width * aa as f32), 96.0, 320.0);
             from_key.cast(
                 machine,
                 brief,

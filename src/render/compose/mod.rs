@@ -44,6 +44,7 @@ impl Composer<'_> {
         let rows = for_the_cache.min(window.rows().len() / aa / (4 * team.len())).max(1);
         for scratch in &mut *team {
             scratch.rasterizer.triangles_drawn = 0;
+            scratch.colors.clear();
             scratch.colors.reserve((STRIP_SAMPLES + (width + 2 * LANES) * aa * aa) / LANES);
         }
 

@@ -1,0 +1,177 @@
+//! Which samples a primitive covers.
+
+use fearless_simd::Level;
+use glam::{Vec2, Vec3};
+use proptest::prelude::*;
+use rastty::framebuffer::Framebuffer;
+use rastty::render::{Camera, Cull, Model, Renderer, Settings, View};
+use rastty::scene::{Material, Mesh};
+
+use crate::shapes::*;
+use crate::studio::*;
+
+/// The point that [`front`] shows at a pixel's centre.
+fn at_pixel(side: usize, x: f32, y: f32) -> Vec3 {
+    Vec3::new((x + 0.5) * 2.0 / side as f32 - 1.0, 1.0 - (y + 0.5) * 2.0 / side as f32, 0.0)
+}
+
+fn sketch(picture: &Framebuffer) -> Vec<String> {
+    let row = |row: &[[u8; 4]]| row.iter().map(|pixel| if pixel[3] > 0 { '#' } else { '.' }).collect();
+    picture.pixels().chunks(picture.width()).map(row).collect()
+}
+
+#[test]
+fn samples_on_top_and_left_edges_are_inside_for_either_winding() {
+    let [a, b, c, d] = [(1.0, 1.0), (5.0, 1.0), (5.0, 5.0), (1.0, 5.0)].map(|(x, y)| at_pixel(6, x, y));
+    let upper = ["......", ".####.", "..###.", "...##.", "....#.", "......"];
+    let lower = ["......", "......", ".#....", ".##...", ".###..", "......"];
+    for (corners, expected) in
+        [([a, b, c], upper), ([c, b, a], upper), ([a, c, d], lower), ([d, c, a], lower)]
+    {
+        let picture = draw(scene([(soup(&[corners]), unlit(RED))]), &front(), &plain(), 6);
+        assert_eq!(sketch(&picture), expected);
+    }
+}
+
+fn one_layer() -> [u8; 4] {
+    draw(scene([(wall(0.0), matte())]), &front(), &viewing(View::Overdraw), 8).pixel(1, 5)
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    /// Vertices lie on whole and half pixels, so that many edges run exactly through samples.
+    #[test]
+    fn a_tiling_covers_every_sample_exactly_once(
+        steps in prop::sample::select(vec![1u32, 2, 4, 16, 32]),
+        nudges in prop::collection::vec((-1..=1, -1..=1, any::<bool>()), 97),
+    ) {
+        let mut mesh = sheet([steps; 2], |uv| at_pixel(96, uv.x * 128.0 - 16.0, uv.y * 128.0 - 16.0));
+        for (position, &(x, y, _)) in mesh.positions.iter_mut().zip(nudges.iter().cycle()) {
+            *position += Vec3::new(x as f32, y as f32, 0.0) / 96.0;
+        }
+        for (triangle, _) in mesh.triangles.iter_mut().zip(nudges.iter().cycle()).filter(|(_, nudge)| nudge.2) {
+            triangle.reverse();
+        }
+        let (picture, once) = (draw(scene([(mesh, matte())]), &front(), &viewing(View::Overdraw), 96), one_layer());
+        prop_assert!(picture.pixels().iter().all(|&pixel| pixel == once));
+    }
+
+    #[test]
+    fn from_inside_a_closed_mesh_no_crack_shows(eye in point(0.5), target in point(1.0), steps in 4..40u32) {
+        let scene = scene([(sphere(1.2, steps), matte())]);
+        let picture = draw(scene, &looking(eye, target), &viewing(View::Overdraw), 64);
+        let once = one_layer();
+        prop_assert!(picture.pixels().iter().all(|&pixel| pixel == once));
+    }
+}
+
+#[test]
+fn triangles_far_smaller_than_a_sample_still_make_a_surface() {
+    let dense = sheet([300; 2], |uv| (uv - 0.5).extend(0.0));
+    assert_eq!(covered(&draw(scene([(dense, matte())]), &front(), &plain(), 16)).len(), 8 * 8);
+}
+
+#[test]
+fn a_sphere_is_round_on_pixels_of_any_shape() {
+    let model = Model::new(scene([(sphere(0.5, 32), matte())]));
+    for (pixel_aspect, expected) in [(1.0, [40, 40]), (0.5, [80, 40]), (1.25, [32, 40])] {
+        let mut picture = Framebuffer::new(160, 80);
+        picture.pixel_aspect = pixel_aspect;
+        Renderer::new().render(&model, &front(), &plain(), &mut picture);
+        assert_eq!(extent(&picture), expected);
+    }
+}
+
+#[test]
+fn antialiased_coverage_adds_up_to_the_area() {
+    let corners = [Vec2::new(-0.83, -0.61), Vec2::new(0.9, -0.27), Vec2::new(0.11, 0.77)];
+    let area = (corners[1] - corners[0]).perp_dot(corners[2] - corners[0]) / 2.0;
+    for aa in 2..=Settings::MAX_AA {
+        let scene = scene([(soup(&[corners.map(|corner| corner.extend(0.0))]), unlit(RED))]);
+        let picture = draw(scene, &front(), &Settings { aa, ..plain() }, 30);
+        let pixels: f32 = picture.pixels().iter().map(|pixel| f32::from(pixel[3]) / 255.0).sum();
+        assert!((pixels / (15.0 * 15.0) / area - 1.0).abs() < 0.01, "{pixels} pixels at {aa}");
+        assert!(picture.pixels().iter().all(|pixel| pixel[3] == 0 || pixel[..3] == RED));
+    }
+}
+
+#[test]
+fn culling_halves_a_torus_and_leaves_its_picture() {
+    let model = Model::new(scene([(torus(16), Material::default())]));
+    let shoot = |cull| shoot(&model, &Camera::default(), &Settings { cull, ..plain() }, [400, 400]);
+    let ((all, both_sides), (culled, front_side)) = (shoot(Cull::Off), shoot(Cull::On));
+    let share = front_side.triangles_drawn as f32 / both_sides.triangles_drawn as f32;
+    assert!((0.4..0.6).contains(&share), "{share}");
+    assert_eq!(differing(&all, &culled, 0), 0);
+}
+
+#[test]
+fn automatic_culling_shows_a_wrongly_wound_mesh_as_the_right_one() {
+    let mut inside_out = torus(16);
+    inside_out.triangles.iter_mut().for_each(|triangle| triangle.reverse());
+    let [right, wrong] =
+        [torus(16), inside_out].map(|mesh| draw(scene([(mesh, matte())]), &Camera::default(), &plain(), 64));
+    assert_eq!(differing(&right, &wrong, 1), 0);
+}
+
+#[test]
+fn a_mirrored_instance_keeps_its_front_faces() {
+    let mut mirrored = scene([(wall(0.0), unlit(RED))]);
+    mirrored.nodes[0].transform = glam::Mat4::from_scale(Vec3::new(-1.0, 1.0, 1.0));
+    assert_eq!(covered(&draw(mirrored, &front(), &Settings { cull: Cull::On, ..plain() }, 8)).len(), 64);
+}
+
+#[test]
+fn a_line_is_a_pixel_wide_and_a_lone_point_shows() {
+    let positions = vec![at_pixel(6, 1.0, 1.0), at_pixel(6, 4.0, 1.0), at_pixel(6, 2.0, 4.0)];
+    let mesh = Mesh { positions, lines: vec![[0, 1]], points: vec![2], ..Mesh::default() };
+    let picture = draw(scene([(mesh, unlit(RED))]), &front(), &plain(), 6);
+    assert_eq!(sketch(&picture), ["......", ".####.", "......", "......", "..#...", "......"]);
+}
+
+#[test]
+fn the_points_of_a_scan_close_up_into_a_surface() {
+    let grid = sheet([60; 2], |uv| (uv * 2.2 - 1.1).extend(0.0));
+    let cloud = Mesh { points: (0..grid.positions.len() as u32).collect(), triangles: Vec::new(), ..grid };
+    assert_eq!(covered(&draw(scene([(cloud, matte())]), &front(), &plain(), 200)).len(), 200 * 200);
+}
+
+fn simd_levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![Level::baseline()];
+    #[cfg(target_arch = "x86_64")]
+    levels
+        .extend([best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].into_iter().flatten());
+    levels.push(best);
+    levels
+}
+
+#[test]
+fn every_thread_count_simd_level_and_layout_covers_the_same_samples() {
+    let model =
+        Model::new(scene([(torus(60), matte()), (cuboid(Vec3::ZERO, Vec3::new(0.9, 0.1, 0.2)), unlit(RED))]));
+    for camera in [Camera::default(), looking(Vec3::new(0.2, 0.12, 0.3), Vec3::X)] {
+        let mut first = None;
+        for (threads, is_optimized) in [(1, false), (2, false), (5, false), (1, true), (3, true)] {
+            let model = Model::new(model.scene().clone());
+            if is_optimized {
+                model.optimize();
+            }
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            for level in simd_levels() {
+                let [layers, shaded] = [View::Overdraw, View::Shaded].map(|view| {
+                    let mut picture = Framebuffer::new(301, 199);
+                    pool.install(|| {
+                        Renderer::with_simd_level(level).render(&model, &camera, &viewing(view), &mut picture)
+                    });
+                    picture
+                });
+                let first = first.get_or_insert((layers.clone(), shaded.clone()));
+                assert_eq!(differing(&first.0, &layers, 0), 0, "{threads} threads, {level:?}");
+                // Fused multiply-adds round colours differently.
+                assert_eq!(differing(&first.1, &shaded, 1), 0, "{threads} threads, {level:?}");
+            }
+        }
+    }
+}

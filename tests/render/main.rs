@@ -1,0 +1,14 @@
+//! The pipeline, checked against geometry and against a ray caster.
+
+mod allocation;
+mod blending;
+mod coverage;
+mod depth;
+mod hostile;
+mod light;
+mod rays;
+mod scale;
+mod shapes;
+mod studio;
+mod textures;
+mod views;
