@@ -9,8 +9,8 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Parser;
-use rastty::framebuffer::Framebuffer;
-use rastty::render::{Background, Camera, Cull, Model, Renderer, Settings, Shading, View};
+use rastty::Framebuffer;
+use rastty::{Background, Camera, Cull, Model, Renderer, Settings, Shading, View};
 
 use mesa::{Mesa, Picture};
 
@@ -65,7 +65,9 @@ fn camera(frame: usize, distance: f32) -> Camera {
 }
 
 fn settings(view: View, background: Background) -> Settings {
-    Settings { view, background, aa: 1, cull: Cull::On, shading: Shading::Smooth, ..Settings::default() }
+    let plain =
+        Settings { aa: 1, cull: Cull::On, shading: Shading::Smooth, occlusion: false, ..Settings::default() };
+    Settings { view, background, ..plain }
 }
 
 /// The milliseconds of each side and their ratio. Rounds alternate, so that noise hits both alike.

@@ -7,7 +7,7 @@ use anyhow::{Context, Error, Result, ensure};
 use glam::{Mat4, Vec4};
 use glow::HasContext;
 use khronos_egl as egl;
-use rastty::render::Camera;
+use rastty::Camera;
 use rastty::scene::Mesh;
 
 const VERTEX: &str = "#version 330
@@ -22,7 +22,7 @@ const LIT: &str = "#version 330
 uniform vec3 eye;
 in vec3 place, bearing;
 out vec4 color;
-const vec3 KEY = vec3(-0.527, 0.574, 0.627), FILL = vec3(0.936, -0.087, 0.341);
+const vec3 KEY = vec3(-0.406, 0.643, 0.65), FILL = vec3(0.974, -0.087, 0.207);
 void main() {
     vec3 n = normalize(bearing), v = normalize(eye - place);
     float light = 0.1 + max(dot(n, KEY), 0) + 0.15 * max(dot(n, FILL), 0), edge = 1 - abs(dot(n, v));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use glam::Vec3;
-use rastty::render::Model;
+use rastty::Model;
 use rastty::scene::{Material, Mesh, Scene};
 
 pub fn open(name: &str, splits: u32) -> Result<Model> {

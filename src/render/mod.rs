@@ -123,12 +123,11 @@ impl Renderer {
 
         let Self { machine, main, from_key, from_below, marks } = self;
         let lights = Lights::new(settings, lens);
-        let is_lit = !settings.view.is_data()
-            && settings.view != View::Wireframe
-            && settings.shading != Shading::Unlit;
+        let is_lit = settings.is_lit();
         let key_shadow = (settings.shadows && is_lit).then(|| {
             // A texel of the map is about a pixel, up to a size at which shadows are still soft.
-            let side = within(2.0 * model.half_size().length() / (lens.sample_width * aa as f32), 96.0, 320.0);
+            let side =
+                within(2.0 * model.half_size().length() / (lens.sample_width * aa as f32), 96.0, 320.0);
             from_key.cast(
                 machine,
                 brief,
@@ -146,9 +145,7 @@ impl Renderer {
             taps: (settings.occlusion && is_lit).then(|| Taps::new(lens, aa)),
             key_shadow,
             from_below: stage.ground.map(|_| from_below.cast(machine, brief, Vec3::NEG_Y, 40)),
-            floor: stage.floor,
-            ground_radius: stage.ground_radius,
-            cut: stage.cut,
+            stage,
             depth_range: if settings.view == View::Depth { main.depth_range() } else { (0.0, 0.0) },
         };
         let translucent_triangles = Composer { pass: main, shader, marks }.compose(machine, target);
@@ -172,7 +169,7 @@ impl Renderer {
         } else {
             self.main.covered.union(marked)
         };
-        let margin = Neighbours::margin(settings, lens, aa).div_ceil(LANES);
+        let margin = Neighbours::margin(settings.occlusion && settings.is_lit(), lens, aa).div_ceil(LANES);
         let window = |rect: Rect| {
             // Whole blocks of whole pixels.
             let rect = rect.aligned(lens.size, IVec2::new((LANES * aa) as i32, aa as i32));

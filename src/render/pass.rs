@@ -1,7 +1,7 @@
 //! Finds the nearest surface at every sample, for the camera or for a light.
 
 use fearless_simd::dispatch;
-use glam::Vec3;
+use glam::{UVec2, Vec3};
 use rayon::prelude::*;
 
 use super::Settings;
@@ -12,12 +12,14 @@ use super::prepare::clusters::CLUSTER;
 use super::prepare::{Form, Shape};
 use super::raster::cull::{Visible, cull};
 use super::raster::draws::{Brief, CAP, Draw, GROUND};
+use super::raster::occlude;
 use super::raster::samples::{Rect, Samples, Window, WordBlock};
 use super::raster::sink::{Candidate, Collect, Sink, Store, Tag, Tally};
 use super::shade::batch::{Batch, Covered, Subject};
+use super::shade::shadow::ShadowMap;
 use super::shade::surface::Surface;
 use super::shade::texture::Sampler;
-use super::{Machine, Scratch, View, workers};
+use super::{Camera, Cull, Machine, Scratch, View, workers};
 use crate::scene::Alpha;
 
 /// From this alpha up, a blended surface hides what is behind it, and goes into the depth buffer.
@@ -29,6 +31,7 @@ pub struct Pass {
     pub lens: Lens,
     pub draws: Vec<Draw>,
     pub visible: Vec<Visible>,
+    unsorted: Vec<Visible>,
     /// Around every visible cluster.
     pub covered: Rect,
     /// In the scene, drawn or not.
@@ -70,6 +73,7 @@ impl Pass {
         // With room for everything, no turn of the camera allocates.
         self.draws.reserve(draws - self.draws.len());
         self.visible.reserve(clusters - self.visible.len());
+        occlude::sort_near_to_far(&mut self.visible, &mut self.unsorted);
     }
 
     /// Rasterizes what was planned into [`Samples::window`]. Returns the triangles drawn.
@@ -95,6 +99,7 @@ impl Pass {
             pass: self,
             model,
             textures: settings.textures && settings.view == View::Shaded,
+            skips_hidden: settings.cull != Cull::Off,
             extras,
             solidity,
         };
@@ -118,6 +123,23 @@ impl Pass {
         let drawn = team.iter().map(|scratch| scratch.rasterizer.triangles_drawn).sum();
         self.samples = samples;
         drawn
+    }
+
+    /// Draws the model's depth as a light sees it from `direction`, `side` samples across.
+    pub fn cast(&mut self, machine: &mut Machine, main: &Brief, direction: Vec3, side: u32) -> ShadowMap<'_> {
+        const MOST: u32 = 512;
+        let side = side.min(MOST).next_multiple_of(LANES as u32);
+        // The filter needs an empty border. At 90 degrees, the distance is the half height.
+        let radius = main.model.half_size().length() * side as f32 / (side - 8) as f32;
+        let light =
+            Camera { eye: direction * radius, target: Vec3::ZERO, fov_degrees: 90.0, orthographic: true };
+        let lens = Lens::new(&light, UVec2::splat(side), 1.0);
+
+        self.plan(machine, &Brief { lens, aa: 1, cull: Cull::Off, ..*main });
+        let window = Window { rect: Rect::of_size(lens.size), stride: side as usize / LANES, is_first: true };
+        self.samples.cover(window, (MOST * MOST) as usize / LANES);
+        self.rasterize(machine, main.model, main.settings, Extras { solid_alpha: 0.5, ..Extras::default() });
+        ShadowMap::new(&self.samples, &lens, &main.lens)
     }
 
     /// A cluster is projected again in each band that it touches, so bands are a few clusters high.
@@ -212,6 +234,7 @@ struct Job<'a> {
     pass: &'a Pass,
     model: &'a Model,
     textures: bool,
+    skips_hidden: bool,
     extras: Extras,
     solidity: &'a [i32],
 }
@@ -230,7 +253,10 @@ impl Job<'_> {
         let mut has_alpha = false;
         for (draw, visible) in pass.clusters_in(&window) {
             has_alpha |= draw.alpha != Alpha::Opaque;
-            if draw.alpha == Alpha::Opaque && !(self.extras.painter && is_painted(draw)) {
+            if draw.alpha == Alpha::Opaque
+                && !(self.extras.painter && is_painted(draw))
+                && !(self.skips_hidden && occlude::is_hidden(simd, visible, &window, band.closeness))
+            {
                 rasterizer.draw_cluster(simd, self.model, draw, visible, &window, &mut band.store::<true>());
             }
         }

@@ -29,7 +29,7 @@ pub struct Settings {
     pub light_pitch: f32,
     /// Soft shadows from the key light.
     pub shadows: bool,
-    /// Darkens pockets and creases.
+    /// Darkens pockets and creases, except where a material brings an occlusion map.
     pub occlusion: bool,
     /// A floor under the model that catches its shadow.
     pub ground: bool,
@@ -46,6 +46,11 @@ pub struct Settings {
 impl Settings {
     /// The most samples along a pixel's side.
     pub const MAX_AA: usize = 8;
+
+    /// Whether shadows and occlusion have any light to take away.
+    pub(super) fn is_lit(&self) -> bool {
+        !self.view.is_data() && self.view != View::Wireframe && self.shading != Shading::Unlit
+    }
 }
 
 impl Default for Settings {
@@ -60,10 +65,10 @@ impl Default for Settings {
             textures: true,
             aa: 2,
             background: Background::Gradient,
-            light_yaw: -40.0,
-            light_pitch: 35.0,
+            light_yaw: -32.0,
+            light_pitch: 40.0,
             shadows: false,
-            occlusion: false,
+            occlusion: true,
             ground: false,
             section: None,
             overhang_degrees: 45.0,

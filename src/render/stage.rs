@@ -1,15 +1,11 @@
-//! What surrounds the model in a frame: the ground, the section's plane and the lights' views.
+//! What surrounds the model in a frame: the ground and the section's plane.
 
-use glam::{UVec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Vec3, Vec3Swizzles, Vec4};
 
+use super::Settings;
 use super::camera::Lens;
-use super::lanes::LANES;
 use super::model::Model;
-use super::pass::{Extras, Pass};
-use super::raster::draws::Brief;
-use super::raster::samples::{Rect, Window};
-use super::shade::shadow::ShadowMap;
-use super::{Camera, Cull, Machine, Settings};
+use crate::scene::Material;
 
 pub struct Stage {
     /// The world height of the model's lowest point.
@@ -17,6 +13,7 @@ pub struct Stage {
     pub ground_radius: f32,
     /// The section's plane in view space; zero if there is none.
     pub cut: Vec4,
+    pub cap_color: Vec3,
     /// Each of these planes, if the camera is on its visible side.
     pub ground: Option<Vec3>,
     pub cap: Option<Vec3>,
@@ -35,27 +32,18 @@ impl Stage {
             floor: -half_size.y,
             ground_radius: half_size.xz().length() * 1.5 + half_size.y + 0.3,
             cut,
+            cap_color: settings.section.map_or(Vec3::ZERO, |_| contrasting(&model.scene().materials)),
             ground: facing(ground).filter(|_| settings.ground && !settings.view.is_data()),
             cap: facing(-cut),
         }
     }
 }
 
-impl Pass {
-    /// Draws the model's depth as a light sees it from `direction`, `side` samples across.
-    pub fn cast(&mut self, machine: &mut Machine, main: &Brief, direction: Vec3, side: u32) -> ShadowMap<'_> {
-        const MOST: u32 = 512;
-        let side = side.min(MOST).next_multiple_of(LANES as u32);
-        // The filter needs an empty border. At 90 degrees, the distance is the half height.
-        let radius = main.model.half_size().length() * side as f32 / (side - 8) as f32;
-        let light =
-            Camera { eye: direction * radius, target: Vec3::ZERO, fov_degrees: 90.0, orthographic: true };
-        let lens = Lens::new(&light, UVec2::splat(side), 1.0);
-
-        self.plan(machine, &Brief { lens, aa: 1, cull: Cull::Off, ..*main });
-        let window = Window { rect: Rect::of_size(lens.size), stride: side as usize / LANES, is_first: true };
-        self.samples.cover(window, (MOST * MOST) as usize / LANES);
-        self.rasterize(machine, main.model, main.settings, Extras { solid_alpha: 0.5, ..Extras::default() });
-        ShadowMap::new(&self.samples, &lens, &main.lens)
-    }
+/// Red, unless a material is too like it.
+fn contrasting(materials: &[Material]) -> Vec3 {
+    const CHOICES: [Vec3; 3] =
+        [Vec3::new(0.95, 0.13, 0.2), Vec3::new(0.05, 0.8, 0.75), Vec3::new(0.95, 0.8, 0.05)];
+    let is_unlike =
+        |choice: &Vec3| materials.iter().all(|material| material.color.truncate().distance(*choice) > 0.45);
+    CHOICES.into_iter().find(is_unlike).unwrap_or(CHOICES[0])
 }

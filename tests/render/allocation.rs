@@ -4,9 +4,9 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rastty::framebuffer::Framebuffer;
-use rastty::render::{Camera, Model, Renderer, Settings, View};
+use rastty::Framebuffer;
 use rastty::scene::{Material, Scene, Texture};
+use rastty::{Camera, Model, Renderer, Settings, View};
 
 use crate::shapes::*;
 

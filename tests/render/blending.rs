@@ -2,8 +2,8 @@
 
 use glam::{Mat4, Vec2, Vec3};
 use rastty::color::{linear_rgb, to_byte, to_srgb};
-use rastty::render::{Background, Camera, Settings};
 use rastty::scene::{Alpha, Facing, Fog, Material, Overlay, Scene, Texture};
+use rastty::{Background, Camera, Settings};
 
 use crate::shapes::*;
 use crate::studio::*;
@@ -86,7 +86,7 @@ fn a_billboard_away_from_the_origin_faces_the_camera_from_every_side() {
         let mut scene = scene([(quad(Vec3::ZERO, Vec3::X * 0.25, Vec3::Y * 0.5), unlit(RED))]);
         (scene.instances[0].facing, scene.nodes[0].transform) = (facing, Mat4::from_translation(center));
         let camera = Camera { eye: center + Camera::orbit(yaw, pitch, 4.0).eye, target: center, ..front() };
-        extent(&draw(scene, &camera, &Settings { cull: rastty::render::Cull::On, ..plain() }, 80))
+        extent(&draw(scene, &camera, &Settings { cull: rastty::Cull::On, ..plain() }, 80))
     };
     for yaw in [0.0, 70.0, 160.0, 180.0, 290.0] {
         assert_eq!(extent_from(Facing::Upright, yaw, 0.0), [20, 40]);

@@ -3,9 +3,9 @@
 use fearless_simd::Level;
 use glam::{Vec2, Vec3};
 use proptest::prelude::*;
-use rastty::framebuffer::Framebuffer;
-use rastty::render::{Camera, Cull, Model, Renderer, Settings, View};
+use rastty::Framebuffer;
 use rastty::scene::{Material, Mesh};
+use rastty::{Camera, Cull, Model, Renderer, Settings, View};
 
 use crate::shapes::*;
 use crate::studio::*;
@@ -104,6 +104,22 @@ fn culling_halves_a_torus_and_leaves_its_picture() {
     let share = front_side.triangles_drawn as f32 / both_sides.triangles_drawn as f32;
     assert!((0.4..0.6).contains(&share), "{share}");
     assert_eq!(differing(&all, &culled, 0), 0);
+}
+
+#[test]
+fn clusters_behind_others_are_skipped_and_the_picture_stays() {
+    let model = Model::new(scene([
+        (sphere(0.7, 100), unlit(RED)),
+        (sphere(1.0, 100), matte()),
+        (torus(60), matte()),
+    ]));
+    model.optimize();
+    for camera in [Camera::default(), front(), looking(Vec3::new(0.8, 0.3, 0.1), Vec3::ZERO)] {
+        let shoot = |cull| shoot(&model, &camera, &Settings { cull, ..plain() }, [300, 200]);
+        let ((all, everything), (fewer, unhidden)) = (shoot(Cull::Off), shoot(Cull::Auto));
+        assert!(unhidden.triangles_drawn < everything.triangles_drawn * 2 / 3, "{unhidden:?} {everything:?}");
+        assert_eq!(differing(&all, &fewer, 1), 0);
+    }
 }
 
 #[test]

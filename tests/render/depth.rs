@@ -2,8 +2,8 @@
 
 use glam::{DVec2, Vec2, Vec3};
 use proptest::prelude::*;
-use rastty::framebuffer::Framebuffer;
-use rastty::render::{Camera, Model, Renderer, Section, Settings};
+use rastty::Framebuffer;
+use rastty::{Camera, Model, Renderer, Section, Settings};
 
 use crate::rays::{self, Ray};
 use crate::shapes::*;

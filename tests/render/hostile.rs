@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec3};
 use proptest::prelude::*;
 use proptest::sample::select;
-use rastty::framebuffer::Framebuffer;
-use rastty::render::*;
+use rastty::Framebuffer;
 use rastty::scene::{Alpha, Lighting, Material, Mesh, Scene, Texture};
+use rastty::{Camera, Cull, Mark, Model, Renderer, Section, Settings, Shading, View};
 
 use crate::shapes::*;
 use crate::studio::*;

@@ -1,9 +1,9 @@
 //! Lighting, shadows and occlusion.
 
 use glam::{Vec2, Vec3};
-use rastty::framebuffer::Framebuffer;
-use rastty::render::{Camera, Settings, Shading};
+use rastty::Framebuffer;
 use rastty::scene::{Lighting, Material};
+use rastty::{Camera, Settings, Shading};
 
 use crate::shapes::*;
 use crate::studio::*;

@@ -1,8 +1,8 @@
 //! A ray caster in double precision, which shares nothing with the rasterizer.
 
 use glam::{DVec2, DVec3, Vec3};
-use rastty::framebuffer::Framebuffer;
-use rastty::render::Camera;
+use rastty::Camera;
+use rastty::Framebuffer;
 
 pub struct Ray {
     origin: DVec3,

@@ -1,9 +1,9 @@
 //! Simplified levels of detail.
 
 use glam::Vec3;
-use rastty::framebuffer::Framebuffer;
-use rastty::render::{Camera, Model, Settings, View};
+use rastty::Framebuffer;
 use rastty::scene::Mesh;
+use rastty::{Camera, Model, Settings, View};
 
 use crate::shapes::*;
 use crate::studio::*;
@@ -11,7 +11,7 @@ use crate::studio::*;
 const SAMPLES: usize = 2;
 
 /// Exact and simplified normals, with a pixel for each sample of a frame `side` pixels across.
-fn both(model: &Model, camera: &Camera, side: usize) -> [(Framebuffer, rastty::render::Stats); 2] {
+fn both(model: &Model, camera: &Camera, side: usize) -> [(Framebuffer, rastty::Stats); 2] {
     [false, true].map(|level_of_detail| {
         shoot(model, camera, &Settings { level_of_detail, aa: SAMPLES, ..viewing(View::Normals) }, [side; 2])
     })

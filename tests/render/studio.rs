@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use rastty::framebuffer::Framebuffer;
-use rastty::render::{Background, Camera, Model, Renderer, Settings, Stats, View};
+use rastty::Framebuffer;
 use rastty::scene::Scene;
+use rastty::{Background, Camera, Model, Renderer, Settings, Stats, View};
 
 /// One sample a pixel, over nothing.
 pub fn plain() -> Settings {

@@ -2,8 +2,8 @@
 
 use glam::{Affine2, DVec2, Vec2, Vec3};
 use rastty::color::{to_byte, to_srgb};
-use rastty::render::{Model, Settings};
 use rastty::scene::{Image, Material, Mesh, Scene, Texture, Wrap};
+use rastty::{Model, Settings};
 
 use crate::rays::Ray;
 use crate::shapes::*;

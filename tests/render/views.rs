@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use rastty::color::to_byte;
-use rastty::render::{Camera, Mark, Settings, View};
+use rastty::{Camera, Mark, Settings, View};
 
 use crate::shapes::*;
 use crate::studio::*;

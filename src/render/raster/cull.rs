@@ -7,14 +7,20 @@ use super::samples::{Rect, Window};
 use crate::render::lanes::*;
 use crate::render::prepare::clusters::Level;
 
-/// A cluster that may show, and the rows that it may touch.
+/// A cluster that may show, and the samples that it may touch.
 #[derive(Clone, Copy)]
 pub struct Visible {
     pub draw: u32,
     pub cluster: u32,
+    pub left: i16,
     pub top: i16,
-    /// The first row past it.
+    /// The first column and the first row past it.
+    pub right: i16,
     pub bottom: i16,
+    /// More than the closeness of any part of it.
+    pub closest: f32,
+    /// It shows mostly back faces, and so is likely to be hidden.
+    pub turns_away: bool,
 }
 
 impl Visible {
@@ -61,7 +67,7 @@ pub fn cull<S: Simd>(
     screen: UVec2,
     out: &mut Vec<Visible>,
 ) -> Rect {
-    let [x, y, _, w] = draw.frustum.rows;
+    let [x, y, z, w] = draw.frustum.rows;
     let (size, near) = (screen.as_vec2(), draw.frustum.near);
     let mut covered = [splat(simd, size.x), splat(simd, size.y), splat(simd, 0.0), splat(simd, 0.0)];
     let found_before = out.len();
@@ -77,13 +83,14 @@ pub fn cull<S: Simd>(
         if let Some(cut) = draw.frustum.cut {
             shows &= boxes.range(cut).1.simd_ge(0.0);
         }
+        let sight = boxes.center * splat(simd, draw.eye.w) - Vectors::splat(simd, draw.eye.xyz());
+        let away = sight.dot(Vectors::load(simd, &hulls.cone_axis));
         if draw.cull {
             // Every face looks away if the line of sight to any point of the box is within the
             // complement of the cone's angle from its axis.
-            let sight = boxes.center * splat(simd, draw.eye.w) - Vectors::splat(simd, draw.eye.xyz());
             let radius = boxes.half_size.dot(boxes.half_size).sqrt() * draw.eye.w;
             let limit = hulls.cone_sine.load(simd).mul_add(sight.dot(sight).sqrt(), radius);
-            shows &= !sight.dot(Vectors::load(simd, &hulls.cone_axis)).simd_gt(limit);
+            shows &= !away.simd_gt(limit);
         }
         if shows.all_false() {
             continue;
@@ -114,10 +121,17 @@ pub fn cull<S: Simd>(
             shows.select(covered[2].max(right), covered[2]),
             shows.select(covered[3].max(bottom), covered[3]),
         ];
+        let (left, right) = (left.to_int::<Ints<S>>().to_array(), right.to_int::<Ints<S>>().to_array());
         let (top, bottom) = (top.to_int::<Ints<S>>().to_array(), bottom.to_int::<Ints<S>>().to_array());
+        // The margin covers rounding, and the lift that lines are given.
+        let closest = (boxes.range(z).1 / nearest.max(near) * 1.002).to_array();
+        let turned = away.simd_gt(0.0).to_bitmask();
         for lane in set_bits(shows.to_bitmask()) {
             let (cluster, lane) = ((group * LANES + lane) as u32, lane % LANES);
-            out.push(Visible { draw: number, cluster, top: top[lane] as i16, bottom: bottom[lane] as i16 });
+            let [left, top, right, bottom] =
+                [left[lane], top[lane], right[lane], bottom[lane]].map(|at| at as i16);
+            let (closest, turns_away) = (closest[lane], turned >> lane & 1 != 0);
+            out.push(Visible { draw: number, cluster, left, top, right, bottom, closest, turns_away });
         }
     }
     if out.len() == found_before {

@@ -1,9 +1,10 @@
-//! From primitives to the samples that they cover, in this order: `draws`, `cull`, `project`,
-//! `clip`, `triangle`, `spans` or `stroke`, and a `sink`.
+//! From primitives to the samples that they cover, in this order: `draws`, `cull`, `occlude`,
+//! `project`, `clip`, `triangle`, `spans` or `stroke`, and a `sink`.
 
 pub mod clip;
 pub mod cull;
 pub mod draws;
+pub mod occlude;
 pub mod project;
 pub mod samples;
 pub mod sink;

@@ -4,6 +4,8 @@
 //! Edge values are whole numbers below 2^50, so `f64` holds them, and an offset of a half keeps
 //! every crossing clear of a sample: the result is exactly that of testing each one.
 
+use fearless_simd::f64x8;
+
 use super::project::{Corner, ONE};
 use super::samples::Window;
 use super::sink::{Sink, Tag};
@@ -79,24 +81,27 @@ pub fn scan<S: Simd>(
     let (per_column, per_row) = (blend(|edge| edge.per_column), blend(|edge| edge.per_row));
     let at_corner = f64::from(a.closeness) + blend(|edge| edge.value);
 
-    for y in rows {
-        let (row, mut start, mut end) = (f64::from(y - top), 0.0, width);
+    // Most rows of a sliver are empty, so the ends of eight are found at once.
+    for first_row in rows.clone().step_by(LANES) {
+        let row = f64x8::from_fn(simd, |lane| lane as f64) + f64::from(first_row - top);
+        let (mut start, mut end) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, width));
         for (left, right) in lefts.iter().zip(&rights) {
-            let (left, right) = (left.0 + left.1 * row, right.0 + right.1 * row);
-            (start, end) = (if left > start { left } else { start }, if right < end { right } else { end });
+            (start, end) = (start.max(row * left.1 + left.0), end.min(row * right.1 + right.0));
         }
         let (start, end) = (start.ceil(), end.ceil());
-        if start >= end {
-            continue;
-        }
-        let at_start = (at_corner + per_row * row + per_column * start) as f32;
-        let (length, start, end) = ((end - start) as f32, start as i32 as usize, end as i32 as usize);
-        let first_block = window.block(left, y);
-        let mut offsets = ramp(simd, -((start % LANES) as f32));
-        for block in first_block + start / LANES..first_block + end.div_ceil(LANES) {
-            let inside = offsets.simd_ge(0.0) & offsets.simd_lt(length);
-            sink.put(block, inside, offsets * per_column as f32 + at_start, tag);
-            offsets += LANES as f32;
+        let filled = (start.simd_lt(end) & row.simd_lt(f64::from(rows.end - top))).to_bitmask();
+        let at_start = (row * per_row + at_corner + start * per_column).to_array();
+        let (start, end) = (start.to_array(), end.to_array());
+
+        for lane in set_bits(filled).map(|lane| lane % LANES) {
+            let (start, end) = (start[lane] as i32 as usize, end[lane] as i32 as usize);
+            let (first_block, length) = (window.block(left, first_row + lane as i32), (end - start) as f32);
+            let mut offsets = ramp(simd, -((start % LANES) as f32));
+            for block in first_block + start / LANES..first_block + end.div_ceil(LANES) {
+                let inside = offsets.simd_ge(0.0) & offsets.simd_lt(length);
+                sink.put(block, inside, offsets * per_column as f32 + at_start[lane] as f32, tag);
+                offsets += LANES as f32;
+            }
         }
     }
     window.is_first || top >= rect.min.y

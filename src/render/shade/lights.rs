@@ -53,7 +53,9 @@ impl Lights {
             // The highlight fades in with the light, or it would end in a line at the shadow's edge.
             let highlight = cosine_power(to_half2, shininess.max(1.0)) * (key * 4.0).min(1.0);
             let light = (self.ambient(fragment.normal) * fragment.sky).plus_each(KEY, key);
-            fragment.color = (paint(fragment) * light).plus_each(RIM, rim).plus(fragment.specular, highlight);
+            // Most of the rim takes the surface's colour, or it would grey a flat side.
+            let lit = paint(fragment) * light.plus_each(RIM, rim);
+            fragment.color = lit.plus_each(RIM * 0.3, rim).plus(fragment.specular, highlight);
         }
     }
 
@@ -63,7 +65,7 @@ impl Lights {
         for fragment in fragments {
             let (to_key, _, to_half2) = self.cosines(fragment);
             let key = to_key * fragment.sun;
-            let bands = smoothstep(0.1, 0.14, key).mul_add(0.34, smoothstep(0.58, 0.62, key) * 0.4);
+            let bands = smoothstep(0.1, 0.14, key).mul_add(0.42, smoothstep(0.64, 0.68, key) * 0.4);
             let light = (Vectors::splat(simd, SKY + FLOOR) * fragment.sky).plus_each(KEY, bands);
             let glint = smoothstep(0.968, 0.976, to_half2) * fragment.sun;
             fragment.color = (paint(fragment) * light).plus(fragment.specular, glint);

@@ -10,7 +10,7 @@ pub mod surface;
 pub mod texture;
 mod views;
 
-use glam::{Vec3, Vec4, Vec4Swizzles};
+use glam::{Vec3, Vec4Swizzles};
 
 use super::camera::Lens;
 use super::lanes::*;
@@ -18,6 +18,7 @@ use super::model::Model;
 use super::prepare::Shape;
 use super::raster::draws::Draw;
 use super::raster::samples::Samples;
+use super::stage::Stage;
 use super::{Settings, Shading, View};
 use crate::scene::Lighting;
 use batch::{Batch, Fragment, Subject};
@@ -39,11 +40,7 @@ pub struct Shader<'a> {
     pub key_shadow: Option<ShadowMap<'a>>,
     /// The model as the ground sees it.
     pub from_below: Option<ShadowMap<'a>>,
-    /// The world height of the model's lowest point.
-    pub floor: f32,
-    pub ground_radius: f32,
-    /// The section's plane, in view space.
-    pub cut: Vec4,
+    pub stage: Stage,
     /// The least and the greatest distance of what shows. Only the depth view has it.
     pub depth_range: (f32, f32),
 }
@@ -100,7 +97,11 @@ impl Shader<'_> {
 
         let neighbours = in_depth_buffer.then(|| Neighbours::new(self.samples, self.lens, self.aa));
         if lighting != Lighting::Unlit {
-            if let (Some(neighbours), Some(taps), Shape::Triangle) = (&neighbours, &self.taps, draw.shape) {
+            let is_baked = surface.material.occlusion_map.is_some() && sampler.has_work();
+            if let (Some(neighbours), Some(taps)) = (&neighbours, &self.taps)
+                && draw.shape == Shape::Triangle
+                && !is_baked
+            {
                 neighbours.occlude(simd, fragments, taps, Some(surface));
             }
             self.light(simd, fragments, surface, sampler, lighting);
@@ -223,8 +224,8 @@ impl Shader<'_> {
     #[inline(never)]
     #[simd]
     fn shade_cap<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>]) {
-        let normal = -self.cut.xyz().normalize_or_zero();
-        fill(simd, fragments, Vec3::new(0.95, 0.13, 0.2) * (0.7 + 0.3 * normal.dot(self.lights.key)));
+        let normal = -self.stage.cut.xyz().normalize_or_zero();
+        fill(simd, fragments, self.stage.cap_color * (0.7 + 0.3 * normal.dot(self.lights.key)));
         for fragment in &mut *fragments {
             (fragment.normal, fragment.side) = (Vectors::splat(simd, normal), splat(simd, 1.0));
         }
@@ -237,7 +238,8 @@ impl Shader<'_> {
     fn shade_ground<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>]) {
         /// A surface this far above the ground no longer darkens it.
         const CONTACT_REACH: f32 = 0.8;
-        let middle = self.lens.world_to_view.transform_point3(Vec3::Y * self.floor);
+        let middle = self.lens.world_to_view.transform_point3(Vec3::Y * self.stage.floor);
+        let radius = self.stage.ground_radius;
         fill(simd, fragments, Vec3::new(0.17, 0.18, 0.22));
         fragments.iter_mut().for_each(|fragment| fragment.normal = Vectors::splat(simd, self.lights.up));
         if let Some(map) = &self.key_shadow {
@@ -255,7 +257,7 @@ impl Shader<'_> {
             };
             let light = fragment.sun.mul_add(0.65, fragment.sky * 0.35) * contact.mul_add(-0.85, 1.0);
             let offset = position - Vectors::splat(simd, middle);
-            let fade = smoothstep(self.ground_radius, self.ground_radius * 0.2, offset.dot(offset).sqrt());
+            let fade = smoothstep(radius, radius * 0.2, offset.dot(offset).sqrt());
             (fragment.color, fragment.alpha) = (fragment.color * light, fade * fade);
         }
     }

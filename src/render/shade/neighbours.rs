@@ -5,7 +5,6 @@ use glam::{IVec2, Vec2};
 
 use super::batch::Fragment;
 use super::surface::Surface;
-use crate::render::Settings;
 use crate::render::camera::Lens;
 use crate::render::lanes::*;
 use crate::render::raster::samples::{Samples, Window};
@@ -30,9 +29,13 @@ pub struct Taps {
 
 impl Taps {
     /// How far occlusion looks, in columns.
-    pub fn reach(lens: &Lens, aa: usize) -> f32 {
-        let rows = (0.22 / lens.sample_width * lens.sample_aspect()).min(lens.size.y as f32 / 10.0);
-        rows.max(2.0 * aa as f32) / lens.sample_aspect()
+    fn reach(lens: &Lens, aa: usize) -> f32 {
+        (0.25 / lens.sample_width).max(2.0 * aa as f32 / lens.sample_aspect()).min(Self::most_reach(lens, aa))
+    }
+
+    /// The same, however near the camera comes.
+    fn most_reach(lens: &Lens, aa: usize) -> f32 {
+        (lens.size.y as f32 / 8.0).max(2.0 * aa as f32) / lens.sample_aspect()
     }
 
     pub fn new(lens: &Lens, aa: usize) -> Self {
@@ -57,8 +60,8 @@ impl<'a> Neighbours<'a> {
 
     /// Empty columns that the depth buffer needs beside its rows, so that no neighbour is read
     /// from the far end of another row.
-    pub fn margin(settings: &Settings, lens: &Lens, aa: usize) -> usize {
-        if settings.occlusion { Taps::reach(lens, aa) as usize + 1 } else { LANES }
+    pub fn margin(occludes: bool, lens: &Lens, aa: usize) -> usize {
+        LANES.max(if occludes { Taps::most_reach(lens, aa) as usize + 1 } else { 0 })
     }
 
     /// Zero where nothing is.
@@ -84,7 +87,7 @@ impl<'a> Neighbours<'a> {
         taps: &Taps,
         surface: Option<&Surface>,
     ) {
-        const STRENGTH: f32 = 3.2;
+        const STRENGTH: f32 = 6.0;
         /// Keeps the facets of a curved surface from showing.
         const IGNORED_SINE: f32 = 0.12;
         let lens = self.lens;
@@ -109,7 +112,8 @@ impl<'a> Neighbours<'a> {
             }
             let open = hidden.mul_add(STRENGTH / taps.in_row as f32, 1.0).recip();
             fragment.sky *= open * open;
-            fragment.sun *= open;
+            // Strictly the key light is not ambient, but lit pockets would not read otherwise.
+            fragment.sun *= open * open;
         }
     }
 
@@ -132,9 +136,12 @@ impl<'a> Neighbours<'a> {
                 let (one, other) = self.slopes(fragment, offset);
                 let bend = (one + other).abs();
                 let sine = bend / (one.mul_add(one, 1.0) * other.mul_add(other, 1.0)).sqrt();
-                ink = ink.max(smoothstep(0.25, 0.5, sine)).max(smoothstep(3.0, 6.0, bend));
+                let line = smoothstep(0.25, 0.5, sine).max(smoothstep(3.0, 6.0, bend));
+                // Ribs and slots narrower than a line would turn solid black.
+                let is_narrow = smoothstep(0.5, 2.0, one.min(other).max(-one.max(other)));
+                ink = ink.max(line * is_narrow.mul_add(-0.6, 1.0));
             }
-            fragment.color = fragment.color * ink.mul_add(-0.94, 1.0);
+            fragment.color = fragment.color * ink.mul_add(-0.9, 1.0);
         }
     }
 

@@ -73,12 +73,11 @@ impl Shader<'_> {
         let height = self.lens.world_to_view.inverse().row(1);
         for fragment in fragments {
             let upward = surface.face_normal(fragment).along(self.lights.up);
-            let on_bed = fragment.position(self.lens).apply(height).simd_lt(self.floor + BED_TOLERANCE)
+            let on_bed = fragment.position(self.lens).apply(height).simd_lt(self.stage.floor + BED_TOLERANCE)
                 & upward.simd_lt(-0.99);
             let marked = (upward.simd_lt(limit) & !on_bed).select(splat(simd, 1.0), splat(simd, 0.0));
-            fragment.color = fragment.color.mix(Vectors::splat(simd, Vec3::new(1.0, 0.04, 0.02)), marked);
-            // Undersides get little light, and these have to be seen.
-            fragment.sky *= marked.mul_add(3.0, 1.0);
+            // Brighter than paint can be, as undersides get little light.
+            fragment.color = fragment.color.mix(Vectors::splat(simd, Vec3::new(4.0, 0.03, 0.0)), marked);
         }
     }
 
