@@ -5,11 +5,13 @@ use glam::{IVec2, Vec2};
 
 use super::batch::Fragment;
 use super::surface::Surface;
+use crate::render::Settings;
 use crate::render::camera::Lens;
 use crate::render::lanes::*;
 use crate::render::raster::samples::{Samples, Window};
 
-const MAX_TAPS: usize = 48;
+const MOST_IN_ROW: usize = 32;
+const MAX_TAPS: usize = MOST_IN_ROW * Settings::MAX_AA;
 
 /// The finished depth buffer.
 pub struct Neighbours<'a> {
@@ -35,20 +37,21 @@ impl Taps {
 
     /// The same, however near the camera comes.
     fn most_reach(lens: &Lens, aa: usize) -> f32 {
-        (lens.size.y as f32 / 8.0).max(2.0 * aa as f32) / lens.sample_aspect()
+        (lens.size.y as f32 / 8.0).clamp(2.0 * aa as f32, 36.0 * aa as f32) / lens.sample_aspect()
     }
 
     pub fn new(lens: &Lens, aa: usize) -> Self {
         const GOLDEN_ANGLE: f32 = 2.399_963;
         let reach = Self::reach(lens, aa);
         // Large pictures show the steps between taps, so they get more.
-        let in_row = ((reach / aa as f32 * 1.5) as usize).clamp(16, MAX_TAPS) / aa;
+        let in_row = (((reach / aa as f32).powi(2) / 8.0) as usize).clamp(16, MOST_IN_ROW * aa) / aa;
         let (mut direction, turn) = (Vec2::X, Vec2::from_angle(GOLDEN_ANGLE));
-        let offsets = std::array::from_fn(|tap| {
+        let mut offsets = [IVec2::ZERO; MAX_TAPS];
+        for (tap, offset) in offsets[..in_row * aa].iter_mut().enumerate() {
             direction = turn.rotate(direction);
             let distance = (aa as f32).max(reach * (tap as f32 + 1.0) / (in_row * aa) as f32);
-            (direction * Vec2::new(1.0, lens.sample_aspect()) * distance).round().as_ivec2()
-        });
+            *offset = (direction * Vec2::new(1.0, lens.sample_aspect()) * distance).round().as_ivec2();
+        }
         Self { offsets, in_row, radius: reach * lens.sample_width }
     }
 }
@@ -98,7 +101,7 @@ impl<'a> Neighbours<'a> {
             let facing = if lens.orthographic { normal.z } else { normal.z - normal.x * x - normal.y * y };
             let (across, down) = (normal.x * lens.step.x, normal.y * lens.step.y);
             // Lengths are in units of w, where a step of closeness is worth another w.
-            let falloff = w * w * (0.25 / (taps.radius * taps.radius));
+            let falloff = w * w * (0.4 / (taps.radius * taps.radius));
 
             let mut hidden = splat(simd, 0.0);
             let row = fragment.first_sample.y as usize % self.aa;
