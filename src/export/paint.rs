@@ -65,6 +65,8 @@ fn shape(glyph: char) -> [[u8; CELL[0]]; CELL[1]] {
                 *coverage = if set && (in_dot || !is_braille) { 255 } else { 0 };
             }
         }
+    } else if let '░'..='▓' = glyph {
+        shape = [[64 * (glyph as u32 - '░' as u32 + 1) as u8; CELL[0]]; CELL[1]];
     } else if let Some(letter) = get_raster(glyph, FontWeight::Regular, RasterHeight::Size16) {
         for (line, raster) in shape.iter_mut().zip(letter.rows()) {
             line.iter_mut().zip(raster).for_each(|(coverage, value)| *coverage = *value);
