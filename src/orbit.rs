@@ -63,7 +63,7 @@ impl Orbit {
         let outline = Outline::of(model);
         let (yaw, pitch) = outline.opening_view();
         let mut orbit = Self { yaw, pitch, ..Self::default() };
-        orbit.fit(&outline, aspect);
+        orbit.fit(&outline, aspect, Hold::Turn);
         orbit
     }
 
@@ -97,27 +97,45 @@ impl Orbit {
     }
 
     /// Sets the distance and the target's height so that the outline fills the picture.
-    pub(crate) fn fit(&mut self, outline: &Outline, aspect: f32) {
-        let [right, up, back] = Camera::orbit(0.0, self.pitch, 1.0).axes();
-        let slope = (self.fov.to_radians() / 2.0).tan() * FILL;
-        // A point p is inside one side of the view while distance >= p · normal.
-        let depth = if self.orthographic { Vec3::ZERO } else { back };
-        let [top, bottom, side] = [up / slope, -up / slope, right / (slope * aspect)].map(|out| depth + out);
-
+    pub(crate) fn fit(&mut self, outline: &Outline, aspect: f32, hold: Hold) {
         // Raising the target evens out the gaps above and below, unless the view is from overhead.
-        let leverage = top.y - bottom.y;
-        let imbalance = outline.reach(top) - outline.reach(bottom);
-        let height = if self.pitch.abs() < 70.0 { (imbalance / leverage).clamp(-0.5, 0.5) } else { 0.0 };
-        self.target = Vec3::Y * height;
-        let needed = |normal: Vec3| outline.reach(normal) - normal.y * height;
-        self.distance = [top, bottom, side].map(needed).into_iter().fold(0.1, f32::max);
+        let [top, bottom, ..] = self.sides(aspect);
+        let height = (outline.reach(top, hold) - outline.reach(bottom, hold)) / (top.y - bottom.y);
+        self.target = Vec3::Y * if self.pitch.abs() < 70.0 { height.clamp(-0.5, 0.5) } else { 0.0 };
+        self.distance = self.nearest(outline, aspect, hold);
+    }
+
+    /// The least distance from which the outline is all in the picture.
+    pub(crate) fn nearest(&self, outline: &Outline, aspect: f32, hold: Hold) -> f32 {
+        let needed = |side: Vec3| outline.reach(side, hold) - side.dot(self.target);
+        self.sides(aspect).map(needed).into_iter().fold(0.1, f32::max)
+    }
+
+    /// The view's top, bottom, right and left. A point is inside one while
+    /// distance >= (point - target) · side.
+    fn sides(&self, aspect: f32) -> [Vec3; 4] {
+        let [right, up, back] = Camera::orbit(self.yaw, self.pitch, 1.0).axes();
+        let slope = (self.fov.to_radians() / 2.0).tan() * FILL;
+        let depth = if self.orthographic { Vec3::ZERO } else { back };
+        [up, -up, right / aspect, -right / aspect].map(|out| depth + out / slope)
     }
 }
 
-/// The solid that a model sweeps as it spins, and how its vertices spread.
+/// What a fitted view has to hold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hold {
+    /// The model as it stands.
+    Still,
+    /// All that it sweeps as it spins.
+    Turn,
+}
+
+/// Where a model's vertices reach, and how they spread.
 #[derive(Clone, Debug)]
 pub struct Outline {
-    /// The circles that its vertices move on, as (radius, height).
+    /// In camera units.
+    points: Vec<Vec3>,
+    /// The circles that they move on in a spin, as (radius, height).
     rings: Vec<Vec2>,
     /// The covariance of the vertices.
     spread: Mat3,
@@ -137,14 +155,19 @@ impl Outline {
         let mean = points.clone().sum::<Vec3>() / count;
         Self {
             spread: points.clone().map(|point| square(point - mean)).sum::<Mat3>() / count,
-            rings: points.map(|point| Vec2::new(point.x.hypot(point.z), point.y)).collect(),
+            rings: points.clone().map(ring).collect(),
+            points: points.collect(),
         }
     }
 
-    /// The greatest `point · direction` over the swept solid.
-    pub(crate) fn reach(&self, direction: Vec3) -> f32 {
-        let flat = Vec2::new(direction.x.hypot(direction.z), direction.y);
-        self.rings.iter().map(|ring| ring.dot(flat)).reduce(f32::max).unwrap_or(direction.length())
+    /// The greatest `point · direction`.
+    pub(crate) fn reach(&self, direction: Vec3, hold: Hold) -> f32 {
+        let flat = ring(direction);
+        let greatest = match hold {
+            Hold::Still => self.points.iter().map(|point| point.dot(direction)).reduce(f32::max),
+            Hold::Turn => self.rings.iter().map(|ring| ring.dot(flat)).reduce(f32::max),
+        };
+        greatest.unwrap_or(direction.length())
     }
 
     /// The three-quarter view, as (yaw, pitch), that shows the model best.
@@ -158,4 +181,8 @@ impl Outline {
         let scored = OPENING_VIEWS.into_iter().map(|(view, weight)| (view, weight * area(view)));
         scored.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or(OPENING_VIEWS[0]).0
     }
+}
+
+fn ring(point: Vec3) -> Vec2 {
+    Vec2::new(point.x.hypot(point.z), point.y)
 }

@@ -7,7 +7,7 @@ use ratatui_core::widgets::Widget;
 
 use crate::cells::{Color, Format, Grid, Mode};
 use crate::framebuffer::Framebuffer;
-use crate::orbit::{Orbit, Outline};
+use crate::orbit::{Hold, Orbit, Outline};
 use crate::render::{Model, Renderer, Settings};
 
 /// A ratatui widget that draws a model. Keep it between frames, and render `&mut` it.
@@ -71,7 +71,7 @@ impl Widget for &mut ModelView {
             format.fit(&mut self.framebuffer, columns, rows);
         }
         if self.fit {
-            self.orbit.fit(&self.outline, self.framebuffer.aspect());
+            self.orbit.fit(&self.outline, self.framebuffer.aspect(), Hold::Turn);
         }
         self.renderer.render(&self.model, &self.orbit.camera(), &self.settings, &mut self.framebuffer);
         self.grid.draw(&self.framebuffer);

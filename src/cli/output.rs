@@ -285,6 +285,9 @@ impl Plan<'_> {
     }
 
     fn export(&self, path: &Path, kind: Kind, film: &mut dyn Film) -> io::Result<()> {
+        if self.is_loop() {
+            film.begin_loop();
+        }
         let timing = self.timing(film);
         let [width, height] = self.image.unwrap_or_default();
         let mut image = Framebuffer::new(width, height);

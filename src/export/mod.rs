@@ -19,6 +19,9 @@ pub trait Film {
     /// Draws the moment `phase` of the way through, from 0 up to 1. A still is phase 0.
     fn draw(&mut self, phase: f32, target: &mut Framebuffer);
 
+    /// Comes before the frames of a loop, and not before a still.
+    fn begin_loop(&mut self) {}
+
     /// Writes text over the frame that was last drawn.
     fn annotate(&self, _grid: &mut Grid) {}
 

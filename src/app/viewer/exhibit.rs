@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::defects::Defects;
 use super::guides::Guides;
@@ -63,7 +63,7 @@ impl Exhibit {
             lens: Lens::default(),
             standing_marks: None,
         };
-        exhibit.refit();
+        exhibit.open();
         exhibit
     }
 
@@ -72,6 +72,14 @@ impl Exhibit {
         self.viewpoint = Viewpoint::new(home, subject.outline(false));
         self.ruler = None;
         self.put(subject);
+        self.open();
+    }
+
+    fn open(&mut self) {
+        self.refit();
+        if self.spin {
+            self.viewpoint.make_room_to_spin();
+        }
     }
 
     /// Shows a newer version of the model, and keeps all that the user has done.
@@ -104,7 +112,7 @@ impl Exhibit {
         let spins = self.spin && !self.subject.is_empty();
         let playback = &mut self.subject.playback;
         if spins && !held {
-            self.viewpoint.turn(Vec2::NEG_X * SPIN * seconds);
+            self.viewpoint.spin(SPIN * seconds);
         }
         if playback.is_playing() {
             playback.advance(seconds);

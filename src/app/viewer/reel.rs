@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use glam::Vec2;
-
 use super::defects::Defects;
 use super::exhibit::Exhibit;
 use super::lens::Sheet;
@@ -37,11 +35,17 @@ impl Film for Reel {
         let step = phase - std::mem::replace(&mut self.phase, phase);
         let Exhibit { subject, viewpoint, spin, .. } = &mut self.exhibit;
         if *spin && step != 0.0 {
-            viewpoint.turn(Vec2::NEG_X * 360.0 * step);
+            viewpoint.spin(360.0 * step);
         }
         subject.playback.skip(step);
         let shot = self.exhibit.shot(target.aspect(), target.height());
         self.stats = self.renderer.render(shot.model, &shot.camera, shot.settings, target);
+    }
+
+    fn begin_loop(&mut self) {
+        if self.exhibit.spin {
+            self.exhibit.viewpoint.make_room_to_spin();
+        }
     }
 
     fn annotate(&self, grid: &mut Grid) {

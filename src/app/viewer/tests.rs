@@ -126,16 +126,30 @@ fn built_in_models_fill_the_window_and_stay_inside_it_as_they_spin() {
     for name in load::builtin::NAMES {
         let mut desk = Desk::showing(name);
         let scene = desk.viewer.exhibit.subject.model.scene().clone();
-        let mut reach: f32 = 0.0;
         desk.keys(" ");
-        for _ in 0..36 {
-            desk.pass(Duration::from_millis(250));
-            let places = scene.meshes.iter().flat_map(|mesh| &mesh.positions).map(|&at| desk.place(at));
-            reach =
-                places.map(|at| (at / Vec2::new(40.0, 11.5) - 1.0).abs().max_element()).fold(reach, f32::max);
-        }
-        assert!((0.9..1.0).contains(&reach), "{name} reaches {reach}");
+        let reaches: Vec<_> = (0..60)
+            .map(|_| {
+                let places = scene.meshes.iter().flat_map(|mesh| &mesh.positions).map(|&at| desk.place(at));
+                let reach = places
+                    .map(|at| (at / Vec2::new(40.0, 11.5) - 1.0).abs().max_element())
+                    .fold(0.0, f32::max);
+                desk.pass(Duration::from_millis(200));
+                reach
+            })
+            .collect();
+        assert!(
+            reaches[0] > 0.95 && reaches.iter().all(|reach| (0.6..1.0).contains(reach)),
+            "{name}: {reaches:?}"
+        );
     }
+}
+
+#[test]
+fn orbiting_there_and_back_leaves_the_camera_as_it_was() {
+    let mut desk = Desk::showing("deer");
+    let home = desk.camera();
+    assert!(desk.keys("hhhhhhhhkk").camera().half_height() > home.half_height());
+    assert!(desk.keys("lllllllljj").camera().eye.abs_diff_eq(home.eye, 1e-3));
 }
 
 #[test]
@@ -162,7 +176,7 @@ fn the_near_side_follows_keys_and_drags() {
     let moved = |act: &dyn Fn(&mut Desk)| {
         let mut desk = Desk::showing("cube");
         let near = Vec3::Z;
-        let before = desk.keys("1").place(near);
+        let before = desk.keys("1-").place(near);
         act(&mut desk);
         desk.place(near) - before
     };
