@@ -1,5 +1,5 @@
 //! The `rastty` command.
 
 fn main() -> std::process::ExitCode {
-    rastty::cli::main()
+    rastty::internals::main()
 }

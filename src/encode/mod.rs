@@ -9,5 +9,4 @@ mod pen;
 mod screen;
 mod sixel;
 
-pub use encoder::Encoder;
 pub use screen::{Screen, print, print_with_text};

@@ -6,7 +6,7 @@
 //! # Ok::<(), rastty::load::Error>(())
 //! ```
 
-pub mod builtin;
+pub(crate) mod builtin;
 mod context;
 mod error;
 mod files;

@@ -1,7 +1,7 @@
 //! Alpha, overlays, billboards and fog.
 
 use glam::{Mat4, Vec2, Vec3};
-use rastty::color::{linear_rgb, to_byte, to_srgb};
+use rastty::internals::{linear_rgb, to_byte, to_srgb};
 use rastty::scene::{Alpha, Facing, Fog, Material, Overlay, Scene, Texture};
 use rastty::{Background, Camera, Settings};
 

@@ -1,7 +1,7 @@
 //! Attributes across a triangle, and the pictures that they address.
 
 use glam::{Affine2, DVec2, Vec2, Vec3};
-use rastty::color::{to_byte, to_srgb};
+use rastty::internals::{to_byte, to_srgb};
 use rastty::scene::{Image, Material, Mesh, Scene, Texture, Wrap};
 use rastty::{Model, Settings};
 

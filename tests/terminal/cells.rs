@@ -1,6 +1,5 @@
-use rastty::cells::{self, ColorDepth, Format, Grid, Mode, Style, glyph_mask};
-use rastty::encode::print;
-use rastty::framebuffer::Framebuffer;
+use rastty::internals::{coarsen, glyph_mask};
+use rastty::{Color, ColorDepth, Format, Framebuffer, Grid, Mode, Style, print};
 use ratatui::symbols::{braille::BRAILLE, pixel};
 
 use crate::{format, picture};
@@ -147,7 +146,7 @@ fn a_dither_averages_to_its_colour_and_repeats_every_four_pixels() {
 #[test]
 fn the_palettes_own_colours_are_not_dithered() {
     for index in 16..=255 {
-        let [red, green, blue] = cells::Color::indexed(index).to_rgb().unwrap();
+        let [red, green, blue] = Color::indexed(index).to_rgb().unwrap();
         let grid =
             Grid::of(&picture(4, 4, |_, _| [red, green, blue, 255]), format(Mode::Half, ColorDepth::Ansi256));
         assert!(
@@ -161,7 +160,7 @@ fn the_palettes_own_colours_are_not_dithered() {
 #[test]
 fn coarsening_averages_squares() {
     let mut pixels = sketch(&["rbw", "rb."]);
-    cells::coarsen(&mut pixels, &Format::default(), 2);
+    coarsen(&mut pixels, &Format::default(), 2);
     assert_eq!(pixels.pixels()[..3], [[127, 0, 127, 255], [127, 0, 127, 255], [255, 255, 255, 127]]);
 }
 

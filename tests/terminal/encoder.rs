@@ -1,8 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use rastty::cells::{Cell, Color, ColorDepth, Format, Grid, Mode, Runs, Style, glyph_mask};
-use rastty::encode::{Screen, print};
-use rastty::framebuffer::Framebuffer;
+use rastty::internals::glyph_mask;
+use rastty::{Cell, Color, ColorDepth, Format, Framebuffer, Grid, Mode, Runs, Screen, Style, print};
 
 use crate::support::{Emulator, Paint, Shown};
 use crate::{ball, format, picture};

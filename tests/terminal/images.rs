@@ -2,9 +2,7 @@ use std::collections::HashMap;
 use std::io::Read;
 
 use base64::prelude::*;
-use rastty::cells::{ColorDepth, Format, Mode, Style};
-use rastty::encode::{Screen, print};
-use rastty::framebuffer::Framebuffer;
+use rastty::{ColorDepth, Format, Framebuffer, Mode, Screen, Style, print};
 
 use crate::{ball, format, picture};
 

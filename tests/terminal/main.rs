@@ -11,8 +11,7 @@ mod session;
 #[cfg(unix)]
 mod walk;
 
-use rastty::cells::{ColorDepth, Format, Mode};
-use rastty::framebuffer::Framebuffer;
+use rastty::{ColorDepth, Format, Framebuffer, Mode};
 
 fn format(mode: Mode, depth: ColorDepth) -> Format {
     Format { mode, depth, ..Format::default() }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use crossterm::event::Event;
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
-use rastty::app::session::{self, Activity, App, Context, Figures, Flow, Shot, Stage, Waker};
-use rastty::cells::{Grid, Style};
+use rastty::internals::session::{self, Activity, App, Context, Figures, Flow, Shot, Stage, Waker};
+use rastty::{Grid, Style};
 use rustix::process::Signal;
 
 use crate::support::{Answers, Paint, Pty, rastty};
