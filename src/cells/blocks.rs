@@ -1,6 +1,8 @@
 //! Half blocks, quadrants, sextants and octants: a pattern in two colours.
 
-use super::ink::{self, Ink};
+use glam::{Vec3A, Vec4};
+
+use super::ink::Ink;
 use super::{Cell, Color, ColorDepth, Format, Kind, dither_threshold, glyphs, over};
 
 /// Below this alpha a pixel is left to the terminal's own background.
@@ -13,19 +15,18 @@ pub(super) fn cell<const N: usize>(pixels: [[u8; 4]; N], format: &Format, x: usi
         return shaded(&Ink::of(&pixels, format), x, y);
     }
     let all = u8::MAX >> (8 - N);
-    let covered = ink::pattern(pixels.map(|pixel| pixel[3] >= FAINTEST));
-    let colors = pixels.map(|pixel| over(pixel, format.background));
+    let (mut covered, mut colors) = (0, [Vec3A::ZERO; N]);
+    for (dot, pixel) in pixels.into_iter().enumerate() {
+        let [red, green, blue] = over(pixel, format.background);
+        colors[dot] = Vec3A::new(red.into(), green.into(), blue.into());
+        covered |= u8::from(pixel[3] >= FAINTEST) << dot;
+    }
     let paint =
         |pattern, half| format.depth.dithered(mean(&colors, pattern), dither_threshold(x, 2 * y + half));
     let cell = if covered == all {
         let lower = best_split(&colors);
         let (foreground, background) = (paint(lower, 1), paint(all ^ lower, 0));
-        if foreground == background {
-            Cell { glyph: ' ', foreground, background, kind: Kind::Solid }
-        } else {
-            let kind = Kind::Block { inverse: glyphs::block(N, all ^ lower) };
-            Cell { glyph: glyphs::block(N, lower), foreground, background, kind }
-        }
+        two_colored([glyphs::block(N, lower), glyphs::block(N, all ^ lower)], foreground, background)
     } else if covered == 0 {
         Cell::BLANK
     } else {
@@ -34,54 +35,73 @@ pub(super) fn cell<const N: usize>(pixels: [[u8; 4]; N], format: &Format, x: usi
     if format.depth == ColorDepth::Console { without_bright_background(cell) } else { cell }
 }
 
+/// The usual case made quick: a row of half blocks in the pixels' own colours. It fails, and the
+/// cells have to be chosen one by one, if any pixel is not opaque.
+pub(super) fn opaque_halves(band: &[[u8; 4]], width: usize, cells: &mut [Cell]) -> bool {
+    let mut common = u32::MAX;
+    for ((cell, &upper), &lower) in cells.iter_mut().zip(band).zip(band.get(width..).unwrap_or_default()) {
+        common &= u32::from_le_bytes(upper) & u32::from_le_bytes(lower);
+        *cell = two_colored(['▄', '▀'], Color::of_opaque(lower), Color::of_opaque(upper));
+    }
+    common >> 24 == 255
+}
+
+#[inline]
+fn two_colored([glyph, inverse]: [char; 2], foreground: Color, background: Color) -> Cell {
+    let (glyph, kind) = if foreground == background { (' ', Kind::Solid) } else { (glyph, Kind::Block { inverse }) };
+    Cell { glyph, foreground, background, kind }
+}
+
 /// The mean of the colours in a pattern that is not empty.
 #[inline]
-fn mean<const N: usize>(colors: &[[u8; 3]; N], pattern: u8) -> [u8; 3] {
-    let count = pattern.count_ones();
-    std::array::from_fn(|channel| {
-        let sum: u32 =
-            (0..N).map(|dot| u32::from(pattern >> dot & 1) * u32::from(colors[dot][channel])).sum();
-        ((sum + count / 2) / count) as u8
-    })
+fn mean<const N: usize>(colors: &[Vec3A; N], pattern: u8) -> [u8; 3] {
+    let (mut sum, mut count) = (Vec3A::ZERO, 0.0);
+    for (dot, &color) in colors.iter().enumerate() {
+        let weight = f32::from(pattern >> dot & 1);
+        (sum, count) = (sum + color * weight, count + weight);
+    }
+    let mean = sum / count + 0.5;
+    [mean.x as u8, mean.y as u8, mean.z as u8]
 }
 
 /// Of all ways to part the pixels in two, the one whose two means leave the least squared error.
 /// The part returned is the one without the first pixel.
 ///
 /// Measured from the mean of all n, a part of k pixels with the sum S takes |S|²·n / (k·(n − k))
-/// off the error. Each pixel doubles the table of sums, so trying every part is cheap.
+/// off the error. A part is a subset of the second and third pixels and one of the rest, so four
+/// lanes try the former at once against a table of the latter's sums.
 #[inline]
-fn best_split<const N: usize>(colors: &[[u8; 3]; N]) -> u8 {
+fn best_split<const N: usize>(colors: &[Vec3A; N]) -> u8 {
     let weights = const {
-        let mut weights = [0.0; 128];
+        let mut weights = [[0.0; 4]; 32];
         let mut part = 1_usize;
         while part < 1 << (N - 1) {
-            weights[part] = 1.0 / (part.count_ones() * (N as u32 - part.count_ones())) as f32;
+            weights[part / 4][part % 4] = 1.0 / (part.count_ones() * (N as u32 - part.count_ones())) as f32;
             part += 1;
         }
         weights
     };
     let (upper, lower) = colors.split_at(N / 2);
-    if N == 2
-        || (upper.iter().all(|color| *color == upper[0]) && lower.iter().all(|color| *color == lower[0]))
-    {
+    let is_even = |half: &[Vec3A]| half.iter().all(|color| *color == half[0]);
+    if N == 2 || (is_even(upper) && is_even(lower)) {
         return (u8::MAX >> (8 - N / 2)) << (N / 2);
     }
-    let parts = 1 << (N - 1);
-    let mut gains = [0.0_f32; 128];
-    for channel in 0..3 {
-        let values = colors.map(|color| f32::from(color[channel]));
-        let mean = values.iter().sum::<f32>() / N as f32;
-        let mut sums = [0.0_f32; 128];
-        for (bit, value) in values[1..].iter().enumerate() {
-            let (without, with) = sums.split_at_mut(1 << bit);
-            with.iter_mut().zip(without).for_each(|(with, without)| *with = *without + (value - mean));
-        }
-        gains[..parts].iter_mut().zip(&sums).for_each(|(gain, sum)| *gain += sum * sum);
+    let mean = colors.iter().sum::<Vec3A>() / N as f32;
+    let (second, third) = (colors[1] - mean, colors[2 % N] - mean);
+    let lanes = |axis: usize| Vec4::new(0.0, second[axis], third[axis], second[axis] + third[axis]);
+    let (reds, greens, blues) = (lanes(0), lanes(1), lanes(2));
+    let mut sums = [Vec3A::ZERO; 32];
+    for (bit, &color) in colors.iter().skip(3).enumerate() {
+        (0..1 << bit).for_each(|rest| sums[rest | 1 << bit] = sums[rest] + (color - mean));
     }
-    // Positive floats order as their bits do, which leaves the low bits to carry the part's number.
-    let ranked = (0..parts).map(|part| (gains[part] * weights[part]).to_bits() as i32 & !127 | part as i32);
-    (ranked.max().unwrap_or(1) as u8 & 127) << 1
+    let (mut most, mut best, mut parts) = (Vec4::NEG_ONE, Vec4::ZERO, Vec4::new(0.0, 1.0, 2.0, 3.0));
+    for (sum, weights) in sums.iter().zip(weights).take((1 << N) / 8) {
+        let (red, green, blue) = (reds + sum.x, greens + sum.y, blues + sum.z);
+        let gains = (red * red + green * green + blue * blue) * Vec4::from(weights);
+        best = Vec4::select(gains.cmpgt(most), parts, best);
+        (most, parts) = (most.max(gains), parts + 4.0);
+    }
+    (Vec4::select(most.cmpeq(Vec4::splat(most.max_element())), best, Vec4::ZERO).max_element() as u8) << 1
 }
 
 /// Without colour, edges keep their pattern and the rest is one of the shade characters.

@@ -1,6 +1,7 @@
 //! The character for each pattern of dots. Bit 0 is the top left, and bits run along the rows.
 
 /// The block character that fills `pattern`, in a cell of `dots` parts.
+#[inline]
 pub(super) fn block(dots: usize, pattern: u8) -> char {
     let pattern = usize::from(pattern);
     match dots {
@@ -14,7 +15,7 @@ pub(super) fn block(dots: usize, pattern: u8) -> char {
 /// Braille numbers its dots down the left side, down the right, and then along the bottom.
 pub(super) fn braille(pattern: u8) -> char {
     const DOT: [u32; 8] = [0, 3, 1, 4, 2, 5, 6, 7];
-    let dots: u32 = DOT.iter().enumerate().map(|(bit, dot)| u32::from(pattern >> bit & 1) << dot).sum();
+    let dots: u32 = (0..8).map(|bit| u32::from(pattern >> bit & 1) << DOT[bit]).sum();
     char::from_u32(0x2800 + dots).filter(|_| pattern != 0).unwrap_or(' ')
 }
 

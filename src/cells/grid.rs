@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Color, Format, Mode, ascii, blocks, braille};
+use super::{Color, ColorDepth, Format, Mode, ascii, blocks, braille};
 use crate::framebuffer::Framebuffer;
 
 /// One character and its colours.
@@ -36,7 +36,14 @@ impl Cell {
     /// The glyph of a cell that lies under the right half of a wide character.
     pub const COVERED: char = '\0';
 
+    /// Whether the glyph and both colours are the same.
+    #[inline]
+    pub(crate) fn looks_like(&self, other: &Self) -> bool {
+        (self.glyph == other.glyph) & (self.foreground == other.foreground) & (self.background == other.background)
+    }
+
     /// A glyph on the terminal's own background.
+    #[inline]
     pub(crate) const fn ink(glyph: char, foreground: Color) -> Self {
         Self { glyph, foreground, background: Color::DEFAULT, kind: Kind::Ink }
     }
@@ -90,15 +97,18 @@ impl Grid {
         let draw_row = |(y, cells): (usize, &mut [Cell])| {
             let band = framebuffer.pixels().get(y * down * width..).unwrap_or_default();
             let whole = if band.len() >= down * width { (width / ACROSS).min(cells.len()) } else { 0 };
-            let at = |x: usize, dot: usize| dot / ACROSS * width + x * ACROSS + dot % ACROSS;
-            for (x, cell) in cells[..whole].iter_mut().enumerate() {
-                *cell = choose(std::array::from_fn(|dot| band[at(x, dot)]), &format, x, y);
+            let (inside, beyond) = cells.split_at_mut(whole);
+            let is_plain = N == 2 && format.depth == ColorDepth::Truecolor;
+            if !(is_plain && blocks::opaque_halves(band, width, inside)) {
+                draw_inside::<ACROSS, N>(band, width, inside, |pixels, x| choose(pixels, &format, x, y));
             }
             // What lies past the picture's edge is transparent.
-            for (x, cell) in cells.iter_mut().enumerate().skip(whole) {
-                let pixel = |dot| band.get(at(x, dot)).filter(|_| x * ACROSS + dot % ACROSS < width);
-                *cell =
-                    choose(std::array::from_fn(|dot| pixel(dot).copied().unwrap_or_default()), &format, x, y);
+            for (x, cell) in (whole..).zip(beyond) {
+                let pixel = |dot: usize| {
+                    let column = x * ACROSS + dot % ACROSS;
+                    band.get(dot / ACROSS * width + column).filter(|_| column < width)
+                };
+                *cell = choose(std::array::from_fn(|dot| pixel(dot).copied().unwrap_or_default()), &format, x, y);
             }
         };
         let columns = self.columns.max(1);
@@ -122,8 +132,32 @@ impl Grid {
     }
 
     /// The cells of a row.
+    #[inline]
     pub fn row(&self, row: usize) -> &[Cell] {
         &self.cells[row * self.columns..][..self.columns]
+    }
+}
+
+/// Chooses the cells of a row that lie wholly on a `band` of the picture.
+#[inline]
+fn draw_inside<const ACROSS: usize, const N: usize>(
+    band: &[[u8; 4]],
+    width: usize,
+    cells: &mut [Cell],
+    choose: impl Fn([[u8; 4]; N], usize) -> Cell,
+) {
+    /// The dither repeats after so many cells.
+    const PERIOD: usize = 4;
+    let rows = || (0..N / ACROSS).map(|row| band[row * width..].as_chunks::<ACROSS>().0);
+    for x in 0..cells.len() {
+        // Most of a picture is background, where a cell is that of the same pixels before.
+        cells[x] = if x >= PERIOD && rows().fold(true, |same, row| same & (row[x] == row[x - PERIOD])) {
+            cells[x - PERIOD]
+        } else {
+            let mut pixels = [[0; 4]; N];
+            pixels.as_chunks_mut().0.iter_mut().zip(rows()).for_each(|(dots, row)| *dots = row[x]);
+            choose(pixels, x)
+        };
     }
 }
 

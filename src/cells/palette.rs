@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
-use glam::{Mat3, Vec3};
+use glam::{IVec3, Mat3, Vec3};
 
 use crate::color::linear_rgb;
 
@@ -63,20 +63,22 @@ impl Palette {
 
     /// The nearest colour or, where its share of the mix exceeds `threshold`, that colour's partner.
     pub(super) fn dithered(&self, rgb: [u8; 3], threshold: f32) -> u8 {
-        let slot = &self.pairs[rgb.iter().fold(0, |key, &channel| key << 6 | usize::from(channel >> 2))];
+        let key = |channel: usize| usize::from(rgb[channel] >> 2) << (6 * channel);
+        let slot = &self.pairs[key(0) | key(1) | key(2)];
         let mut pair = slot.load(Relaxed).to_le_bytes();
         if pair == [0, 0] {
             pair = self.best_pair(rgb.map(|channel| channel & !3 | channel >> 6));
             slot.store(u16::from_le_bytes(pair), Relaxed);
         }
         // Dots as large as half a cell are seen one by one, so the mix is made in sRGB, not in light.
-        let vector = |rgb: [u8; 3]| Vec3::from(rgb.map(f32::from));
-        let [near, far] = pair.map(|index| vector(XTERM[usize::from(index)]));
+        let vector = |[red, green, blue]: [u8; 3]| IVec3::new(red.into(), green.into(), blue.into());
+        let (near, far) = (vector(XTERM[usize::from(pair[0])]), vector(XTERM[usize::from(pair[1])]));
         let along = (vector(rgb) - near).dot(far - near);
-        pair[usize::from(along > threshold * near.distance_squared(far))]
+        pair[usize::from(along as f32 > threshold * near.distance_squared(far) as f32)]
     }
 
     /// The nearest colour, and the other one that mixes with it best.
+    #[cold]
     fn best_pair(&self, rgb: [u8; 3]) -> [u8; 2] {
         let wanted = oklab(rgb);
         let nearest = self.least(|_, color| color.distance_squared(wanted));

@@ -44,7 +44,11 @@ impl Encoder {
                 self.first_row = row;
                 return false;
             }
-            self.encode_row(grid, row, Tolerance::new(tolerance), out);
+            // The exact case is compiled apart, with no test of nearness left in it.
+            match tolerance {
+                0 => self.encode_row(grid, row, Tolerance::EXACT, out),
+                _ => self.encode_row(grid, row, Tolerance::new(tolerance), out),
+            }
         }
         true
     }
@@ -60,6 +64,7 @@ impl Encoder {
         covered.filter(|cell| cell.kind == Kind::Text).for_each(|cell| *cell = UNKNOWN);
     }
 
+    #[inline(always)]
     fn encode_row(&mut self, grid: &Grid, row: usize, tolerance: Tolerance, out: &mut Vec<u8>) {
         let wanted = grid.row(row);
         let shown = &mut self.shown[row * self.columns..][..self.columns];
@@ -88,12 +93,12 @@ impl Encoder {
             }
 
             let stroke =
-                self.pen.stroke(cell, tolerance, rest.iter().take(LOOKAHEAD).map(|&next| &wanted[next]));
+                self.pen.stroke(cell, tolerance.at(cell, &wanted[0]), rest.iter().take(LOOKAHEAD).map(|&next| &wanted[next]));
             self.pen.change_to(stroke.pen, out);
             // Terminals disagree on the width of rarer characters, so text does not lean on it.
             let is_sure = cell.kind != Kind::Text || cell.glyph.is_ascii() || cell.glyph == '─';
             let continues = |(step, &next): (usize, &usize)| {
-                next == column + 1 + step && tolerance.accepts(&stroke.shown, &wanted[next])
+                next == column + 1 + step && tolerance.at(&wanted[next], &wanted[0]).accepts(&stroke.shown, &wanted[next])
             };
             let run = 1 + if is_sure {
                 rest.iter().enumerate().take_while(|&next| continues(next)).count()
@@ -113,17 +118,27 @@ impl Encoder {
 }
 
 /// Lists the columns that have to be written, and returns their count.
+#[inline(always)]
 fn find_stale(shown: &[Cell], wanted: &[Cell], tolerance: Tolerance, stale: &mut [usize]) -> usize {
-    let mut count = 0;
+    // Both passes count where they could branch, as the outcome is hard to predict.
+    let (mut changed, mut count) = (0, 0);
     for (column, (shown, wanted)) in shown.iter().zip(wanted).enumerate() {
+        stale[changed] = column;
+        changed += usize::from(!shown.looks_like(wanted));
+    }
+    if tolerance == Tolerance::EXACT {
+        return changed;
+    }
+    for index in 0..changed {
+        let (column, cell) = (stale[index], &wanted[stale[index]]);
         stale[count] = column;
-        count += usize::from(!tolerance.accepts(shown, wanted));
+        count += usize::from(!tolerance.at(cell, &wanted[0]).accepts(&shown[column], cell));
     }
     count
 }
 
 /// Writes a glyph `count` times, and returns how far the cursor has moved.
-#[inline]
+#[inline(always)]
 fn write_run(glyph: char, count: usize, runs: Runs, ends_row: bool, out: &mut Vec<u8>) -> usize {
     let repeats = runs == Runs::Repeated || (runs == Runs::RepeatedAscii && glyph.is_ascii());
     if count > 2 && repeats && escapes::counted_length(count - 1) < (count - 1) * glyph.len_utf8() {
@@ -133,7 +148,9 @@ fn write_run(glyph: char, count: usize, runs: Runs, ends_row: bool, out: &mut Ve
         escapes::counted(out, count, b'X');
         return 0;
     } else {
-        (0..count).for_each(|_| escapes::glyph(out, glyph));
+        for _ in 0..count {
+            escapes::glyph(out, glyph);
+        }
     }
     count
 }
@@ -153,14 +170,10 @@ pub(super) fn write_lines<'a>(rows: impl Iterator<Item = &'a [Cell]>, out: &mut 
 }
 
 impl Pen {
-    #[inline]
+    #[inline(always)]
     fn change_to(&mut self, next: Self, out: &mut Vec<u8>) {
         let changed = |held, wanted| (held != wanted).then_some(wanted);
-        escapes::colors(
-            out,
-            changed(self.foreground, next.foreground),
-            changed(self.background, next.background),
-        );
+        escapes::colors(out, changed(self.foreground, next.foreground), changed(self.background, next.background));
         *self = next;
     }
 }

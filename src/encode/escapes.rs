@@ -37,6 +37,7 @@ pub(super) fn counted(out: &mut Vec<u8>, count: usize, command: u8) {
 }
 
 /// The length of what [`counted`] writes.
+#[inline(always)]
 pub(super) fn counted_length(count: usize) -> usize {
     if count < 2 { 3 } else { 4 + count.ilog10() as usize }
 }
@@ -54,7 +55,7 @@ pub(super) fn move_to(out: &mut Vec<u8>, column: usize, row: usize) {
 }
 
 /// Writes a character as UTF-8.
-#[inline]
+#[inline(always)]
 pub(super) fn glyph(out: &mut Vec<u8>, glyph: char) {
     let mut bytes = [0; 4];
     let length = glyph.encode_utf8(&mut bytes).len();
@@ -62,7 +63,7 @@ pub(super) fn glyph(out: &mut Vec<u8>, glyph: char) {
 }
 
 /// Copying a whole array and cutting it back is faster than copying a slice of unknown length.
-#[inline]
+#[inline(always)]
 fn append<const N: usize>(out: &mut Vec<u8>, bytes: &[u8; N], length: usize) {
     let end = out.len() + length;
     out.extend_from_slice(bytes);
@@ -70,40 +71,65 @@ fn append<const N: usize>(out: &mut Vec<u8>, bytes: &[u8; N], length: usize) {
 }
 
 /// Sets the foreground, the background or both, in one sequence.
-#[inline]
+#[inline(always)]
 pub(super) fn colors(out: &mut Vec<u8>, foreground: Option<Color>, background: Option<Color>) {
     if foreground.is_none() && background.is_none() {
         return;
     }
     let start = out.len();
-    out.resize(start + 40, 0x1b);
-    let text = &mut out[start..start + 40];
-    let mut length = 1;
-    let mut put = |(bytes, count): ([u8; 4], u8)| {
-        text[length..length + 4].copy_from_slice(&bytes);
-        length += usize::from(count);
-    };
-    for (base, color) in [(30, foreground), (40, background)] {
-        let Some(color) = color else { continue };
-        let extended = |space| ([b';', b'0' + base / 10, b'8', space], 4);
-        match (color.index(), color.to_rgb()) {
-            (None, Some(rgb)) => {
-                put(extended(b';'));
-                put((*b"2   ", 1));
-                rgb.into_iter().for_each(|channel| put(PARAMETERS[usize::from(channel)]));
+    out.extend_from_slice(&[0x1b; 48]);
+    let mut sequence = Sequence { text: out.last_chunk_mut().expect("just added"), length: 1 };
+    if let Some(color) = foreground {
+        sequence.color(30, color);
+    }
+    if let Some(color) = background {
+        sequence.color(40, color);
+    }
+    sequence.put((*b"m   ", 1));
+    // The first parameter's semicolon makes way for the bracket.
+    sequence.text[1] = b'[';
+    let end = start + sequence.length;
+    out.truncate(end);
+}
+
+/// A sequence being written over room that is enough for any.
+struct Sequence<'a> {
+    text: &'a mut [u8; 48],
+    length: usize,
+}
+
+impl Sequence<'_> {
+    #[inline(always)]
+    fn put(&mut self, (bytes, count): ([u8; 4], u8)) {
+        self.text[self.length..self.length + 4].copy_from_slice(&bytes);
+        self.length += usize::from(count);
+    }
+
+    #[inline(always)]
+    fn number(&mut self, value: u8) {
+        self.put(PARAMETERS[usize::from(value)]);
+    }
+
+    /// `base` is 30 for the foreground and 40 for the background.
+    #[inline(always)]
+    fn color(&mut self, base: u8, color: Color) {
+        let extended = ([b';', b'0' + base / 10, b'8', b';'], 4);
+        match (color.direct(), color.index()) {
+            (Some([red, green, blue]), _) => {
+                self.put(extended);
+                self.put((*b"2   ", 1));
+                self.number(red);
+                self.number(green);
+                self.number(blue);
             }
-            (Some(index @ ..8), _) => put(PARAMETERS[usize::from(base + index)]),
-            (Some(index @ ..16), _) => put(PARAMETERS[usize::from(base + 52 + index)]),
-            (Some(index), _) => {
-                put(extended(b';'));
-                put((*b"5   ", 1));
-                put(PARAMETERS[usize::from(index)]);
+            (_, Some(index @ ..8)) => self.number(base + index),
+            (_, Some(index @ ..16)) => self.number(base + 52 + index),
+            (_, Some(index)) => {
+                self.put(extended);
+                self.put((*b"5   ", 1));
+                self.number(index);
             }
-            (None, None) => put(PARAMETERS[usize::from(base + 9)]),
+            (None, None) => self.number(base + 9),
         }
     }
-    // The first parameter's semicolon makes way for the bracket.
-    text[1] = b'[';
-    text[length] = b'm';
-    out.truncate(start + length + 1);
 }

@@ -33,7 +33,9 @@ const DIACRITICS: &[(u32, u32)] = &[
 
 pub(super) struct Kitty {
     packed: Vec<u8>,
-    compressor: Compress,
+    /// The quick one serves while the link has room for exact frames.
+    quick: Compress,
+    thorough: Compress,
     compressed: Vec<u8>,
 }
 
@@ -41,7 +43,8 @@ impl Kitty {
     pub(super) fn new() -> Self {
         Self {
             packed: Vec::new(),
-            compressor: Compress::new(Compression::new(2), true),
+            quick: Compress::new(Compression::new(1), true),
+            thorough: Compress::new(Compression::new(2), true),
             compressed: Vec::new(),
         }
     }
@@ -96,9 +99,10 @@ impl Kitty {
         let bits = 8 * patch.pack(tolerance, &mut self.packed);
         self.compressed.clear();
         self.compressed.reserve(self.packed.len() + self.packed.len() / 4 + 128);
-        self.compressor.reset();
+        let compressor = if tolerance == 0 { &mut self.quick } else { &mut self.thorough };
+        compressor.reset();
         let finished =
-            self.compressor.compress_vec(&self.packed, &mut self.compressed, FlushCompress::Finish);
+            compressor.compress_vec(&self.packed, &mut self.compressed, FlushCompress::Finish);
         finished.expect("there is room for data that does not compress");
         let Patch { width, height, .. } = patch;
         let (columns, rows) = (patch.columns.len(), patch.rows.len());

@@ -3,12 +3,12 @@
 //! A new colour costs up to 19 bytes, a block 3 and a space 1. So a cell is written in the pen's
 //! colours whenever they are near enough, and a new colour is chosen to serve the cells after it too.
 
-use glam::IVec3;
+use glam::Vec3A;
 
 use crate::cells::{Cell, Color, Kind};
 
 /// How far a colour may be from the one that is wanted, in each channel.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Tolerance(u8);
 
 impl Tolerance {
@@ -19,7 +19,15 @@ impl Tolerance {
         Self(levels.min(126))
     }
 
-    #[inline]
+    /// The tolerance for one cell. A stain on an even backdrop catches the eye and costs few bytes
+    /// to avoid, so a cell that equals the first of its row is held closer.
+    #[inline(always)]
+    pub(super) fn at(self, cell: &Cell, first: &Cell) -> Self {
+        let is_backdrop = (cell.foreground == first.foreground) & (cell.background == first.background);
+        if is_backdrop { Self(self.0.min(4)) } else { self }
+    }
+
+    #[inline(always)]
     pub(super) fn near(self, a: Color, b: Color) -> bool {
         if self.0 == 0 {
             return a == b;
@@ -32,24 +40,19 @@ impl Tolerance {
     }
 
     /// Whether what the screen shows will do for the cell that is wanted.
-    #[inline]
+    #[inline(always)]
     pub(super) fn accepts(self, shown: &Cell, wanted: &Cell) -> bool {
-        let same_glyph = shown.glyph == wanted.glyph;
-        if same_glyph & (shown.foreground == wanted.foreground) & (shown.background == wanted.background) {
-            return true;
-        }
-        let near = |shown, wanted| self.near(shown, wanted);
-        let (front, back) = (wanted.foreground, wanted.background);
+        let (same_glyph, front, back) = (shown.glyph == wanted.glyph, wanted.foreground, wanted.background);
         match (shown.kind, wanted.kind) {
+            _ if self == Self::EXACT || shown.looks_like(wanted) => shown.looks_like(wanted),
             (_, Kind::Text) | (Kind::Text, _) => false,
             (Kind::Ink, _) | (_, Kind::Ink) => {
-                same_glyph && near(shown.background, back) && near(shown.foreground, front)
+                same_glyph && self.near(shown.background, back) && self.near(shown.foreground, front)
             }
             // Where two patterns differ, either colour may lie over either.
             _ => {
-                near(shown.foreground, front)
-                    && near(shown.background, back)
-                    && (same_glyph || (near(shown.foreground, back) && near(shown.background, front)))
+                (self.near(shown.foreground, front) & self.near(shown.background, back))
+                    && (same_glyph || (self.near(shown.foreground, back) && self.near(shown.background, front)))
             }
         }
     }
@@ -75,7 +78,7 @@ impl Pen {
     pub(super) const DEFAULT: Self = Self { foreground: Color::DEFAULT, background: Color::DEFAULT };
 
     /// The cheapest way to write `cell`. `ahead` are the cells that have to be written next.
-    #[inline]
+    #[inline(always)]
     pub(super) fn stroke<'a>(
         self,
         cell: &Cell,
@@ -83,7 +86,6 @@ impl Pen {
         ahead: impl Iterator<Item = &'a Cell> + Clone,
     ) -> Stroke {
         let (front, back) = (cell.foreground, cell.background);
-        let near = |held, wanted| tolerance.near(held, wanted);
         let inverse = match cell.kind {
             Kind::Text => return self.literal(cell, Tolerance::EXACT, ahead),
             Kind::Ink => return self.literal(cell, tolerance, ahead),
@@ -91,8 +93,8 @@ impl Pen {
             Kind::Block { inverse } => inverse,
         };
         let Self { foreground, background } = self;
-        let [front_in_front, front_behind] = [near(foreground, front), near(background, front)];
-        let [back_in_front, back_behind] = [near(foreground, back), near(background, back)];
+        let [front_in_front, front_behind] = [tolerance.near(foreground, front), tolerance.near(background, front)];
+        let [back_in_front, back_behind] = [tolerance.near(foreground, back), tolerance.near(background, back)];
         let solid = |pen, glyph, color| Stroke {
             pen,
             glyph,
@@ -108,7 +110,8 @@ impl Pen {
             glyph: inverse,
             shown: Cell { foreground: background, background: foreground, ..*cell },
         };
-        let fresh = |colors, other| tolerance.serving(colors, other, ahead.clone());
+        let serving = |colors, other| tolerance.serving(colors, other, ahead.clone());
+        let fresh = |colors: [Color; 2], other| if tolerance == Tolerance::EXACT { colors[0] } else { serving(colors, other) };
         if front_behind && back_behind {
             solid(self, ' ', background)
         } else if front_in_front && back_in_front {
@@ -117,7 +120,7 @@ impl Pen {
             upright(foreground, background)
         } else if front_behind && back_in_front {
             inverted(foreground, background)
-        } else if near(front, back) && front.index() == back.index() {
+        } else if tolerance.near(front, back) && front.index() == back.index() {
             let background = fresh([front, back], foreground);
             solid(Self { foreground, background }, ' ', background)
         } else if front_in_front {
@@ -135,6 +138,7 @@ impl Pen {
     }
 
     /// The cell's own glyph, in the pen's colours where they will do.
+    #[inline(always)]
     fn literal<'a>(self, cell: &Cell, tolerance: Tolerance, ahead: impl Iterator<Item = &'a Cell>) -> Stroke {
         let mut pen = self;
         if !tolerance.near(pen.background, cell.background) {
@@ -154,34 +158,29 @@ impl Pen {
 impl Tolerance {
     /// A colour near both `colors` and near as many as can be of the colours ahead that the pen's
     /// `other` colour does not serve: their mean, held within the tolerance of each.
-    #[inline]
+    #[inline(always)]
     fn serving<'a>(self, colors: [Color; 2], other: Color, ahead: impl Iterator<Item = &'a Cell>) -> Color {
-        let direct =
-            |color: Color| color.to_rgb().filter(|_| color.index().is_none()).map(|rgb| rgb.map(i32::from));
-        let (Some(first), Some(second), 1..) = (direct(colors[0]), direct(colors[1]), self.0) else {
+        let direct = |color: Color| color.direct().map(|[r, g, b]| Vec3A::new(r.into(), g.into(), b.into()));
+        let (1.., Some(first), Some(second)) = (self.0, direct(colors[0]), direct(colors[1])) else {
             return colors[0];
         };
-        let (first, second, reach) = (IVec3::from(first), IVec3::from(second), i32::from(self.0));
-        let (mut low, mut high, mut sum, mut count) =
-            (first.min(second), first.max(second), first + second, 2);
-        'cells: for cell in ahead {
-            let mut served = 0;
+        let reach = Vec3A::splat(self.0.into());
+        let (mut low, mut high, mut sum, mut count) = (first.min(second), first.max(second), first + second, 2.0);
+        for cell in ahead {
+            let mut is_served = true;
             for color in [cell.foreground, cell.background] {
-                let next = direct(color).map(IVec3::from);
-                match next.filter(|&next| (high.max(next) - low.min(next)).max_element() <= 2 * reach) {
-                    _ if self.near(other, color) => served += 1,
-                    Some(next) => {
-                        (low, high, sum, count) = (low.min(next), high.max(next), sum + next, count + 1);
-                        served += 1;
-                    }
-                    None => {}
+                let fits = |next: &Vec3A| (high.max(*next) - low.min(*next)).cmple(2.0 * reach).all();
+                match direct(color).filter(fits) {
+                    _ if self.near(other, color) => {}
+                    Some(next) => (low, high, sum, count) = (low.min(next), high.max(next), sum + next, count + 1.0),
+                    None => is_served = false,
                 }
             }
-            if served < 2 {
-                break 'cells;
+            if !is_served {
+                break;
             }
         }
-        let mean = (sum.as_vec3() / count as f32 + 0.5).as_ivec3();
-        Color::rgb(mean.max(high - reach).min(low + reach).to_array().map(|channel| channel as u8))
+        let mean = (sum / count).max(high - reach).min(low + reach) + 0.5;
+        Color::rgb([mean.x as u8, mean.y as u8, mean.z as u8])
     }
 }
