@@ -48,7 +48,8 @@ pub(super) fn opaque_halves(band: &[[u8; 4]], width: usize, cells: &mut [Cell]) 
 
 #[inline]
 fn two_colored([glyph, inverse]: [char; 2], foreground: Color, background: Color) -> Cell {
-    let (glyph, kind) = if foreground == background { (' ', Kind::Solid) } else { (glyph, Kind::Block { inverse }) };
+    let (glyph, kind) =
+        if foreground == background { (' ', Kind::Solid) } else { (glyph, Kind::Block { inverse }) };
     Cell { glyph, foreground, background, kind }
 }
 

@@ -8,7 +8,8 @@ pub(super) fn cell(pixels: [[u8; 4]; 8], format: &Format, x: usize, y: usize) ->
     let ink = Ink::of(&pixels, format);
     let dithered = || {
         let threshold = |dot: usize| dither_threshold(2 * x + dot % 2, 4 * y + dot / 2);
-        ink::pattern::<8>(std::array::from_fn(|dot| ink.amounts[dot].powi(2) > threshold(dot)))
+        let density = |ink: f32| ink * (0.4 + 0.6 * ink);
+        ink::pattern::<8>(std::array::from_fn(|dot| density(ink.amounts[dot]) > threshold(dot)))
     };
     match ink.edge().unwrap_or_else(dithered) {
         0 => Cell::BLANK,

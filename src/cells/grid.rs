@@ -39,7 +39,9 @@ impl Cell {
     /// Whether the glyph and both colours are the same.
     #[inline]
     pub(crate) fn looks_like(&self, other: &Self) -> bool {
-        (self.glyph == other.glyph) & (self.foreground == other.foreground) & (self.background == other.background)
+        (self.glyph == other.glyph)
+            & (self.foreground == other.foreground)
+            & (self.background == other.background)
     }
 
     /// A glyph on the terminal's own background.
@@ -108,7 +110,8 @@ impl Grid {
                     let column = x * ACROSS + dot % ACROSS;
                     band.get(dot / ACROSS * width + column).filter(|_| column < width)
                 };
-                *cell = choose(std::array::from_fn(|dot| pixel(dot).copied().unwrap_or_default()), &format, x, y);
+                *cell =
+                    choose(std::array::from_fn(|dot| pixel(dot).copied().unwrap_or_default()), &format, x, y);
             }
         };
         let columns = self.columns.max(1);

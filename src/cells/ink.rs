@@ -20,7 +20,8 @@ impl<const N: usize> Ink<N> {
         // A lit surface is seldom black or white, so its usual range is stretched. Whatever is
         // covered gets some ink, or it would lose its outline.
         let (blank, full) = if is_light(format) { (0.95, 0.2) } else { (0.08, 0.85) };
-        let (stretch, mut ink) = (f32::recip(full - blank), Self { amounts: [0.0; N], least: 1.0, most: 0.0 });
+        let (stretch, mut ink) =
+            (f32::recip(full - blank), Self { amounts: [0.0; N], least: 1.0, most: 0.0 });
         for (amount, &[red, green, blue, alpha]) in ink.amounts.iter_mut().zip(pixels) {
             let tone = (luma([red, green, blue]) - blank) * stretch;
             *amount = tone.clamp(0.08, 1.0) * f32::from(alpha) * (1.0 / 255.0);

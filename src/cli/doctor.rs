@@ -98,7 +98,7 @@ fn ramps(terminal: &Capabilities, out: &mut Vec<u8>) -> io::Result<()> {
     Ok(())
 }
 
-/// A ring in each mode that the terminal can show. It is round if the cell's size is right.
+/// A ring in each mode that the terminal can show.
 fn samples(terminal: &Capabilities, out: &mut Vec<u8>) -> io::Result<()> {
     let model = Model::new(builtin::open(builtin::NAMES[0]).expect("it is one of the names").scene);
     let settings = Settings { background: Background::None, aa: 3, ..Settings::default() };

@@ -9,8 +9,8 @@ use super::options::Showing;
 use super::output::Output;
 use super::usage;
 use super::view::{Reading, warn};
-use crate::app::session::{self, Waker};
-use crate::app::viewer::{Exhibit, Reel, Setup, Task};
+use crate::app::session::{self, Task, Waker};
+use crate::app::viewer::{Exhibit, Reel, Setup};
 use crate::app::walk::{Game, Start, Tour, Walker, World};
 
 /// The vertical field of view in a model. The viewer's is too narrow to find one's way with.
@@ -59,6 +59,8 @@ fn play(args: &Args, world: World, mut setup: Setup) -> Result<()> {
     if setup.guides.axes || setup.guides.bounds || setup.up.is_some() || setup.clip.is_some() {
         return Err(usage("--axes, --bounds, --up and --animation are for a model, not for rooms"));
     }
+    // The light of a room is painted in its pictures.
+    (setup.settings.occlusion, setup.settings.shadows, setup.settings.ground) = (false, false, false);
     let is_interactive = args.output.is_interactive();
     let seed = args.seed.unwrap_or(if is_interactive { fastrand::u64(..1_000_000) } else { 0 });
     let seconds = setup.time.unwrap_or(0.0);

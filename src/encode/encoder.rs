@@ -92,13 +92,17 @@ impl Encoder {
                 _ => escapes::move_to(out, column, row),
             }
 
-            let stroke =
-                self.pen.stroke(cell, tolerance.at(cell, &wanted[0]), rest.iter().take(LOOKAHEAD).map(|&next| &wanted[next]));
+            let stroke = self.pen.stroke(
+                cell,
+                tolerance.at(cell, &wanted[0]),
+                rest.iter().take(LOOKAHEAD).map(|&next| &wanted[next]),
+            );
             self.pen.change_to(stroke.pen, out);
             // Terminals disagree on the width of rarer characters, so text does not lean on it.
             let is_sure = cell.kind != Kind::Text || cell.glyph.is_ascii() || cell.glyph == '─';
             let continues = |(step, &next): (usize, &usize)| {
-                next == column + 1 + step && tolerance.at(&wanted[next], &wanted[0]).accepts(&stroke.shown, &wanted[next])
+                next == column + 1 + step
+                    && tolerance.at(&wanted[next], &wanted[0]).accepts(&stroke.shown, &wanted[next])
             };
             let run = 1 + if is_sure {
                 rest.iter().enumerate().take_while(|&next| continues(next)).count()
@@ -173,7 +177,11 @@ impl Pen {
     #[inline(always)]
     fn change_to(&mut self, next: Self, out: &mut Vec<u8>) {
         let changed = |held, wanted| (held != wanted).then_some(wanted);
-        escapes::colors(out, changed(self.foreground, next.foreground), changed(self.background, next.background));
+        escapes::colors(
+            out,
+            changed(self.foreground, next.foreground),
+            changed(self.background, next.background),
+        );
         *self = next;
     }
 }

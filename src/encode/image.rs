@@ -59,14 +59,24 @@ impl Patch {
             .fold(false, |changed, (kept, now)| changed | (std::mem::replace(kept, now) != now))
     }
 
+    /// The spans of a row of pixels that lie under text.
+    pub(super) fn holes(&self, y: usize) -> impl Iterator<Item = Range<usize>> {
+        let columns = self.columns.len();
+        let text = &self.text[y * self.rows.len() / self.height * columns..][..columns];
+        let edge = move |column: usize| column * self.width / columns;
+        (0..columns).filter(|&column| text[column]).map(move |column| edge(column)..edge(column + 1))
+    }
+
     /// Lays out the pixels as RGB, or as RGBA if any is not opaque, and returns the bytes in each.
-    /// Bits that the tolerance does not need are dropped, which helps compression.
+    /// Bits that the tolerance does not need are dropped, which helps compression. Holes let the
+    /// background of text show: kitty's own layer for that is drawn wrongly by some versions.
     pub(super) fn pack(&self, tolerance: u8, packed: &mut Vec<u8>) -> usize {
         let half_step = tolerance.checked_ilog2().map_or(0, |bits| 1_u8 << bits.min(6));
         let keep = !(2 * half_step).saturating_sub(1);
         let round =
             |[red, green, blue, _]: [u8; 4]| [red, green, blue].map(|channel| channel & keep | half_step);
-        let stride = if self.pixels.iter().fold(255, |all, pixel| all & pixel[3]) == 255 { 3 } else { 4 };
+        let is_opaque = self.pixels.iter().fold(255, |all, pixel| all & pixel[3]) == 255;
+        let stride = if is_opaque && !self.text.contains(&true) { 3 } else { 4 };
         packed.resize(self.pixels.len() * stride, 0);
         if stride == 3 {
             packed
@@ -79,6 +89,9 @@ impl Patch {
             for (out, &pixel) in packed.as_chunks_mut().0.iter_mut().zip(&self.pixels) {
                 let [red, green, blue] = round(pixel);
                 *out = [red, green, blue, pixel[3]];
+            }
+            for (y, row) in packed.as_chunks_mut::<4>().0.chunks_mut(self.width).enumerate() {
+                self.holes(y).flatten().for_each(|x| row[x][3] = 0);
             }
         }
         stride
@@ -116,8 +129,7 @@ struct Tile {
 impl Tile {
     fn prepare(&mut self, framebuffer: &Framebuffer, grid: &Grid, cells: [usize; 2], tolerance: u8) {
         let (format, patch, out) = (grid.format(), &mut self.patch, &mut self.bytes);
-        let text_matters = format.mode != Mode::Kitty || format.tmux;
-        let changed = patch.take_pixels(framebuffer, cells) | (text_matters && patch.take_text(grid));
+        let changed = patch.take_pixels(framebuffer, cells) | patch.take_text(grid);
         if !changed && self.shown.is_some_and(|shown| shown <= tolerance) {
             return;
         }

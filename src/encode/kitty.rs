@@ -12,9 +12,6 @@ use crate::cells::{Color, Format};
 /// Bytes that make 4096 in base64, the most that one command may carry.
 const CHUNK: usize = 3072;
 
-/// A layer so low that cells with a background colour cover the image.
-const UNDER_TEXT: i32 = i32::MIN / 2 - 1;
-
 /// The combining marks by which the protocol numbers rows and columns, as runs of code points.
 #[rustfmt::skip]
 const DIACRITICS: &[(u32, u32)] = &[
@@ -67,7 +64,7 @@ impl Kitty {
         } else {
             // Sending an id again would blank it meanwhile, so two take turns.
             let next = shown ^ 1;
-            self.transmit(patch, format_args!(",i={next},p=1,C=1,z={UNDER_TEXT}"), format, tolerance, out);
+            self.transmit(patch, format_args!(",i={next},p=1,C=1,z=-1"), format, tolerance, out);
             delete(shown, format, out);
         }
     }
@@ -101,8 +98,7 @@ impl Kitty {
         self.compressed.reserve(self.packed.len() + self.packed.len() / 4 + 128);
         let compressor = if tolerance == 0 { &mut self.quick } else { &mut self.thorough };
         compressor.reset();
-        let finished =
-            compressor.compress_vec(&self.packed, &mut self.compressed, FlushCompress::Finish);
+        let finished = compressor.compress_vec(&self.packed, &mut self.compressed, FlushCompress::Finish);
         finished.expect("there is room for data that does not compress");
         let Patch { width, height, .. } = patch;
         let (columns, rows) = (patch.columns.len(), patch.rows.len());

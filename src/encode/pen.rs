@@ -52,7 +52,8 @@ impl Tolerance {
             // Where two patterns differ, either colour may lie over either.
             _ => {
                 (self.near(shown.foreground, front) & self.near(shown.background, back))
-                    && (same_glyph || (self.near(shown.foreground, back) && self.near(shown.background, front)))
+                    && (same_glyph
+                        || (self.near(shown.foreground, back) && self.near(shown.background, front)))
             }
         }
     }
@@ -93,8 +94,10 @@ impl Pen {
             Kind::Block { inverse } => inverse,
         };
         let Self { foreground, background } = self;
-        let [front_in_front, front_behind] = [tolerance.near(foreground, front), tolerance.near(background, front)];
-        let [back_in_front, back_behind] = [tolerance.near(foreground, back), tolerance.near(background, back)];
+        let [front_in_front, front_behind] =
+            [tolerance.near(foreground, front), tolerance.near(background, front)];
+        let [back_in_front, back_behind] =
+            [tolerance.near(foreground, back), tolerance.near(background, back)];
         let solid = |pen, glyph, color| Stroke {
             pen,
             glyph,
@@ -111,7 +114,9 @@ impl Pen {
             shown: Cell { foreground: background, background: foreground, ..*cell },
         };
         let serving = |colors, other| tolerance.serving(colors, other, ahead.clone());
-        let fresh = |colors: [Color; 2], other| if tolerance == Tolerance::EXACT { colors[0] } else { serving(colors, other) };
+        let fresh = |colors: [Color; 2], other| {
+            if tolerance == Tolerance::EXACT { colors[0] } else { serving(colors, other) }
+        };
         if front_behind && back_behind {
             solid(self, ' ', background)
         } else if front_in_front && back_in_front {
@@ -165,14 +170,17 @@ impl Tolerance {
             return colors[0];
         };
         let reach = Vec3A::splat(self.0.into());
-        let (mut low, mut high, mut sum, mut count) = (first.min(second), first.max(second), first + second, 2.0);
+        let (mut low, mut high, mut sum, mut count) =
+            (first.min(second), first.max(second), first + second, 2.0);
         for cell in ahead {
             let mut is_served = true;
             for color in [cell.foreground, cell.background] {
                 let fits = |next: &Vec3A| (high.max(*next) - low.min(*next)).cmple(2.0 * reach).all();
                 match direct(color).filter(fits) {
                     _ if self.near(other, color) => {}
-                    Some(next) => (low, high, sum, count) = (low.min(next), high.max(next), sum + next, count + 1.0),
+                    Some(next) => {
+                        (low, high, sum, count) = (low.min(next), high.max(next), sum + next, count + 1.0)
+                    }
                     None => is_served = false,
                 }
             }

@@ -108,11 +108,7 @@ impl Sixel {
                 };
             }
             // Holes under the text keep it from flickering.
-            let columns = patch.columns.len();
-            let text = &patch.text[y * patch.rows.len() / patch.height * columns..][..columns];
-            for column in (0..columns).filter(|&column| text[column]) {
-                indexed[column * patch.width / columns..(column + 1) * patch.width / columns].fill(CLEAR);
-            }
+            patch.holes(y).for_each(|hole| indexed[hole].fill(CLEAR));
         }
         true
     }

@@ -33,14 +33,16 @@ impl Detail {
         let most_loss = most_tolerance.ln_1p();
         // An exact first frame takes some 8 bytes a cell, or 30 as an image. It should not take long.
         let excess = cells as f32 * if format.mode.is_image() { 30.0 } else { 8.0 } / (0.1 * rate);
-        let coarseness = ((excess / 2.0).sqrt() as usize).clamp(1, coarsest);
+        let saved_by_tolerance = if format.mode.is_image() { 2.0 } else { 5.0 };
+        let coarseness = ((excess / saved_by_tolerance).sqrt() as usize).clamp(1, coarsest);
         Self {
             loss: (2.0 * excess.ln()).clamp(0.0, most_loss),
             most_loss,
             coarseness,
             coarsest,
             fixed,
-            age: HOLD,
+            // The first frame fills the screen, and its size says little about the next.
+            age: 0,
         }
     }
 
@@ -73,8 +75,8 @@ impl Detail {
             let wanted = (self.coarseness as f32 * excess.sqrt()) as usize;
             (self.coarseness, self.age) = (wanted.clamp(self.coarseness + 1, self.coarsest), 0);
         } else if self.coarseness > 1
-            && self.loss < 0.62 * self.most_loss
-            && (self.age > HOLD || excess < 0.3)
+            && self.loss < 0.7 * self.most_loss
+            && (self.age > HOLD || excess < 0.3 || self.loss < 0.4 * self.most_loss)
         {
             (self.coarseness, self.loss) =
                 (self.coarseness - self.coarseness.div_ceil(4), 0.85 * self.most_loss);

@@ -42,9 +42,8 @@ pub struct Link {
     in_flight: VecDeque<Query>,
     last_reply: Instant,
     last_query: Instant,
-    last_ping: Instant,
-    /// Whether the last reply was later than the round trip and the queue explain.
-    late: bool,
+    /// The highest rate since the round trip was last timed.
+    peak_rate: f32,
     /// When the frames sent so far should have left.
     free_at: Instant,
 }
@@ -60,8 +59,7 @@ impl Link {
             in_flight: VecDeque::with_capacity(2 * MOST_IN_FLIGHT),
             last_reply: now,
             last_query: now,
-            last_ping: now,
-            late: false,
+            peak_rate: 0.0,
             free_at: now,
         }
     }
@@ -105,7 +103,7 @@ impl Link {
         self.in_flight.push_back(Query::Position { sent: now, bytes });
         self.last_query = now;
         if bytes == 0 {
-            self.last_ping = now;
+            self.peak_rate = self.rate(now);
         }
     }
 
@@ -124,17 +122,17 @@ impl Link {
         let latency = now.saturating_duration_since(sent);
         let round_trip = match self.round_trip {
             // A bare query on an idle link shows that the way has become longer.
-            Some(known) if bytes == 0 && latency > known && latency < SILENCE => (known + latency) / 2,
+            Some(_) if bytes == 0 && latency < SILENCE => latency,
             known => known.unwrap_or(latency).min(latency),
         };
         self.round_trip = Some(round_trip);
-        self.late = latency > round_trip + QUEUE;
         if bytes >= MEASURABLE {
             // The frame had the link from its own start or from the end of the one before.
             let took = now.saturating_duration_since(self.last_reply.max(sent + round_trip));
             // A stall says little about the rate after it.
             let took = took.min(4 * self.time_for(bytes, now) + 5 * QUEUE).as_secs_f32().max(1e-5);
             self.carried = (0.8 * self.carried.0 + bytes as f32, 0.8 * self.carried.1 + took);
+            self.peak_rate = self.peak_rate.max(self.rate(now));
         }
         self.last_reply = now;
     }
@@ -155,12 +153,18 @@ impl Link {
         let window = round_trip + QUEUE;
         let overdue = now > self.last_reply.max(sent + round_trip) + self.time_for(bytes, now) + QUEUE;
         let full = self.backlog(now) > window || self.in_flight.len() >= MOST_IN_FLIGHT;
-        (!overdue && !full).then_some(self.free_at)
+        (!overdue && !full && !self.doubts_round_trip(now)).then_some(self.free_at)
+    }
+
+    /// A way that has become longer looks like one that has become slower. Only a bare query on an
+    /// empty link tells them apart, so after a steep fall the link is left to empty.
+    fn doubts_round_trip(&self, now: Instant) -> bool {
+        self.round_trip.is_some() && self.rate(now) < self.peak_rate / 3.0
     }
 
     /// Whether a bare query should go before the next frame, to time the round trip afresh.
     pub fn wants_ping(&self, now: Instant) -> bool {
-        self.late && self.in_flight.is_empty() && now > self.last_ping + SILENCE / 4
+        self.doubts_round_trip(now) && self.in_flight.is_empty()
     }
 
     /// When to ask for the attributes, in case the replies that are awaited were lost.

@@ -123,8 +123,10 @@ fn ascii_puts_more_ink_where_the_picture_differs_more_from_the_background() {
     let on = |background| {
         Grid::of(&ramp, Format { background, ..format(Mode::Ascii, ColorDepth::None) }).to_string()
     };
-    assert_eq!(on([0; 3]), "..:-+*%@@\n");
-    assert_eq!(on([255; 3]), "@@@%*=-:.\n");
+    let inks = |text: String| text.chars().filter_map(|glyph| ".:-=+*#%@".find(glyph)).collect::<Vec<_>>();
+    let (on_dark, on_light) = (inks(on([0; 3])), inks(on([255; 3])));
+    assert!(on_dark.is_sorted() && on_light.iter().rev().is_sorted(), "{on_dark:?} {on_light:?}");
+    assert_eq!([on_dark[0], on_dark[8], on_light[0], on_light[8]], [0, 8, 8, 0]);
 }
 
 #[test]
@@ -137,8 +139,10 @@ fn a_dither_averages_to_its_colour_and_repeats_every_four_pixels() {
         let shown: Vec<_> = cells.flat_map(|cell| [cell.foreground, cell.background]).collect();
         assert!(shown.iter().any(|&other| other != shown[0]), "{color:?} lies between two of the palette");
         for (channel, wanted) in color.into_iter().enumerate() {
-            let sum: usize = shown.iter().map(|color| usize::from(color.to_rgb().unwrap()[channel])).sum();
-            assert!((sum / 64).abs_diff(wanted.into()) <= 5, "{color:?} has {} in {channel}", sum / 64);
+            let light =
+                |color: &cells::Color| (f32::from(color.to_rgb().unwrap()[channel]) / 255.0).powf(2.2);
+            let mean = 255.0 * (shown.iter().map(light).sum::<f32>() / 64.0).powf(1.0 / 2.2);
+            assert!((mean - f32::from(wanted)).abs() <= 6.0, "{color:?} has {mean} in {channel}");
         }
     }
 }

@@ -146,7 +146,11 @@ fn kitty_in_tmux_is_passed_through_and_placed_by_placeholders() {
     let text = String::from_utf8_lossy(bytes).into_owned();
     let (_, wrapped) = text.split_once("\x1bPtmux;").unwrap();
     assert!(wrapped.contains(",i=224,p=1,U=1"));
-    assert_eq!(difference(&pixels, &decode(wrapped.replace("\x1b\x1b", "\x1b").as_bytes())[0].1, 0), 0);
+    let under_text = |x| if (8..16).contains(&x) { 0 } else { 255 };
+    let holed = picture(32, 16, |x, y| {
+        std::array::from_fn(|at| if at == 3 { under_text(x) } else { pixels.pixel(x, y)[at] })
+    });
+    assert_eq!(difference(&holed, &decode(wrapped.replace("\x1b\x1b", "\x1b").as_bytes())[0].1, 0), 0);
     assert!(text.contains(
         "\x1b[38;5;224;49m\u{10eeee}\u{305}\u{305}\x1b[C\u{10eeee}\u{305}\u{30e}\u{10eeee}\x1b[0m"
     ));

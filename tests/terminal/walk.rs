@@ -76,11 +76,11 @@ fn a_print_depends_on_the_seed_and_the_time_alone() {
         command.args(["walk", "--night", "2", "--room", "3"]).args(options.split(' ')).env_clear();
         command.assert().success().get_output().stdout.clone()
     };
-    let first = print("--seed 4 --time 1");
+    let first = print("--seed 4 --time 5");
     assert!(String::from_utf8_lossy(&first).contains("Noon, With Door"));
     assert!(
-        first == print("--seed 4 --time 1")
-            && first != print("--seed 5 --time 1")
-            && first != print("--seed 4 --time 2")
+        first == print("--seed 4 --time 5")
+            && first != print("--seed 5 --time 5")
+            && first != print("--seed 4 --time 6")
     );
 }

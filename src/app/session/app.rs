@@ -7,7 +7,7 @@ use crossterm::event::Event;
 use glam::Vec2;
 
 use crate::cells::{Format, Grid};
-use crate::render::{Camera, Model, Renderer, Settings, Stats};
+use crate::render::{Camera, Model, Settings, Stats};
 
 /// A state machine that the loop feeds with input and time, and draws.
 pub trait App {
@@ -25,11 +25,6 @@ pub trait App {
 
     /// Writes the status line and any other text over the picture.
     fn annotate(&mut self, grid: &mut Grid, figures: &Figures);
-
-    /// The rows at the bottom that the picture leaves free.
-    fn status_rows(&self) -> usize {
-        1
-    }
 }
 
 /// What the loop should do after an event.
@@ -91,9 +86,7 @@ pub struct Shot<'a> {
 }
 
 /// The screen that an event happened on.
-pub struct Context<'a> {
-    /// The renderer of the last frame, for [`Renderer::pick`].
-    pub renderer: &'a Renderer,
+pub struct Context {
     /// The picture's columns and rows.
     pub cells: [usize; 2],
     /// Its width over its height on the screen.
@@ -102,7 +95,7 @@ pub struct Context<'a> {
     pub key_releases: bool,
 }
 
-impl Context<'_> {
+impl Context {
     /// The middle of a cell, on a picture that runs from 0 to 1.
     pub fn position(&self, column: u16, row: u16) -> Vec2 {
         let [columns, rows] = self.cells.map(|count| count.max(1) as f32);

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::Event;
 
-use super::darkroom::Darkroom;
 use super::meter::Meter;
-use super::{Activity, App, Flow, Quality, Studio, Waker};
+use super::plate::Plate;
+use super::{Activity, App, Flow, Quality, Studio, Task, Waker};
 use crate::cells::{ColorDepth, Mode};
 use crate::terminal::{Detail, Happening, Terminal};
 
@@ -38,9 +38,8 @@ pub struct Options {
 ///
 /// Standard input is taken over too: read a piped model to its end first.
 pub fn run(app: &mut impl App, options: Options, waker: &Waker) -> io::Result<()> {
-    let darkroom = Darkroom::new(waker)?;
     let terminal = Terminal::open(waker, options.key_releases)?;
-    let (studio, detail) = set_up(app, &terminal, &options, options.mode);
+    let (studio, detail) = set_up(&terminal, &options, options.mode);
     let now = Instant::now();
     let mut session = Session {
         app,
@@ -49,7 +48,11 @@ pub fn run(app: &mut impl App, options: Options, waker: &Waker) -> io::Result<()
         interval: Duration::from_secs(1).checked_div(options.fps.unwrap_or(60)).unwrap_or_default(),
         terminal,
         studio,
-        darkroom,
+        spare: Plate::default(),
+        developing: None,
+        awaited: None,
+        drawn_elsewhere: None,
+        waker,
         detail,
         meter: Meter::default(),
         activity: Activity::Resting,
@@ -64,10 +67,10 @@ pub fn run(app: &mut impl App, options: Options, waker: &Waker) -> io::Result<()
 }
 
 /// The studio for the terminal as it is now, and a first guess at the detail that the link allows.
-fn set_up(app: &impl App, terminal: &Terminal, options: &Options, mode: Option<Mode>) -> (Studio, Detail) {
+fn set_up(terminal: &Terminal, options: &Options, mode: Option<Mode>) -> (Studio, Detail) {
     let format = terminal.capabilities.format(mode, options.depth);
     let [columns, rows] = terminal.capabilities.size.unwrap_or([80, 24]);
-    let mut studio = Studio::with_status_rows(format, columns, rows, app.status_rows());
+    let mut studio = Studio::new(format, columns, rows);
     (studio.aa, studio.key_releases) = (options.aa, terminal.reports_releases());
     (studio, Detail::new(&format, columns * rows, terminal.link.rate(Instant::now()), options.tolerance))
 }
@@ -77,9 +80,9 @@ fn set_up(app: &impl App, terminal: &Terminal, options: &Options, mode: Option<M
 enum Picture {
     /// It shows an earlier state.
     Stale,
-    /// It is a moving frame.
+    /// It is a moving frame, or one is on its way.
     Draft,
-    /// It is that, and the darkroom is drawing a better one.
+    /// It is that, and a better one is being drawn.
     Developing,
     /// It is the picture at rest.
     Final,
@@ -93,7 +96,14 @@ struct Session<'a, A> {
     interval: Duration,
     terminal: Terminal,
     studio: Studio,
-    darkroom: Darkroom,
+    /// What other threads draw on, and their work.
+    spare: Plate,
+    developing: Option<Task<Plate>>,
+    /// What they are drawing, unless that is for a screen that has since been reset.
+    awaited: Option<Quality>,
+    /// Their time for a moving frame that has not been sent.
+    drawn_elsewhere: Option<Duration>,
+    waker: &'a Waker,
     detail: Detail,
     meter: Meter,
     activity: Activity,
@@ -170,8 +180,9 @@ impl<A: App> Session<'_, A> {
     /// Starts afresh on a screen whose contents are unknown.
     fn reset(&mut self) -> io::Result<()> {
         let figures = self.studio.figures;
-        (self.studio, self.detail) = set_up(self.app, &self.terminal, &self.options, self.mode);
+        (self.studio, self.detail) = set_up(&self.terminal, &self.options, self.mode);
         (self.studio.figures, self.picture, self.changed) = (figures, Picture::Stale, Instant::now());
+        (self.awaited, self.drawn_elsewhere) = (None, None);
         self.announce_size();
         let cleanup = std::mem::replace(&mut self.terminal.cleanup, self.studio.screen.cleanup());
         if cleanup.is_empty() { Ok(()) } else { self.terminal.present(&cleanup) }
@@ -182,27 +193,54 @@ impl<A: App> Session<'_, A> {
         self.app.input(&Event::Resize(grid.columns() as u16, grid.rows() as u16), &self.studio.context());
     }
 
-    /// Takes a finished picture from the darkroom, or gives it one to draw.
+    /// Takes a picture that other threads have finished, and starts on the one at rest when it is due.
     fn settle(&mut self) {
-        if let Some((plate, stats)) = self.darkroom.finished()
-            && self.picture == Picture::Developing
-        {
-            self.studio.exchange(plate);
-            self.studio.figures.stats = stats;
-            self.meter.rest(&mut self.studio.figures);
-            (self.picture, self.unsent) = (Picture::Final, true);
+        if let Some(plate) = Task::finish(&mut self.developing) {
+            let time = plate.time;
+            (self.spare, self.unsent) = (plate, true);
+            match self.awaited.take() {
+                Some(Quality::Moving) => {
+                    self.studio.exchange(&mut self.spare, Quality::Moving);
+                    self.drawn_elsewhere = Some(time);
+                }
+                Some(Quality::AtRest) if self.picture == Picture::Developing => {
+                    self.studio.exchange(&mut self.spare, Quality::AtRest);
+                    self.meter.rest(&mut self.studio.figures);
+                    (self.picture, self.drawn_elsewhere) = (Picture::Final, None);
+                }
+                _ => {}
+            }
         }
-        if self.settle_at().is_some_and(|at| at <= Instant::now())
-            && let Some(plate) = self.darkroom.spare.take()
-        {
-            self.darkroom.develop(self.studio.exposure(self.app, plate));
+        if self.settle_at().is_some_and(|at| at <= Instant::now()) {
+            self.develop(Quality::AtRest);
             self.picture = Picture::Developing;
         }
     }
 
+    fn develop(&mut self, quality: Quality) {
+        let plate = std::mem::take(&mut self.spare);
+        self.developing = Some(self.studio.develop(self.app, quality, plate, self.waker));
+        self.awaited = Some(quality);
+    }
+
+    /// Brings a stale picture up to date, or starts to. If the studio has a new one, it returns the
+    /// time that other threads have spent on that.
+    fn draft(&mut self) -> Option<Duration> {
+        if self.picture == Picture::Stale && self.awaited != Some(Quality::Moving) {
+            self.studio.coarseness = self.detail.coarseness();
+            if self.studio.draw_if_quick(self.app) {
+                (self.picture, self.drawn_elsewhere) = (Picture::Draft, Some(Duration::ZERO));
+            } else if self.developing.is_none() {
+                self.develop(Quality::Moving);
+                self.picture = Picture::Draft;
+            }
+        }
+        self.drawn_elsewhere.take()
+    }
+
     fn settle_at(&self) -> Option<Instant> {
         let is_due = self.picture == Picture::Draft && self.activity != Activity::Moving;
-        (is_due && self.darkroom.spare.is_some()).then(|| self.changed + SETTLE_AFTER)
+        (is_due && self.developing.is_none()).then(|| self.changed + SETTLE_AFTER)
     }
 
     /// When the next frame goes, unless none is wanted or a reply has to come first.
@@ -226,26 +264,24 @@ impl<A: App> Session<'_, A> {
         let start = Instant::now();
         let budget =
             Detail::budget(self.terminal.link.rate(start), self.interval.max(self.studio.figures.frame_time));
-        let is_moving = self.picture == Picture::Stale;
+        let draft = self.draft();
         // A frame goes whole if it can, but no piece may hold up the answer to a key for long. The
         // picture at rest thus crosses a slow link in several.
         let screen = &mut self.studio.screen;
-        screen.limit = if is_moving { 4 * budget } else { budget }.max(self.terminal.link.burst(start));
+        screen.limit = if draft.is_some() { 4 * budget } else { budget }.max(self.terminal.link.burst(start));
         if self.picture == Picture::Final {
             screen.tolerance = 0;
-        } else if is_moving {
-            (screen.tolerance, self.studio.coarseness) = (self.detail.tolerance(), self.detail.coarseness());
-            self.studio.draw(self.app, Quality::Moving);
-            self.picture = Picture::Draft;
+        } else if draft.is_some() {
+            screen.tolerance = self.detail.tolerance();
         }
         let bytes = self.studio.encode(self.app);
         let (length, work) = (bytes.len(), start.elapsed());
         if length > 0 {
             self.terminal.present(bytes)?;
         }
-        if is_moving {
+        if let Some(elsewhere) = draft {
             self.detail.adapt(length, budget);
-            self.meter.count(start, work, length, &mut self.studio.figures);
+            self.meter.count(start, work + elsewhere, length, &mut self.studio.figures);
         }
         self.unsent = !self.studio.screen.is_complete();
         // Keeping to the beat makes up for waking late, but a pause earns no burst of frames.

@@ -1,18 +1,23 @@
 //! A program's frames, off screen: from its shot to terminal bytes.
 
-use super::darkroom::{Exposure, Plate};
-use super::{App, Context, Figures, Quality, Shot, Stage};
-use crate::cells::{self, Format, Grid};
+use std::time::Duration;
+
+use super::plate::Plate;
+use super::{App, Context, Figures, Quality, Stage, Task, Waker};
+use crate::cells::{Format, Grid};
 use crate::encode::Screen;
-use crate::render::{Background, Renderer, Settings};
+use crate::render::Renderer;
 
 /// The most pixels in a moving image. Beyond it, drawing and compressing them takes too long.
 const MOVING_PIXELS: usize = 700_000;
 
-/// The most samples that anti-aliasing may ask for unbidden, at rest.
-const RESTING_SAMPLES: usize = 6_000_000;
+/// A moving frame that takes longer is followed by one on other threads.
+const SLOW: Duration = Duration::from_millis(50);
 
-/// Turns a program's state into bytes. The loop uses it, and so can a test or a benchmark.
+/// Until a frame of it has been timed, a model with more vertices is taken to be slow.
+const MANY_VERTICES: usize = 1_000_000;
+
+/// Turns a program's state into bytes. It needs no terminal.
 pub struct Studio {
     /// What the terminal shows.
     pub screen: Screen,
@@ -26,16 +31,15 @@ pub struct Studio {
     pub key_releases: bool,
     picture_rows: usize,
     plate: Plate,
+    /// Of the model last drawn, by which another is noticed.
+    vertices: usize,
+    is_slow: bool,
 }
 
 impl Studio {
     /// For a screen of this size, with one row for the status line.
     pub fn new(format: Format, columns: usize, rows: usize) -> Self {
-        Self::with_status_rows(format, columns, rows, 1)
-    }
-
-    pub(super) fn with_status_rows(format: Format, columns: usize, rows: usize, status_rows: usize) -> Self {
-        let picture_rows = rows.saturating_sub(status_rows).max(1).min(rows);
+        let picture_rows = rows.saturating_sub(1).max(1).min(rows);
         Self {
             screen: Screen::with_picture_rows(format, columns, rows, picture_rows),
             figures: Figures::default(),
@@ -44,18 +48,15 @@ impl Studio {
             key_releases: false,
             picture_rows,
             plate: Plate::default(),
+            vertices: 0,
+            is_slow: false,
         }
     }
 
     /// What goes with an event.
-    pub fn context(&self) -> Context<'_> {
+    pub fn context(&self) -> Context {
         let cells = [self.grid().columns(), self.picture_rows];
-        Context {
-            renderer: &self.plate.renderer,
-            cells,
-            aspect: self.aspect(),
-            key_releases: self.key_releases,
-        }
+        Context { cells, aspect: self.aspect(), key_releases: self.key_releases }
     }
 
     /// The cells of the last frame.
@@ -63,37 +64,56 @@ impl Studio {
         self.screen.grid()
     }
 
-    /// Draws a frame with its text, and returns the bytes that show it.
-    pub fn frame(&mut self, app: &mut impl App, quality: Quality) -> &[u8] {
-        self.draw(app, quality);
-        self.encode(app)
+    /// Draws a moving frame, unless that would hold up the keys, and says whether it has.
+    pub fn draw_if_quick(&mut self, app: &mut impl App) -> bool {
+        let stage = self.stage(Quality::Moving);
+        let shot = app.shot(&stage);
+        let vertices = shot.as_ref().map_or(0, |shot| {
+            let scene = shot.model.scene();
+            scene.instances.iter().map(|instance| scene.meshes[instance.mesh].positions.len()).sum()
+        });
+        if std::mem::replace(&mut self.vertices, vertices) != vertices {
+            self.is_slow = vertices > MANY_VERTICES;
+        }
+        if self.is_slow {
+            return false;
+        }
+        self.plate.prepare(&stage, shot.as_ref(), self.aa, self.coarseness);
+        self.plate.expose(shot.map(|shot| (shot.model, shot.camera)));
+        (self.figures.stats, self.is_slow) = (self.plate.stats, self.plate.time > SLOW);
+        true
     }
 
-    pub(super) fn draw(&mut self, app: &mut impl App, quality: Quality) {
+    /// Draws on a spare plate, on other threads. With every triangle of a huge model that can take
+    /// seconds, and keys must answer meanwhile.
+    pub(super) fn develop(
+        &self,
+        app: &mut impl App,
+        quality: Quality,
+        mut plate: Plate,
+        waker: &Waker,
+    ) -> Task<Plate> {
         let stage = self.stage(quality);
         let shot = app.shot(&stage);
-        self.plate.prepare(&stage, shot.as_ref(), self.aa);
-        self.figures.stats = self.plate.expose(shot.map(|shot| (shot.model, shot.camera)));
-        if quality == Quality::Moving && !stage.format.mode.is_image() {
-            cells::coarsen(&mut self.plate.framebuffer, &stage.format, self.coarseness);
-        }
-    }
-
-    /// All that another thread needs to draw the picture at rest on a spare plate.
-    pub(super) fn exposure(&self, app: &mut impl App, mut plate: Plate) -> Exposure {
-        let stage = self.stage(Quality::AtRest);
-        let shot = app.shot(&stage);
-        plate.prepare(&stage, shot.as_ref(), self.aa);
-        Exposure { plate, subject: shot.map(|shot| (shot.model.clone(), shot.camera)) }
+        plate.prepare(&stage, shot.as_ref(), self.aa, self.coarseness);
+        let subject = shot.map(|shot| (shot.model.clone(), shot.camera));
+        Task::spawn(waker, move || {
+            plate.expose(subject.as_ref().map(|(model, camera)| (model, *camera)));
+            plate
+        })
     }
 
     /// Takes a plate that was drawn elsewhere, and gives up its own.
-    pub(super) fn exchange(&mut self, plate: &mut Plate) {
+    pub(super) fn exchange(&mut self, plate: &mut Plate, quality: Quality) {
         std::mem::swap(&mut self.plate, plate);
+        self.figures.stats = self.plate.stats;
+        if quality == Quality::Moving {
+            self.is_slow = self.plate.time > SLOW;
+        }
     }
 
     /// The bytes that show the last picture under the program's present text.
-    pub(super) fn encode(&mut self, app: &mut impl App) -> &[u8] {
+    pub fn encode(&mut self, app: &mut impl App) -> &[u8] {
         self.screen.update_with_text(&self.plate.framebuffer, |grid| app.annotate(grid, &self.figures))
     }
 
@@ -115,29 +135,5 @@ impl Studio {
         }
         let pixels = [0, 1].map(|axis| cells[axis] * per_cell[axis].div_ceil(shrink));
         Stage { quality, aspect: self.aspect(), pixels, format }
-    }
-}
-
-impl Plate {
-    /// Sizes the framebuffer, and adds the loop's own choices to the shot's settings.
-    fn prepare(&mut self, stage: &Stage, shot: Option<&Shot>, aa: Option<usize>) {
-        let [width, height] = stage.pixels;
-        self.framebuffer.resize(width, height);
-        self.framebuffer.pixel_aspect = stage.aspect * height.max(1) as f32 / width.max(1) as f32;
-        let Some(Shot { settings, .. }) = shot else { return };
-        let mut marks = std::mem::take(&mut self.settings.marks);
-        marks.clone_from(&settings.marks);
-        let hides_gradient = settings.background == Background::Gradient && stage.format.wants_transparency();
-        self.settings = Settings {
-            aa: aa.unwrap_or(match stage.quality {
-                Quality::Moving if stage.format.mode.is_image() => 1,
-                Quality::Moving => 2,
-                Quality::AtRest => (RESTING_SAMPLES / (width * height).max(1)).isqrt().clamp(1, 4),
-            }),
-            level_of_detail: stage.quality == Quality::Moving,
-            background: if hides_gradient { Background::None } else { settings.background },
-            marks,
-            ..**settings
-        };
     }
 }

@@ -22,7 +22,6 @@ mod source;
 mod state;
 mod status;
 mod subject;
-mod task;
 #[cfg(test)]
 mod tests;
 mod viewpoint;
@@ -43,4 +42,3 @@ pub use viewpoint::Home;
 pub(super) use keys::LookAction;
 pub(super) use look::apply as restyle;
 pub(super) use status::{HINT, Status, hints, message, wrapped};
-pub(crate) use task::Task;

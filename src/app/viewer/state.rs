@@ -16,7 +16,7 @@ use super::panel::Panel;
 use super::playlist::{Arrival, Playlist};
 use super::status::{self, Status};
 use super::subject::Subject;
-use super::task::Task;
+use crate::app::session::Task;
 use crate::app::session::{Activity, App, Context, Figures, Flow, Shot, Stage, Waker};
 use crate::cells::{Grid, Style};
 use crate::render::Model;

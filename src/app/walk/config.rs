@@ -29,16 +29,20 @@ pub struct Sections {
 impl Sections {
     /// `file` names it in messages.
     pub fn parse(file: String, text: &str) -> Result<Self, String> {
-        // The parser would join a stray line to the next, and lose that.
+        // The parser refuses a comment after an entry, and joins a stray line to the next.
         let is_entry = |line: &&str| line.starts_with('[') || line.find('=').is_some_and(|at| at > 0);
-        let lines: Vec<_> = text.split(['\r', '\n']).map(str::trim).filter(is_entry).collect();
+        let lines: Vec<_> = text
+            .split(['\r', '\n'])
+            .filter_map(|line| line.split(';').next())
+            .map(str::trim)
+            .filter(is_entry)
+            .collect();
         let literal = ParseOption { enabled_quote: false, enabled_escape: false, ..ParseOption::default() };
         let ini = Ini::load_from_str_opt(&lines.join("\n"), literal);
         let mut values = HashMap::new();
         for (section, entries) in &ini.map_err(|error| format!("{file}: {}", error.msg))? {
             for (key, value) in entries {
                 let names = [section.unwrap_or_default(), key].map(|name| name.trim().to_uppercase());
-                let value = value.split([';', '#']).next().unwrap_or_default();
                 values.insert(names.into(), value.trim().trim_matches(['"', '\'']).trim().to_owned());
             }
         }

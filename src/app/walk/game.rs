@@ -157,7 +157,7 @@ impl Game {
         dimmed: bool,
     ) -> (&Model, Camera) {
         let dark = match self.passage {
-            _ if dimmed => 0.65,
+            _ if dimmed => 0.5,
             Passage::Inside(dark) | Passage::Leaving(dark) => dark as f32 / FADE as f32,
             Passage::NightOver => 1.0,
         };

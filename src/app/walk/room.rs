@@ -7,7 +7,7 @@ use super::config::Config;
 use super::pictures::{self, Picture};
 use super::wander;
 use super::world::Plan;
-use crate::color::linear_rgb;
+use crate::color::{linear_rgb, to_linear};
 use crate::render::Model;
 use crate::scene::{Alpha, Bounds, Facing, Fog, Lighting, Material, Mesh, Overlay, Scene, Texture, Wrap};
 
@@ -159,7 +159,8 @@ impl Room {
             interact.show(&mut self.model, aspect, Vec2::new(0.9, 0.3), Vec2::new(0.5, 0.97), opacity);
         }
         if let Some(veil) = self.model.overlays.last_mut() {
-            veil.opacity = darkness;
+            // It is laid on in linear light, where an even fade would seem to come all at the end.
+            veil.opacity = 1.0 - to_linear(1.0 - darkness);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
-use crate::app::session::Waker;
+use super::Waker;
 
 /// A result that is on its way. Dropping it discards the result.
 pub struct Task<T>(Receiver<thread::Result<T>>);
