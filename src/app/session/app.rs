@@ -25,6 +25,11 @@ pub trait App {
 
     /// Writes the status line and any other text over the picture.
     fn annotate(&mut self, grid: &mut Grid, figures: &Figures);
+
+    /// The samples along a pixel's side that a moving frame of so many pixels needs.
+    fn moving_aa(&self, _pixels: usize) -> usize {
+        2
+    }
 }
 
 /// What the loop should do after an event.

@@ -7,9 +7,6 @@ use crate::cells::{self, Format};
 use crate::framebuffer::Framebuffer;
 use crate::render::{Background, Camera, Model, Renderer, Settings, Stats};
 
-/// The most samples that anti-aliasing may ask for unbidden, at rest.
-const RESTING_SAMPLES: usize = 6_000_000;
-
 /// A renderer and the picture that it drew last.
 pub(super) struct Plate {
     renderer: Renderer,
@@ -38,13 +35,7 @@ impl Default for Plate {
 
 impl Plate {
     /// Sizes the framebuffer, and adds the loop's own choices to the shot's settings.
-    pub(super) fn prepare(
-        &mut self,
-        stage: &Stage,
-        shot: Option<&Shot>,
-        aa: Option<usize>,
-        coarseness: usize,
-    ) {
+    pub(super) fn prepare(&mut self, stage: &Stage, shot: Option<&Shot>, aa: usize, coarseness: usize) {
         // An image is made coarse by its size.
         let is_coarse = stage.quality == Quality::Moving && !stage.format.mode.is_image();
         (self.format, self.coarseness) = (stage.format, if is_coarse { coarseness } else { 1 });
@@ -56,11 +47,7 @@ impl Plate {
         marks.clone_from(&settings.marks);
         let hides_gradient = settings.background == Background::Gradient && stage.format.wants_transparency();
         self.settings = Settings {
-            aa: aa.unwrap_or(match stage.quality {
-                Quality::Moving if stage.format.mode.is_image() => 1,
-                Quality::Moving => 2,
-                Quality::AtRest => (RESTING_SAMPLES / (width * height).max(1)).isqrt().clamp(1, 4),
-            }),
+            aa,
             level_of_detail: stage.quality == Quality::Moving,
             background: if hides_gradient { Background::None } else { settings.background },
             marks,

@@ -11,6 +11,9 @@ use crate::render::Renderer;
 /// The most pixels in a moving image. Beyond it, drawing and compressing them takes too long.
 const MOVING_PIXELS: usize = 700_000;
 
+/// The most samples that anti-aliasing may ask for unbidden, at rest.
+const RESTING_SAMPLES: usize = 6_000_000;
+
 /// A moving frame that takes longer is followed by one on other threads.
 const SLOW: Duration = Duration::from_millis(50);
 
@@ -64,9 +67,18 @@ impl Studio {
         self.screen.grid()
     }
 
+    /// Draws a frame with its text, and returns the bytes that show it.
+    #[cfg(test)]
+    pub fn frame(&mut self, app: &mut impl App, quality: Quality) -> &[u8] {
+        let task = self.develop(app, quality, Plate::default(), &Waker::default());
+        self.exchange(&mut task.wait(Duration::MAX).unwrap(), quality);
+        self.encode(app)
+    }
+
     /// Draws a moving frame, unless that would hold up the keys, and says whether it has.
-    pub fn draw_if_quick(&mut self, app: &mut impl App) -> bool {
+    pub(super) fn draw_if_quick(&mut self, app: &mut impl App) -> bool {
         let stage = self.stage(Quality::Moving);
+        let aa = self.samples(app, &stage);
         let shot = app.shot(&stage);
         let vertices = shot.as_ref().map_or(0, |shot| {
             let scene = shot.model.scene();
@@ -78,7 +90,7 @@ impl Studio {
         if self.is_slow {
             return false;
         }
-        self.plate.prepare(&stage, shot.as_ref(), self.aa, self.coarseness);
+        self.plate.prepare(&stage, shot.as_ref(), aa, self.coarseness);
         self.plate.expose(shot.map(|shot| (shot.model, shot.camera)));
         (self.figures.stats, self.is_slow) = (self.plate.stats, self.plate.time > SLOW);
         true
@@ -94,8 +106,9 @@ impl Studio {
         waker: &Waker,
     ) -> Task<Plate> {
         let stage = self.stage(quality);
+        let aa = self.samples(app, &stage);
         let shot = app.shot(&stage);
-        plate.prepare(&stage, shot.as_ref(), self.aa, self.coarseness);
+        plate.prepare(&stage, shot.as_ref(), aa, self.coarseness);
         let subject = shot.map(|shot| (shot.model.clone(), shot.camera));
         Task::spawn(waker, move || {
             plate.expose(subject.as_ref().map(|(model, camera)| (model, *camera)));
@@ -113,8 +126,18 @@ impl Studio {
     }
 
     /// The bytes that show the last picture under the program's present text.
-    pub fn encode(&mut self, app: &mut impl App) -> &[u8] {
+    pub(super) fn encode(&mut self, app: &mut impl App) -> &[u8] {
         self.screen.update_with_text(&self.plate.framebuffer, |grid| app.annotate(grid, &self.figures))
+    }
+
+    /// Along a pixel's side.
+    fn samples(&self, app: &impl App, stage: &Stage) -> usize {
+        let pixels = (stage.pixels[0] * stage.pixels[1]).max(1);
+        self.aa.unwrap_or(match stage.quality {
+            Quality::Moving if stage.format.mode.is_image() => 1,
+            Quality::Moving => app.moving_aa(pixels),
+            Quality::AtRest => (RESTING_SAMPLES / pixels).isqrt().clamp(1, 4),
+        })
     }
 
     fn aspect(&self) -> f32 {

@@ -21,6 +21,8 @@ const STEP: Duration = Duration::from_nanos(1_000_000_000 / STEPS_PER_SECOND as 
 const LONGEST_WAIT: Duration = Duration::from_secs(3);
 /// Camera units a second. A model is 2 across.
 const FLYING_SPEED: f32 = 0.8;
+/// The samples that a moving frame of a room is given, if that is more than one a pixel.
+const ROOM_SAMPLES: usize = 48_000;
 
 enum Place {
     Rooms(Box<Game>, Settings),
@@ -253,6 +255,12 @@ impl App for Walker {
                 exhibit.shot(stage.aspect, stage.pixels[1])
             }
         })
+    }
+
+    fn moving_aa(&self, pixels: usize) -> usize {
+        // A room's edges are nearly all in its textures, which are filtered anyway. More samples
+        // only make those sharper, which matters where pixels are few.
+        self.game().map_or(2, |_| (ROOM_SAMPLES / pixels).isqrt().clamp(1, 3))
     }
 
     fn annotate(&mut self, grid: &mut Grid, figures: &Figures) {

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use crate::app::session::{Activity, App, Studio};
+use crate::app::session::{Activity, App, Quality, Studio};
 use crate::app::walk::Walker;
 use crate::cells::Format;
 use crossterm::event::{
@@ -44,10 +44,7 @@ impl Player {
     }
 
     fn screen(&mut self) -> String {
-        // A busy machine must not make the frame count as slow.
-        self.studio = Studio::new(Format::default(), self.studio.grid().columns(), self.studio.grid().rows());
-        assert!(self.studio.draw_if_quick(&mut self.walker));
-        self.studio.encode(&mut self.walker);
+        self.studio.frame(&mut self.walker, Quality::Moving);
         self.studio.grid().to_string()
     }
 
