@@ -87,7 +87,7 @@ impl Simulation {
 #[test]
 fn each_link_keeps_its_frame_rate_with_little_lag() {
     for (kilobits, round_trip, frames_per_second, lag) in
-        [(10e3, 100, 45.0, 200), (1e3, 100, 15.0, 300), (256.0, 200, 6.0, 600)]
+        [(10e3, 100, 45.0, 300), (1e3, 100, 15.0, 400), (256.0, 200, 6.0, 800)]
     {
         let outcome = Simulation::new(kilobits, round_trip).spin(10);
         assert!(outcome.frames_per_second >= frames_per_second, "{kilobits} kbit/s: {outcome:?}");

@@ -84,6 +84,10 @@ impl Pty {
     }
 
     pub fn send(&mut self, keys: &str) {
+        // A terminal does not put a key in the middle of a reply.
+        while self.answers == Answers::InPieces && !self.replies.is_empty() {
+            self.pump();
+        }
         self.writer.write_all(keys.as_bytes()).unwrap();
     }
 

@@ -244,6 +244,23 @@ fn a_picture_that_moved_within_a_tolerance_settles_to_the_exact_frame() {
 }
 
 #[test]
+fn frames_too_slow_for_the_loops_thread_still_follow_keys_and_resizes() {
+    let mut pty = Pty::spawn(rastty(&["cube", "--aa", "8", "--distance", "2"]), 400, 100);
+    pty.until("a picture", |pty| pty.output.len() > 100_000);
+    pty.until_silent();
+    let first = pty.screen.picture();
+    pty.send("3");
+    pty.until("another view", |pty| pty.screen.picture() != first);
+    pty.resize(300, 90);
+    pty.send("d");
+    pty.until_text("depth");
+    pty.resize(400, 100);
+    pty.send("dr");
+    pty.until("the first view", |pty| pty.screen.picture() == first);
+    quit(pty);
+}
+
+#[test]
 fn m_offers_only_the_modes_that_the_terminal_has() {
     let mut pty = Pty::spawn(rastty(&["cube"]), 140, 24);
     for mode in ["half", "quad", "braille", "ascii", "half"] {
