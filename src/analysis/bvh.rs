@@ -65,23 +65,22 @@ impl Bvh {
     }
 
     fn search(&self, node: Node, point: Vec3, best: &mut (f64, usize)) {
-        let to_box = |min: Vec3A, max: Vec3A| {
-            let point = Vec3A::from(point);
-            f64::from((min - point).max(point - max).max(Vec3A::ZERO).length_squared())
-        };
         let Some(halves) = node.halves() else {
-            for place in node.start..node.start + node.count {
-                let triangle = &self.items[place].0;
-                let [a, b, c] = triangle.map(Vec3A::from);
-                if to_box(a.min(b).min(c), a.max(b).max(c)) < best.0 {
+            for (place, (triangle, _)) in (node.start..).zip(&self.items[node.start..][..node.count]) {
+                let (a, b, c) =
+                    (Vec3A::from(triangle[0]), Vec3A::from(triangle[1]), Vec3A::from(triangle[2]));
+                if squared_gap(point, a.min(b).min(c), a.max(b).max(c)) < best.0 {
                     let squared = squared_distance(point, triangle);
                     *best = if squared < best.0 { (squared, place) } else { *best };
                 }
             }
             return;
         };
-        let gaps =
-            halves.map(|half| to_box(self.boxes[half.index].min.into(), self.boxes[half.index].max.into()));
+        let (first, second) = (&self.boxes[halves[0].index], &self.boxes[halves[1].index]);
+        let gaps = [
+            squared_gap(point, first.min.into(), first.max.into()),
+            squared_gap(point, second.min.into(), second.max.into()),
+        ];
         let nearer = usize::from(gaps[1] < gaps[0]);
         for half in [nearer, 1 - nearer] {
             if gaps[half] < best.0 {
@@ -139,18 +138,28 @@ fn build(items: &mut [Item], boxes: &mut [Bounds]) {
     own[0] = first_boxes[0].union(second_boxes[0]);
 }
 
+/// From a point to a box.
+#[inline(always)]
+fn squared_gap(point: Vec3, min: Vec3A, max: Vec3A) -> f64 {
+    let point = Vec3A::from(point);
+    (min - point).max(point - max).max(Vec3A::ZERO).length_squared().into()
+}
+
 /// To the plane if the point lies over the triangle, and otherwise to the nearest edge.
-fn squared_distance(point: Vec3, triangle: &[Vec3; 3]) -> f64 {
-    let from_point = |corner: usize| triangle[corner].as_dvec3() - point.as_dvec3();
-    let (a, b, c) = (from_point(0), from_point(1), from_point(2));
+fn squared_distance(point: Vec3, [a, b, c]: &[Vec3; 3]) -> f64 {
+    let point = point.as_dvec3();
+    let (a, b, c) = (a.as_dvec3() - point, b.as_dvec3() - point, c.as_dvec3() - point);
     let normal = (b - a).cross(c - a);
     if a.cross(b).dot(normal) > 0.0 && b.cross(c).dot(normal) > 0.0 && c.cross(a).dot(normal) > 0.0 {
         return a.dot(normal).powi(2) / normal.length_squared();
     }
-    let to_edge = |from: DVec3, to: DVec3| {
-        let edge = to - from;
-        let along = -from.dot(edge) / edge.length_squared().max(f64::MIN_POSITIVE);
-        (from + edge * along.clamp(0.0, 1.0)).length_squared()
-    };
-    to_edge(a, b).min(to_edge(b, c)).min(to_edge(c, a))
+    squared_to_edge(a, b).min(squared_to_edge(b, c)).min(squared_to_edge(c, a))
+}
+
+/// From zero.
+#[inline(always)]
+fn squared_to_edge(from: DVec3, to: DVec3) -> f64 {
+    let edge = to - from;
+    let along = -from.dot(edge) / edge.length_squared().max(f64::MIN_POSITIVE);
+    (from + edge * along.clamp(0.0, 1.0)).length_squared()
 }

@@ -12,7 +12,7 @@ use super::bvh::Bvh;
 use crate::scene::Mesh;
 
 /// Wherever the surfaces differ, edges are halved down to this share of the model's size.
-const SHOWN_DETAIL: f32 = 1.0 / 160.0;
+const SHOWN_DETAIL: f32 = 1.0 / 100.0;
 /// Where the greatest distance may lie, halving goes on for this many rounds in all.
 const ROUNDS: i32 = 14;
 /// The greatest distance is not pursued to within less than this share of itself.

@@ -1,6 +1,6 @@
 //! A whole scene as one mesh.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Mat4, Vec3};
 use rayon::prelude::*;
 
 use crate::scene::weld::weld;
@@ -20,27 +20,31 @@ pub(super) struct Surface {
 impl Surface {
     pub fn of(scene: &Scene) -> Self {
         let pose = Pose::rest(scene);
-        let mut placed = Vec::new();
-        for (instance, transform) in pose.transforms.iter().map(glam::Mat4::as_dmat4).enumerate() {
-            let positions = pose.positions(scene, instance).iter();
-            placed.extend(positions.map(|position| transform.transform_point3(position.as_dvec3())));
-        }
-        let (positions, numbers) = weld(placed.len(), |vertex| placed[vertex]);
-        drop(placed);
+        let mut starts = vec![0];
+        (0..scene.instances.len()).for_each(|it| starts.push(starts[it] + pose.positions(scene, it).len()));
+        let count = starts[scene.instances.len()];
+        let transforms: Vec<_> = pose.transforms.iter().map(Mat4::as_dmat4).collect();
+        let placed = |vertex: usize| {
+            let instance = starts.partition_point(|&start| start <= vertex) - 1;
+            transforms[instance]
+                .transform_point3(pose.positions(scene, instance)[vertex - starts[instance]].as_dvec3())
+        };
+        let snap = snapping((0..count).step_by(count / 256 + 1).map(placed));
+        let (positions, numbers) = weld(count, |vertex| placed(vertex) + snap - snap);
 
-        let (mut surface, mut start) = (Self { positions, ..Self::default() }, 0);
-        for (instance, transform) in scene.instances.iter().zip(&pose.transforms) {
+        let mut surface = Self { positions, ..Self::default() };
+        surface
+            .triangles
+            .reserve(scene.instances.iter().map(|it| scene.meshes[it.mesh].triangles.len()).sum());
+        for ((instance, transform), start) in scene.instances.iter().zip(&transforms).zip(starts) {
             let mesh = &scene.meshes[instance.mesh];
             let number = |index: u32| numbers[start + index as usize];
             // A mirrored mesh still faces outwards.
-            let mirrored = transform.as_dmat4().determinant() < 0.0;
-            let turn = |&[a, b, c]: &[u32; 3]| if mirrored { [a, c, b] } else { [a, b, c] };
-            surface
-                .triangles
-                .extend(mesh.triangles.iter().chain(&mesh.degenerate).map(|it| turn(it).map(number)));
+            let (second, third) = if transform.determinant() < 0.0 { (2, 1) } else { (1, 2) };
+            let turned = |it: &[u32; 3]| [number(it[0]), number(it[second]), number(it[third])];
+            surface.triangles.extend(mesh.triangles.iter().chain(&mesh.degenerate).map(turned));
             surface.lines.extend(mesh.lines.iter().map(|line| line.map(number)));
             surface.points.extend(mesh.points.iter().copied().map(number));
-            start += mesh.positions.len();
         }
         surface
     }
@@ -53,6 +57,16 @@ impl Surface {
     pub fn rounded<const N: usize>(&self, vertices: [u32; N]) -> [Vec3; N] {
         vertices.map(|vertex| self.positions[vertex as usize].as_vec3())
     }
+}
+
+/// A number that rounds a coordinate to about a billionth of a typical one, when it is added and
+/// taken away again. That leaves `f32` coordinates alone except near zero, where CAD programs write
+/// 6e-17 at one corner and 0 at its neighbour.
+fn snapping(sample: impl Iterator<Item = DVec3>) -> f64 {
+    let mut sizes: Vec<_> =
+        sample.map(|point| point.abs().max_element()).filter(|size| size.is_normal()).collect();
+    sizes.sort_by(f64::total_cmp);
+    sizes.get(sizes.len() / 2).map_or(0.0, |typical| 1.5 * (typical.log2().floor() + 22.0).exp2())
 }
 
 /// Zero for a triangle that is not finite.

@@ -19,6 +19,8 @@ pub enum Format {
     Gltf,
     /// The 3D Manufacturing Format.
     ThreeMf,
+    /// No file: a model that the library makes itself.
+    BuiltIn,
 }
 
 impl fmt::Display for Format {
@@ -29,6 +31,7 @@ impl fmt::Display for Format {
             Self::Ply => "PLY",
             Self::Gltf => "glTF",
             Self::ThreeMf => "3MF",
+            Self::BuiltIn => "built in",
         })
     }
 }

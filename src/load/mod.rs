@@ -128,7 +128,6 @@ fn parse(name: &Path, input: Input, context: &mut Context) -> Result<(Format, Sc
         Format::Gltf => gltf::read(&input.whole(context.progress)?, context),
         #[cfg(feature = "3mf")]
         Format::ThreeMf => three_mf::read(&input.whole(context.progress)?, context),
-        #[cfg(not(all(feature = "gltf", feature = "3mf")))]
         _ => Err(Cause::Unsupported(format!("it is {format}, and this build lacks that feature"))),
     };
     // A reader that was cut short reports whatever it then met.

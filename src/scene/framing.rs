@@ -1,8 +1,9 @@
 //! How large a scene is, and what of it a view should hold.
 
-use glam::{Mat4, Vec3, Vec4};
+use glam::Vec3;
 use rayon::prelude::*;
 
+use super::extremes::Extremes;
 use super::{Bounds, Mesh, Pose, Scene};
 
 /// About how many evenly spread points an outline has.
@@ -15,6 +16,8 @@ const MOMENTS: usize = 32;
 const MOTION_BUDGET: usize = 4_000_000;
 /// Vertices in one job.
 const BATCH: usize = 1 << 15;
+/// Vertices that are passed over together.
+const RUN: usize = 16;
 
 impl Scene {
     /// The exact box around what is drawn while no clip plays.
@@ -101,38 +104,42 @@ impl<'a> Survey<'a> {
         within: Option<Bounds>,
         chosen: impl Fn(usize) -> bool + Sync,
     ) -> Vec<Vec3> {
+        let instances = || (0..self.starts.len()).filter(|&instance| chosen(instance));
+        let place = |instance: usize, positions: &[Vec3], vertex: usize| {
+            let point = pose.transforms[instance].transform_point3(positions[vertex]);
+            let is_drawn = self.drawn[self.scene.instances[instance].mesh][vertex];
+            (is_drawn && point.is_finite() && within.is_none_or(|body| body.contains(point))).then_some(point)
+        };
         // An odd step does not fall in with the corners of quads and boxes.
-        let step = (self.total / samples.max(1)) | 1;
-        let batches = (0..self.starts.len()).into_par_iter().filter(|&instance| chosen(instance)).flat_map(
-            |instance| {
-                let drawn = &self.drawn[self.scene.instances[instance].mesh];
-                let batches =
-                    pose.positions(self.scene, instance).par_chunks(BATCH).zip(drawn.par_chunks(BATCH));
-                batches
-                    .enumerate()
-                    .map(move |(number, batch)| (instance, self.starts[instance] + number * BATCH, batch))
-            },
-        );
-        let wanted = |point: &Vec3| point.is_finite() && within.is_none_or(|body| body.contains(*point));
-        let found = batches.fold(
-            <(Vec<Vec3>, Extremes)>::default,
-            |(mut sample, mut extremes), (instance, start, batch)| {
-                let transform: &Mat4 = &pose.transforms[instance];
-                let place =
-                    |(&position, &drawn): (&Vec3, &bool)| drawn.then(|| transform.transform_point3(position));
-                let vertices = || batch.0.iter().zip(batch.1);
-                vertices().filter_map(place).for_each(|point| extremes.add(point, wanted));
-                let sampled = vertices().skip(start.next_multiple_of(step) - start).step_by(step);
-                sample.extend(sampled.filter_map(place).filter(wanted));
-                (sample, extremes)
-            },
-        );
-
-        let (mut points, mut all) = (Vec::new(), Extremes::default());
-        for (sample, extremes) in found.collect::<Vec<_>>() {
-            points.extend(sample);
-            extremes.points().for_each(|point| all.add(point, |_| true));
+        let (step, mut points) = ((self.total / samples.max(1)) | 1, Vec::new());
+        for instance in instances() {
+            let (positions, start) = (pose.positions(self.scene, instance), self.starts[instance]);
+            let sampled = (start.next_multiple_of(step) - start..positions.len()).step_by(step);
+            points.extend(sampled.filter_map(|vertex| place(instance, positions, vertex)));
         }
+
+        // The sample nearly reaches as far as the whole, so most runs of vertices cannot beat it.
+        let mut all = Extremes::default();
+        points.iter().for_each(|&point| all.add(point));
+        let batches: Vec<_> = instances()
+            .flat_map(|it| {
+                (0..pose.positions(self.scene, it).len()).step_by(BATCH).map(move |first| (it, first))
+            })
+            .collect();
+        let search = |mut extremes: Extremes, &(instance, first): &(usize, usize)| {
+            let positions = pose.positions(self.scene, instance);
+            for (run, start) in positions[first..].chunks(RUN).take(BATCH / RUN).zip((first..).step_by(RUN)) {
+                if !extremes.hold(Bounds::around(run.iter().copied()), &pose.transforms[instance]) {
+                    let vertices = start..start + run.len();
+                    vertices
+                        .filter_map(|vertex| place(instance, positions, vertex))
+                        .for_each(|it| extremes.add(it));
+                }
+            }
+            extremes
+        };
+        let found: Vec<_> = batches.par_iter().fold(|| all.clone(), search).collect();
+        found.iter().flat_map(Extremes::points).for_each(|point| all.add(point));
         let mut outermost: Vec<_> = all.points().collect();
         outermost.sort_by_key(|point| point.to_array().map(f32::to_bits));
         outermost.dedup();
@@ -183,50 +190,5 @@ impl<'a> Survey<'a> {
         let instances = (0..self.scene.instances.len()).into_par_iter();
         let strays = instances.flat_map(reaching_out).reduce(|| 0, usize::saturating_add);
         (strays <= primitives / RARITY).then_some(body)
-    }
-}
-
-/// The 13 axes through a cube's faces, edges and corners, as x, y and z in lanes of four.
-const AXES: [[Vec4; 3]; 4] = [
-    [Vec4::new(1.0, 0.0, 0.0, 0.0), Vec4::new(0.0, 1.0, 0.0, 0.0), Vec4::new(0.0, 0.0, 1.0, 1.0)],
-    [Vec4::new(1.0, 1.0, 1.0, 1.0), Vec4::new(1.0, -1.0, 0.0, 0.0), Vec4::new(0.0, 0.0, 1.0, -1.0)],
-    [Vec4::new(0.0, 0.0, 0.0, 0.0), Vec4::new(1.0, 1.0, 1.0, 1.0), Vec4::new(1.0, -1.0, 1.0, -1.0)],
-    [Vec4::new(1.0, 1.0, 1.0, 1.0), Vec4::new(1.0, 1.0, -1.0, -1.0), Vec4::new(1.0, -1.0, 1.0, -1.0)],
-];
-
-/// The points that reach furthest each way along the [`AXES`].
-struct Extremes {
-    low: [Vec4; 4],
-    high: [Vec4; 4],
-    holders: [[Option<Vec3>; 16]; 2],
-}
-
-impl Default for Extremes {
-    fn default() -> Self {
-        Self { low: [Vec4::INFINITY; 4], high: [Vec4::NEG_INFINITY; 4], holders: [[None; 16]; 2] }
-    }
-}
-
-impl Extremes {
-    /// Few points break a record, so only those are asked whether they are `wanted`.
-    #[inline]
-    fn add(&mut self, point: Vec3, wanted: impl Fn(&Vec3) -> bool) {
-        for (group, [x, y, z]) in AXES.into_iter().enumerate() {
-            let reach = x * point.x + y * point.y + z * point.z;
-            let (lower, higher) = (reach.cmplt(self.low[group]), reach.cmpgt(self.high[group]));
-            if (lower | higher).any() && wanted(&point) {
-                self.low[group] = Vec4::select(lower, reach, self.low[group]);
-                self.high[group] = Vec4::select(higher, reach, self.high[group]);
-                for (holders, broken) in self.holders.iter_mut().zip([lower, higher]) {
-                    (0..4)
-                        .filter(|&lane| broken.test(lane))
-                        .for_each(|lane| holders[4 * group + lane] = Some(point));
-                }
-            }
-        }
-    }
-
-    fn points(&self) -> impl Iterator<Item = Vec3> {
-        self.holders.as_flattened().iter().flatten().copied()
     }
 }

@@ -51,11 +51,17 @@ impl Mesh {
     }
 }
 
-/// A quick test that nearly all sound triangles pass: the two halves of the cross product differ by
-/// more than `f32` can have rounded them.
+/// From a triangle's first corner to the other two.
+#[inline(always)]
+pub(crate) fn edges(positions: &[Vec3], [a, b, c]: [u32; 3]) -> [Vec3A; 2] {
+    let first = Vec3A::from(positions[a as usize]);
+    [Vec3A::from(positions[b as usize]) - first, Vec3A::from(positions[c as usize]) - first]
+}
+
+/// A quick test that the [`edges`] of nearly all sound triangles pass: the two halves of their cross
+/// product differ by more than `f32` can have rounded them.
 #[inline]
-pub(crate) fn plainly_has_area([a, b, c]: [Vec3; 3]) -> bool {
-    let (u, v) = (Vec3A::from(b) - Vec3A::from(a), Vec3A::from(c) - Vec3A::from(a));
+pub(crate) fn plainly_has_area([u, v]: [Vec3A; 2]) -> bool {
     let (plus, minus) = (u * v.yzx(), u.yzx() * v);
     let cross = (plus - minus).abs();
     cross.cmpgt(plus.abs() * 1e-5 + f32::MIN_POSITIVE).any() & cross.cmplt(Vec3A::INFINITY).all()

@@ -2,6 +2,7 @@
 
 mod animation;
 mod bounds;
+mod extremes;
 mod framing;
 mod material;
 mod mesh;
@@ -15,7 +16,7 @@ pub use animation::{Clip, Curve, Influence, Interpolation, Joint, Morph, Skin, T
 pub use bounds::Bounds;
 pub use material::{Alpha, Image, Lighting, Material, Texture, Wrap};
 pub use mesh::Mesh;
-pub(crate) use mesh::plainly_has_area;
+pub(crate) use mesh::{edges, plainly_has_area};
 pub use pose::{Deformed, Pose};
 pub use validate::Invalid;
 

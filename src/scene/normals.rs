@@ -11,7 +11,7 @@ use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
 use super::Mesh;
-use super::mesh::plainly_has_area;
+use super::mesh::{edges, plainly_has_area};
 use super::vertices::duplicate;
 use super::weld::weld;
 
@@ -78,7 +78,7 @@ pub(crate) fn complete_normals(mesh: &mut Mesh, smoothing: &[Smoothing], has_sea
 
     let stated = std::mem::take(&mut mesh.normals);
     let surface = Surface::new(mesh, smoothing, has_seams);
-    let (means, (folded, all_have_area)) = rayon::join(|| surface.means(), || surface.folded());
+    let ((means, all_have_area), folded) = rayon::join(|| surface.means(), || surface.folded());
     let mut folds = surface.folds(&means, &folded);
     let places = surface.places;
     mesh.normals = if places.is_empty() {
@@ -137,34 +137,38 @@ impl<'a> Surface<'a> {
 
     /// As long as the face is large, so that a wide plane stays flat up to a narrow fillet.
     #[inline]
-    fn face_normal(&self, [a, b, c]: [u32; 3]) -> Vec3A {
-        let at = |vertex: u32| Vec3A::from(self.mesh.positions[vertex as usize]);
-        ((at(b) - at(a)) * self.scale).cross((at(c) - at(a)) * self.scale)
+    fn face_normal(&self, triangle: [u32; 3]) -> Vec3A {
+        let [u, v] = edges(&self.mesh.positions, triangle);
+        (u * self.scale).cross(v * self.scale)
     }
 
     fn smoothing(&self, triangle: usize) -> Smoothing {
         self.smoothing.get(triangle).copied().unwrap_or_default()
     }
 
-    fn means(&self) -> Vec<Vec3> {
-        let mut sums = vec![Vec3::ZERO; self.place_count];
+    /// The mean normal at each place, and whether all faces plainly have an area.
+    fn means(&self) -> (Vec<Vec3>, bool) {
+        let (mut sums, mut all_have_area) = (vec![Vec3::ZERO; self.place_count], true);
         for &triangle @ [a, b, c] in &self.mesh.triangles {
             let normal = self.face_normal(triangle);
-            if normal.is_finite() {
-                for place in [self.place(a), self.place(b), self.place(c)] {
-                    sums[place] += Vec3::from(normal);
+            if !plainly_has_area(edges(&self.mesh.positions, triangle)) {
+                all_have_area = false;
+                if !normal.is_finite() {
+                    continue;
                 }
+            }
+            for place in [self.place(a), self.place(b), self.place(c)] {
+                sums[place] += Vec3::from(normal);
             }
         }
         sums.iter_mut().for_each(|sum| *sum = sum.normalize_or(Vec3::Y));
-        sums
+        (sums, all_have_area)
     }
 
-    /// Marks the places where not all faces may blend, and tells whether all plainly have an area.
-    fn folded(&self) -> (Vec<bool>, bool) {
-        let (mut spreads, mut all_have_area) = (vec![0; self.place_count], true);
+    /// Marks the places where not all faces may blend.
+    fn folded(&self) -> Vec<bool> {
+        let mut spreads = vec![0; self.place_count];
         for &triangle @ [a, b, c] in &self.mesh.triangles {
-            all_have_area &= plainly_has_area(self.mesh.corners(triangle));
             let spread = Spread::of(self.face_normal(triangle));
             for place in [self.place(a), self.place(b), self.place(c)] {
                 spreads[place] |= spread.0;
@@ -179,7 +183,7 @@ impl<'a> Surface<'a> {
                     *seen[place].get_or_insert(smoothing) != smoothing || smoothing == Smoothing::Flat;
             }
         }
-        (folded, all_have_area)
+        folded
     }
 
     /// The corners at folded places with their own normals, those of one vertex together.

@@ -41,6 +41,16 @@ fn solids_have_the_measures_of_geometry() {
 }
 
 #[test]
+fn rounding_noise_at_zero_opens_no_hole_and_a_hairline_gap_does() {
+    for (gap, watertight) in [(6.1e-17, true), (1e-6, false)] {
+        let mut mesh = unit_cube();
+        mesh.positions.push(Vec3::X * gap);
+        mesh.triangles[0][0] = 8;
+        assert_eq!(check([mesh]).watertight, watertight);
+    }
+}
+
+#[test]
 fn a_solid_in_two_materials_or_mirrored_is_sound() {
     let mut first = unit_cube();
     let second = Mesh { triangles: first.triangles.split_off(5), ..unit_cube() };

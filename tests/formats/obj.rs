@@ -55,6 +55,41 @@ fn a_concave_polygon_covers_just_its_own_area_from_any_corner() {
 }
 
 #[test]
+fn a_polygon_keeps_every_edge_where_corners_lie_in_a_line_or_cross_over() {
+    let outlines: [(&[[i32; 2]], Option<f64>); 3] = [
+        (&[[0, 0], [1, 0], [2, 0], [2, 2], [0, 2], [0, 1]], Some(4.0)),
+        (&[[0, 0], [1, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2], [0, 1]], Some(3.0)),
+        (&[[0, 0], [9, 0], [9, 9], [2, 8], [3, 9], [3, 7]], None),
+    ];
+    for (outline, area) in outlines {
+        let report = rastty::analysis::check(&polygon(outline.iter().copied()));
+        assert_eq!(
+            (report.boundary_edges.len(), report.holes, report.degenerate_faces.len()),
+            (outline.len(), 1, 0)
+        );
+        assert!(area.is_none_or(|area| area == report.area));
+    }
+}
+
+#[test]
+fn a_ring_cut_open_and_a_long_saw_keep_their_gaps() {
+    let ring = [[0, 0], [3, 0], [3, 3], [0, 3], [0, 0], [1, 1], [1, 2], [2, 2], [2, 1], [1, 1]];
+    let saw = (0..=400).map(|x| [x, 2 * (x % 2)]).chain([[400, 3], [0, 3]]);
+    for (scene, area) in [(polygon(ring), 8.0), (polygon(saw.clone()), 800.0), (polygon(saw.rev()), -800.0)] {
+        assert_eq!((signed_area(&scene), rastty::analysis::area(&scene)), (area, area.abs()));
+    }
+}
+
+fn polygon(outline: impl IntoIterator<Item = [i32; 2]>) -> rastty::scene::Scene {
+    let (vertices, corners): (String, String) = outline
+        .into_iter()
+        .zip(1..)
+        .map(|([x, y], number)| (format!("v {x} {y} 0\n"), format!(" {number}")))
+        .unzip();
+    load("a.obj", format!("{vertices}f{corners}\n")).scene
+}
+
+#[test]
 fn vertex_colours_come_as_fractions_or_bytes_with_or_without_alpha() {
     for red in ["1 0 0", "255 0 0", "1.0 0.0 0.0 1.0"] {
         let loaded = load("a.obj", format!("v 0 0 0 {red}\nv 2 0 0 {red}\nv 0 1 0 {red}\nf 1 2 3\n"));

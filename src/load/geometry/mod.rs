@@ -10,11 +10,10 @@ pub(super) use faces::Faces;
 pub(super) use origin::{Positions, origin_of};
 pub(super) use polygon::{Triangulator, strip};
 
-use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::color::{to_byte, to_srgb};
-use crate::scene::{Material, Mesh, plainly_has_area};
+use crate::scene::{Material, Mesh, edges, plainly_has_area};
 
 /// Sets aside the triangles that have no area, and drops what is not finite. `all_have_area` is what
 /// [`complete_normals`] gave, which spares a pass through the vertices.
@@ -23,10 +22,9 @@ pub(super) fn drop_degenerate(mesh: &mut Mesh, all_have_area: bool) {
     let moves = !mesh.morphs.is_empty() || !mesh.influences.is_empty();
     let Mesh { positions, triangles, lines, points, degenerate, .. } = mesh;
     let at = |index: u32| positions[index as usize];
-    let has_area = |&[a, b, c]: &[u32; 3]| {
-        let corners = [at(a), at(b), at(c)];
-        plainly_has_area(corners) || {
-            let [a, b, c] = corners.map(Vec3::as_dvec3);
+    let has_area = |&triangle: &[u32; 3]| {
+        plainly_has_area(edges(positions, triangle)) || {
+            let [a, b, c] = triangle.map(|index| at(index).as_dvec3());
             let squared = (b - a).cross(c - a).length_squared();
             squared.is_finite() && (squared > 0.0 || moves)
         }

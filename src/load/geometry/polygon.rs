@@ -1,7 +1,11 @@
 //! Cutting polygons into triangles.
 
 use earcut::Earcut;
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3};
+
+/// Up to this many corners, ears are clipped here. earcut is far quicker on more, but it skips
+/// corners that lie in a line or cross over, which opens the surface along their edges.
+const MOST_CLIPPED: usize = 128;
 
 /// Cuts polygons into triangles of the same winding, reusing its buffers.
 #[derive(Default)]
@@ -9,6 +13,8 @@ pub(in crate::load) struct Triangulator {
     earcut: Earcut<f64>,
     /// The corners, as seen from the first.
     outline: Vec<DVec3>,
+    /// The corners in the polygon's plane, each with its place.
+    ring: Vec<(DVec2, u32)>,
     cuts: Vec<u32>,
 }
 
@@ -24,7 +30,7 @@ impl Triangulator {
     }
 
     fn cut_larger(&mut self, corners: &[u32], positions: &[Vec3]) -> &[[u32; 3]] {
-        let Self { earcut, outline, cuts } = self;
+        let Self { earcut, outline, ring, cuts } = self;
         let at = |corner: u32| positions[corner as usize].as_dvec3();
         outline.clear();
         outline.extend(corners.iter().map(|&corner| at(corner) - at(corners[0])));
@@ -32,21 +38,48 @@ impl Triangulator {
         let normal: DVec3 = blades().sum();
 
         cuts.clear();
-        // A fan is right unless one of its blades faces backwards, as none does in a convex polygon.
-        if normal.is_finite() && blades().any(|blade| blade.dot(normal) < 0.0) {
-            let (x, y) = normal.normalize_or(DVec3::Z).any_orthonormal_pair();
-            earcut.earcut(outline.iter().map(|corner| [corner.dot(x), corner.dot(y)]), &[], cuts);
-            for cut in cuts.as_chunks_mut::<3>().0 {
-                let [a, b, c] = cut.map(|corner| outline[corner as usize]);
-                if (b - a).cross(c - a).dot(normal) < 0.0 {
-                    cut.swap(1, 2);
-                }
+        // A fan is right if all its blades face forwards, as they do in a convex polygon.
+        if let Some(normal) =
+            blades().any(|blade| blade.dot(normal) <= 0.0).then_some(normal).and_then(DVec3::try_normalize)
+        {
+            // Dropping an axis keeps corners that lie in a line exactly so.
+            let axis = normal.abs().max_position();
+            let flatten = |corner: &DVec3| {
+                DVec2::new(corner[(axis + 1) % 3], corner[(axis + 2) % 3] * normal[axis].signum())
+            };
+            ring.clear();
+            ring.extend(outline.iter().map(flatten).zip(0..));
+            if ring.len() <= MOST_CLIPPED {
+                clip_ears(ring, cuts);
+            } else {
+                earcut.earcut(ring.iter().map(|corner| corner.0.to_array()), &[], cuts);
+                // In the order of the outline, they wind as it does.
+                cuts.chunks_mut(3).for_each(<[u32]>::sort_unstable);
             }
         }
         if cuts.is_empty() {
             cuts.extend((2..corners.len() as u32).flat_map(|corner| [0, corner - 1, corner]));
         }
         cuts.as_chunks().0
+    }
+}
+
+/// Cuts a counter-clockwise ring of n corners into n - 2 triangles, whatever its shape.
+fn clip_ears(ring: &mut Vec<(DVec2, u32)>, cuts: &mut Vec<u32>) {
+    let mut last = 0;
+    while ring.len() >= 3 {
+        let ear = |place: usize| [place, place + 1, place + 2].map(|place| ring[place % ring.len()]);
+        let is_left = |from: DVec2, to: DVec2, point: DVec2| (to - from).perp_dot(point - from) >= 0.0;
+        let is_free = |&place: &usize| {
+            let [a, b, c] = ear(place).map(|corner| corner.0);
+            let covers = |p: DVec2| {
+                is_left(a, b, p) && is_left(b, c, p) && is_left(c, a, p) && ![a, b, c].contains(&p)
+            };
+            !is_left(a, c, b) && !ring.iter().any(|corner| covers(corner.0))
+        };
+        last = (last..last + ring.len()).find(is_free).unwrap_or(last) % ring.len();
+        cuts.extend(ear(last).map(|corner| corner.1));
+        ring.remove((last + 1) % ring.len());
     }
 }
 
