@@ -76,7 +76,7 @@ fn a_ring_cut_open_and_a_long_saw_keep_their_gaps() {
     let ring = [[0, 0], [3, 0], [3, 3], [0, 3], [0, 0], [1, 1], [1, 2], [2, 2], [2, 1], [1, 1]];
     let saw = (0..=400).map(|x| [x, 2 * (x % 2)]).chain([[400, 3], [0, 3]]);
     for (scene, area) in [(polygon(ring), 8.0), (polygon(saw.clone()), 800.0), (polygon(saw.rev()), -800.0)] {
-        assert_eq!((signed_area(&scene), rastty::analysis::area(&scene)), (area, area.abs()));
+        assert_eq!((signed_area(&scene), rastty::analysis::area(&scene)), (area, f64::abs(area)));
     }
 }
 
