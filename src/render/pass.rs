@@ -244,6 +244,8 @@ impl Job<'_> {
     fn draw_band<S: Simd>(&self, simd: S, scratch: &mut Scratch, mut band: Band) {
         let (pass, window, rasterizer) = (self.pass, band.window, &mut scratch.rasterizer);
         band.closeness.fill(Block::default());
+        // Not needed, but it brings the band into the cache far faster than scattered writes do.
+        band.ids.fill(WordBlock::default());
         for run in pass.far_to_near.chunk_by(|a, b| a.1 == b.1).flat_map(|run| run.chunks(CLUSTER)) {
             let draw = &pass.draws[run[0].1 as usize];
             let (geometry, triangles) =

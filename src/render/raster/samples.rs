@@ -106,7 +106,7 @@ pub struct Samples {
     pub window: Window,
     /// Zero where nothing is.
     pub closeness: Vec<Block>,
-    /// The number of the primitive; stale where nothing is.
+    /// The number of the primitive.
     pub ids: Vec<WordBlock>,
 }
 

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use glam::IVec2;
+use glam::{IVec2, Vec4};
 
 use crate::render::lanes::*;
 use crate::render::raster::draws::{self, CAP, Draw, GROUND};
@@ -83,16 +83,15 @@ pub enum Subject<'a> {
 }
 
 const CAPACITY: usize = 24;
-const START: usize = CAPACITY / 2;
 
 pub struct Batch<'a, S: Simd> {
     draws: &'a [Draw],
     pub subject: Subject<'a>,
     first_id: u32,
     ids: u32,
-    /// Uniform fragments are added below the middle and the others above it, so that the stages'
-    /// branches on that are predictable.
-    used: Range<usize>,
+    /// Uniform fragments fill it from below and the others from above. That, and full batches all
+    /// being as long, makes the stages' branches predictable.
+    free: Range<usize>,
     fragments: [Fragment<S>; CAPACITY],
 }
 
@@ -100,13 +99,13 @@ impl<'a, S: Simd> Batch<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, draws: &'a [Draw]) -> Self {
         let fragments = [Fragment::blank(simd); CAPACITY];
-        Self { draws, subject: Subject::Cap, first_id: 0, ids: 0, used: START..START, fragments }
+        Self { draws, subject: Subject::Cap, first_id: 0, ids: 0, free: 0..CAPACITY, fragments }
     }
 
     /// Takes lanes out of `covered`. If it returns false some are left, and it has to be drained.
     #[inline(always)]
     pub fn take(&mut self, covered: &mut Covered<S>) -> bool {
-        if self.used.is_empty()
+        if self.free.end - self.free.start == CAPACITY
             && !self.adopt(covered.ids[covered.inside.to_bitmask().trailing_zeros() as usize % LANES])
         {
             return true;
@@ -114,7 +113,7 @@ impl<'a, S: Simd> Batch<'a, S> {
         let primitives = covered.ids - self.first_id;
         let inside = covered.inside & primitives.simd_lt(self.ids);
         let lanes = inside.to_bitmask();
-        if lanes == 0 || self.used.start == 0 || self.used.end == CAPACITY {
+        if lanes == 0 || self.free.is_empty() {
             return false;
         }
 
@@ -122,8 +121,8 @@ impl<'a, S: Simd> Batch<'a, S> {
         let stand_in = Words::splat(simd, primitives[first]);
         let primitives = inside.select(primitives, stand_in);
         let is_uniform = primitives.simd_eq(stand_in).all_true();
-        let place = std::hint::select_unpredictable(is_uniform, self.used.start - 1, self.used.end);
-        self.used = self.used.start - usize::from(is_uniform)..self.used.end + usize::from(!is_uniform);
+        let place = std::hint::select_unpredictable(is_uniform, self.free.start, self.free.end - 1);
+        self.free = self.free.start + usize::from(is_uniform)..self.free.end - usize::from(!is_uniform);
 
         let fragment = &mut self.fragments[place];
         (fragment.block, fragment.first_sample, fragment.inside) =
@@ -149,7 +148,23 @@ impl<'a, S: Simd> Batch<'a, S> {
     /// Empties the batch and hands out what it held.
     #[inline(always)]
     pub fn drain(&mut self) -> &mut [Fragment<S>] {
-        &mut self.fragments[std::mem::replace(&mut self.used, START..START)]
+        let gap = std::mem::replace(&mut self.free, 0..CAPACITY);
+        for (to, from) in gap.clone().zip((gap.end..CAPACITY).rev()) {
+            let Fragment { block, first_sample, inside, closeness, primitives, .. } = self.fragments[from];
+            let moved = &mut self.fragments[to];
+            (moved.block, moved.first_sample, moved.inside) = (block, first_sample, inside);
+            (moved.closeness, moved.primitives, moved.is_uniform) = (closeness, primitives, false);
+        }
+        &mut self.fragments[..CAPACITY - gap.len()]
+    }
+}
+
+/// Starts fragments off in one colour and alpha, and in full light.
+#[inline(always)]
+pub fn fill<S: Simd>(simd: S, fragments: &mut [Fragment<S>], color: Vec4) {
+    for fragment in fragments {
+        (fragment.color, fragment.alpha) = (Vectors::splat(simd, color.truncate()), splat(simd, color.w));
+        (fragment.sun, fragment.sky) = (splat(simd, 1.0), splat(simd, 1.0));
     }
 }
 

@@ -1,8 +1,6 @@
 //! Works out a material's properties at each sample, from its factors, vertex colours and maps.
 
-use glam::Vec4Swizzles;
-
-use super::batch::Fragment;
+use super::batch::{Fragment, fill};
 use super::surface::Surface;
 use super::texture::Sampler;
 use crate::render::lanes::*;
@@ -19,18 +17,16 @@ impl Surface<'_> {
     #[simd]
     pub fn base_color<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], sampler: &mut Sampler) {
         let material = self.material;
-        for fragment in &mut *fragments {
-            (fragment.color, fragment.alpha) =
-                (Vectors::splat(simd, material.color.xyz()), splat(simd, material.color.w));
-        }
+        let is_opaque = material.alpha == Alpha::Opaque;
+        fill(simd, fragments, if is_opaque { material.color.with_w(1.0) } else { material.color });
         if !self.posed.mesh.colors.is_empty() {
-            self.tint_by_vertices(simd, fragments);
+            self.tint_by_vertices(simd, fragments, is_opaque);
         }
         if sampler.read(simd, fragments, &material.color_map, Content::of_base_color(material.alpha)) {
             for fragment in fragments {
                 let (color, alpha) = fragment.texel;
                 fragment.color = fragment.color * color;
-                if material.alpha != Alpha::Opaque {
+                if !is_opaque {
                     fragment.color = fragment.color * alpha.max(1e-6).recip();
                     fragment.alpha *= alpha;
                 }
@@ -39,7 +35,7 @@ impl Surface<'_> {
     }
 
     #[inline(always)]
-    fn tint_by_vertices<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>]) {
+    fn tint_by_vertices<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], is_opaque: bool) {
         let colors = &self.posed.mesh.colors[..];
         for fragment in fragments {
             let mut corners = [[fragment.alpha; 4]; 3];
@@ -55,7 +51,9 @@ impl Surface<'_> {
             let (green, blue) =
                 (fragment.interpolate(a[1], b[1], c[1]), fragment.interpolate(a[2], b[2], c[2]));
             fragment.color = fragment.color * Vectors::new(red, green, blue);
-            fragment.alpha *= fragment.interpolate(a[3], b[3], c[3]);
+            if !is_opaque {
+                fragment.alpha *= fragment.interpolate(a[3], b[3], c[3]);
+            }
         }
     }
 

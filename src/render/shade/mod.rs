@@ -10,7 +10,7 @@ pub mod surface;
 pub mod texture;
 mod views;
 
-use glam::{Vec3, Vec4Swizzles};
+use glam::{Vec3, Vec4, Vec4Swizzles};
 
 use super::camera::Lens;
 use super::lanes::*;
@@ -20,8 +20,8 @@ use super::raster::draws::Draw;
 use super::raster::samples::Samples;
 use super::stage::Stage;
 use super::{Settings, Shading, View};
-use crate::scene::Lighting;
-use batch::{Batch, Fragment, Subject};
+use crate::scene::{Alpha, Lighting};
+use batch::{Batch, Fragment, Subject, fill};
 use lights::Lights;
 use neighbours::{Neighbours, Taps};
 use shadow::ShadowMap;
@@ -91,7 +91,7 @@ impl Shader<'_> {
             );
         }
         self.paint(simd, fragments, surface, sampler);
-        if in_depth_buffer {
+        if in_depth_buffer && draw.alpha != Alpha::Opaque {
             fragments.iter_mut().for_each(|fragment| fragment.alpha = splat(simd, 1.0));
         }
 
@@ -156,13 +156,15 @@ impl Shader<'_> {
     ) {
         let view = self.settings.view;
         let object = self.model.scene().instances[surface.draw.instance].object;
+        if view == View::Shaded {
+            return surface.base_color(simd, fragments, sampler);
+        }
         fill(
             simd,
             fragments,
-            if view == View::Objects { views::object_color(object) } else { views::PLAIN_GREY },
+            if view == View::Objects { views::object_color(object) } else { views::PLAIN_GREY }.extend(1.0),
         );
         match view {
-            View::Shaded => surface.base_color(simd, fragments, sampler),
             View::Uv if surface.has_uvs() => self.paint_checker(simd, fragments, surface),
             View::Overhang => self.paint_overhang(simd, fragments, surface),
             _ => self.paint_data(simd, fragments),
@@ -225,7 +227,7 @@ impl Shader<'_> {
     #[simd]
     fn shade_cap<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>]) {
         let normal = -self.stage.cut.xyz().normalize_or_zero();
-        fill(simd, fragments, self.stage.cap_color * (0.7 + 0.3 * normal.dot(self.lights.key)));
+        fill(simd, fragments, (self.stage.cap_color * (0.7 + 0.3 * normal.dot(self.lights.key))).extend(1.0));
         for fragment in &mut *fragments {
             (fragment.normal, fragment.side) = (Vectors::splat(simd, normal), splat(simd, 1.0));
         }
@@ -240,7 +242,7 @@ impl Shader<'_> {
         const CONTACT_REACH: f32 = 0.8;
         let middle = self.lens.world_to_view.transform_point3(Vec3::Y * self.stage.floor);
         let radius = self.stage.ground_radius;
-        fill(simd, fragments, Vec3::new(0.17, 0.18, 0.22));
+        fill(simd, fragments, Vec4::new(0.17, 0.18, 0.22, 1.0));
         fragments.iter_mut().for_each(|fragment| fragment.normal = Vectors::splat(simd, self.lights.up));
         if let Some(map) = &self.key_shadow {
             map.shade(simd, fragments, self.lens);
@@ -270,15 +272,5 @@ impl Shader<'_> {
             let share = saturate(position.dot(position).sqrt() * fog.end.recip());
             fragment.color = fragment.color.mix(Vectors::splat(simd, fog.color), share);
         }
-    }
-}
-
-/// Starts fragments off opaque, in one colour and in full light.
-#[inline(always)]
-fn fill<S: Simd>(simd: S, fragments: &mut [Fragment<S>], color: Vec3) {
-    let one = splat(simd, 1.0);
-    for fragment in fragments {
-        (fragment.color, fragment.alpha, fragment.sun, fragment.sky) =
-            (Vectors::splat(simd, color), one, one, one);
     }
 }

@@ -122,17 +122,18 @@ impl<'a> Surface<'a> {
                 if lens.orthographic { (eye + sideways, forward) } else { (eye, forward + sideways) };
 
             let (a, [ab, ac]) = (fragment.face, fragment.edges);
-            let (u_gradient, v_gradient, offset) = (ray.cross(ac), ab.cross(ray), origin - a);
-            let determinant = ab.dot(u_gradient);
+            let (face, moment) = (ac.cross(ab), (origin - a).cross(ray));
+            let determinant = ray.dot(face);
             let inverse = determinant.recip();
             // Snapping can put a sample just outside the true triangle, or far outside a sliver.
-            let u = unit_range(offset.dot(u_gradient) * inverse);
-            let v = unit_range(offset.dot(v_gradient) * inverse).min(1.0 - u);
+            let u = unit_range(ac.dot(moment) * inverse);
+            let v = unit_range(-ab.dot(moment) * inverse).min(1.0 - u);
             fragment.weights = [u, v];
             fragment.side = splat(simd, 1.0).copysign(determinant);
-            fragment.face = ab.cross(ac) * fragment.side;
+            fragment.face = face * -fragment.side;
 
             if steps {
+                let (u_gradient, v_gradient) = (ray.cross(ac), ab.cross(ray));
                 let scale = inverse * fragment.w(lens);
                 let (column, row) = (right * lens.step.x, up * lens.step.y);
                 fragment.weight_steps = [
@@ -209,5 +210,5 @@ pub fn look_to_eye<S: Simd>(simd: S, fragments: &mut [Fragment<S>], lens: &Lens)
 /// Clamps to 0..=1, and a NaN to 0.
 #[inline(always)]
 pub fn unit_range<S: Simd>(x: Floats<S>) -> Floats<S> {
-    x.simd_gt(0.0).select(x.min(1.0), splat(x.simd, 0.0))
+    x.max_precise(0.0).min(1.0)
 }
