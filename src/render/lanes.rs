@@ -263,17 +263,14 @@ pub fn gather_fours<S: Simd>(floats: &[f32], starts: Words<S>) -> Option<[Floats
         let (low, high) = (a_low.deinterleave(b_low), a_high.deinterleave(b_high));
         (low.0.combine(high.0), low.1.combine(high.1))
     }
-    let last_start = u32::try_from(floats.len().checked_sub(4)?).unwrap_or(u32::MAX);
-    if !starts.simd_le(last_start).all_true() {
-        return None;
-    }
-    let (simd, starts) = (starts.simd, starts.to_array());
+    let (simd, starts, last_start) = (starts.simd, starts.to_array(), floats.len().checked_sub(4)?);
+    let four = |lane: usize| {
+        let start = starts[lane] as usize;
+        if start <= last_start { floats[start..].first_chunk() } else { None }
+    };
     let mut rows = [splat(simd, 0.0); 4];
     for (lane, row) in rows.iter_mut().enumerate() {
-        // SAFETY: every start was checked above to have four floats after it, and an array of
-        // floats has their alignment. One check in place of eight makes a large frame a tenth faster.
-        let four = |lane: usize| unsafe { &*floats.as_ptr().add(starts[lane] as usize).cast::<[f32; 4]>() };
-        *row = f32x4::load_array_ref(simd, four(lane)).combine(f32x4::load_array_ref(simd, four(lane + 4)));
+        *row = f32x4::load_array_ref(simd, four(lane)?).combine(f32x4::load_array_ref(simd, four(lane + 4)?));
     }
     let ((xz01, yw01), (xz23, yw23)) = (evens_odds(rows[0], rows[1]), evens_odds(rows[2], rows[3]));
     let ((x, z), (y, w)) = (evens_odds(xz01, xz23), evens_odds(yw01, yw23));
