@@ -84,10 +84,10 @@ impl Shader<'_> {
     /// Draws edges over the lit surface or, if `alone`, in its place.
     ///
     /// A weight over the length of its gradient on the screen is the distance to the opposite
-    /// edge, so lines are equally wide on every triangle.
+    /// edge, so lines are equally wide near and far.
     #[simd]
     pub fn draw_wires<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], alone: bool) {
-        let (half_width, aspect) = (self.aa as f32 / 2.0, self.lens.sample_aspect());
+        let (pixel, aspect) = (self.aa as f32, self.lens.sample_aspect());
         for fragment in fragments {
             let ([u, v], [across, down]) = (fragment.weights, fragment.weight_steps);
             let third = (1.0 - u - v, across[0] + across[1], down[0] + down[1]);
@@ -97,19 +97,20 @@ impl Shader<'_> {
                     (across * across).mul_add(1.0 / (aspect * aspect), down * down).sqrt().recip();
                 (distance, height) = (distance.min(weight * this_height), height.max(this_height));
             }
-            // Where triangles are too small to tell apart, lines would fill them. They give way to
-            // an even haze, whose shading still shows the form.
-            let distinct = smoothstep(2.0 * half_width, 12.0 * half_width, height);
-            let line = unit_range(half_width + 0.5 - distance);
+            // Lines would fill small triangles. There they grow thinner, and at last give way to an
+            // even haze, whose shading still shows the form.
+            let distinct = smoothstep(pixel, 3.5 * pixel, height);
+            let half_width = (height / 16.0).min(pixel / 2.0);
+            let line = unit_range(half_width + 0.5 - distance).min(half_width * 2.0);
             if alone {
                 let light = fragment.color.y.mul_add(1.0 - distinct * 0.45, distinct * 0.35) * 1.6;
                 fragment.color = Vectors::splat(simd, Vec3::new(0.42, 0.85, 1.0)) * light;
-                fragment.alpha = mix(line.mul_add(0.35, 0.1), line, distinct);
+                fragment.alpha = mix(splat(simd, 0.36), line, distinct);
             } else {
                 let is_dark = smoothstep(0.05, 0.02, fragment.color.along(Vec3::new(0.21, 0.72, 0.07)));
                 let ink = Vectors::splat(simd, Vec3::new(0.004, 0.008, 0.02))
                     .plus_each(Vec3::new(0.1, 0.16, 0.22), is_dark);
-                fragment.color = fragment.color.mix(ink, line * distinct.mul_add(0.5, 0.4));
+                fragment.color = fragment.color.mix(ink, line * 0.92);
             }
         }
     }
