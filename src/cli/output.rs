@@ -302,7 +302,9 @@ impl Plan<'_> {
                 }
                 Kind::Gif => {
                     let mut painted = |phase, image: &mut Framebuffer| self.paint(film, phase, image);
-                    export::gif::write(out, &mut painted, &mut image, timing, frame_done)?;
+                    let dot = |i: usize| paint::CELL[i] / self.format.pixels_per_cell()[i];
+                    let grain = if self.output.cells { [0, 1].map(dot) } else { [1; 2] };
+                    export::gif::write(out, &mut painted, &mut image, grain, timing, frame_done)?;
                 }
                 Kind::Cast => {
                     let screen = self.output.frames.screen(self.format, self.cells);

@@ -17,10 +17,13 @@ const CLEAR: u8 = 255;
 const SHORTEST_DELAY: f64 = 2.0;
 
 /// Writes one loop of `film` at the size of `picture`. `frame_done` may stop it with an error.
+///
+/// `grain` is the size of one dot of the dither. Painted cells stay flat if it is that of their pixels.
 pub fn write(
     out: &mut dyn Write,
     film: &mut dyn Film,
     picture: &mut Framebuffer,
+    grain: [usize; 2],
     timing: Timing,
     frame_done: &mut dyn FnMut(usize) -> io::Result<()>,
 ) -> io::Result<()> {
@@ -43,13 +46,15 @@ pub fn write(
     // Over an opaque frame only changes are written. A clear one has to start afresh.
     let dispose = if see_through { DisposalMethod::Background } else { DisposalMethod::Keep };
     let mut shown = vec![CLEAR; width * height];
+    let columns: Vec<_> = (0..width).map(|x| x / grain[0]).collect();
     film.draw(0.0, picture);
     for index in 0..timing.frames {
         let mut changes = vec![CLEAR; width * height];
         let rows = picture.pixels().par_chunks(width).zip(shown.par_chunks_mut(width));
         rows.zip(changes.par_chunks_mut(width)).enumerate().for_each(|(y, ((pixels, shown), changes))| {
             for (x, &[r, g, b, alpha]) in pixels.iter().enumerate() {
-                let entry = if alpha < 128 { CLEAR } else { palette.dither([r, g, b], x, y) };
+                let entry =
+                    if alpha < 128 { CLEAR } else { palette.dither([r, g, b], columns[x], y / grain[1]) };
                 if std::mem::replace(&mut shown[x], entry) != entry || see_through {
                     changes[x] = entry;
                 }
