@@ -57,7 +57,7 @@ impl Guides {
                 let length = Figure(bounds.size()[axis].into());
                 sheet.label(
                     lens.project(from.midpoint(to)),
-                    format_args!("{name} {length}{unit}"),
+                    format_args!(" {name} {length}{unit} "),
                     ink(color),
                 );
             }

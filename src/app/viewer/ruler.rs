@@ -72,7 +72,7 @@ impl Ruler {
     pub fn label(&self, lens: &Lens, unit: &str, sheet: &mut Sheet) {
         if let [Some((from, _)), Some((to, _))] = self.ends {
             let length = Figure(from.as_dvec3().distance(to.as_dvec3()));
-            sheet.label(lens.project(from.midpoint(to)), format_args!("{length}{unit}"), ink(COLOR));
+            sheet.label(lens.project(from.midpoint(to)), format_args!(" {length}{unit} "), ink(COLOR));
         }
     }
 
