@@ -216,8 +216,12 @@ impl Plan<'_> {
     /// Suits settings to the output.
     pub fn adapt(&self, settings: &mut Settings) {
         let [width, height] = self.drawn_pixels();
-        let is_cast = matches!(self.output.output, Some((_, Kind::Cast)));
-        settings.aa = self.aa.unwrap_or(if is_cast { settings.aa } else { export::still_aa(width * height) });
+        settings.aa = self.aa.unwrap_or(match self.output.output {
+            Some((_, Kind::Cast)) => settings.aa,
+            // Motion hides what further samples would add, and there are many frames.
+            Some((_, Kind::Gif)) => export::still_aa(4 * width * height),
+            _ => export::still_aa(width * height),
+        });
         if self.draws_cells()
             && self.format.wants_transparency()
             && settings.background == Background::Gradient
