@@ -1,4 +1,4 @@
-//! The real binary: in pipes, writing files, and in a pty.
+//! The real binary: in pipes, writing files, and in a pty. The widget is held against it.
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -9,6 +9,8 @@ mod print;
 mod usage;
 #[cfg(unix)]
 mod viewer;
+#[cfg(feature = "ratatui")]
+mod widget;
 
 use std::fs;
 use std::path::PathBuf;
