@@ -145,7 +145,7 @@ fn bench_reports_its_figures() {
         serde_json::from_str(&crate::run(&format!("bench torus --json --frames 3 {options}"))).unwrap()
     };
     let (pixels, cells) = (figures("--pixels 64x32"), figures("--size 40x12 --lod"));
-    assert_eq!(pixels["triangles"], 48 * 24 * 2);
+    assert_eq!(pixels["triangles"], 64 * 24 * 2);
     assert!(pixels["raster_ms"].is_f64() && pixels["frame_ms"].is_null());
     assert!(
         cells["frame_ms"].as_f64() >= cells["raster_ms"].as_f64()

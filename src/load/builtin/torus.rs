@@ -8,11 +8,11 @@ use crate::color::to_byte;
 use crate::scene::{Material, Mesh, Scene};
 
 /// Steps around the ring, and around the tube.
-const STEPS: [u32; 2] = [48, 24];
+const STEPS: [u32; 2] = [64, 24];
 const RING_RADIUS: f32 = 1.0;
-const TUBE_RADIUS: f32 = 0.42;
-/// A level torus would look the same all through a spin.
-const TILT_DEGREES: f32 = 38.0;
+const TUBE_RADIUS: f32 = 0.39;
+/// A level torus would look the same all through a spin, and a steep one shows its hole for most of it.
+const TILT_DEGREES: f32 = 66.0;
 /// In sRGB, evenly spaced around the ring.
 const COLORS: [Vec3; 4] = [
     Vec3::new(1.0, 0.66, 0.22),
