@@ -3,7 +3,7 @@
 use super::Format;
 use crate::framebuffer::Framebuffer;
 
-/// Gives each square of `side` columns one colour, in place. A cell of one colour is a space, which
+/// Gives each block of whole cells, `side` across and about square, one colour, in place. A cell of one colour is a space, which
 /// costs a third of a block and at most one change of pen.
 pub fn coarsen(framebuffer: &mut Framebuffer, format: &Format, side: usize) {
     let width = framebuffer.width();
@@ -11,7 +11,7 @@ pub fn coarsen(framebuffer: &mut Framebuffer, format: &Format, side: usize) {
         return;
     }
     let [across, down] = format.pixels_per_cell();
-    let (across, down) = (across * side, down * side / 2);
+    let (across, down) = (across * side, down * (side / 2));
     for band in framebuffer.pixels_mut().chunks_mut(width * down) {
         for left in (0..width).step_by(across) {
             let square = left..(left + across).min(width);

@@ -44,6 +44,12 @@ impl Cell {
             & (self.background == other.background)
     }
 
+    /// One colour all over.
+    #[inline]
+    pub(crate) const fn solid(color: Color) -> Self {
+        Self { glyph: ' ', foreground: color, background: color, kind: Kind::Solid }
+    }
+
     /// A glyph on the terminal's own background.
     #[inline]
     pub(crate) const fn ink(glyph: char, foreground: Color) -> Self {

@@ -36,7 +36,7 @@ pub(super) static XTERM: [[u8; 3]; 256] = {
 const ERROR_WEIGHTS: Vec3A = Vec3A::new(1.0, 1.5, 1.5);
 /// How much they count in the grain of a mix. Dots as large as half a cell are seen one by one,
 /// and those of another hue most of all.
-const GRAIN_WEIGHTS: Vec3A = Vec3A::new(0.25, 1.0, 1.0);
+const GRAIN_WEIGHTS: Vec3A = Vec3A::new(0.45, 1.3, 1.3);
 
 /// Part of xterm's palette, with the pairs that have been chosen from it so far.
 pub(super) struct Palette {

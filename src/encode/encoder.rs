@@ -80,9 +80,18 @@ impl Encoder {
             match self.cursor {
                 Some(cursor) if cursor == (column, row) => {}
                 Some((from, at)) if at == row && from < column => {
-                    // Writing a short gap again can be cheaper than stepping over it.
-                    let is_space = |cell: &Cell| cell.glyph == ' ' && cell.background == self.pen.background;
-                    if column - from <= 3 && shown[from..column].iter().all(is_space) {
+                    // Spaces over a short gap can be cheaper than a step over it.
+                    let space = Cell::solid(self.pen.background);
+                    let takes_space = |at: usize| {
+                        (shown[at].glyph == ' ' && shown[at].background == space.background)
+                            || (wanted[at].kind != Kind::Text
+                                && tolerance.at(&wanted[at], &wanted[0]).accepts(&space, &wanted[at]))
+                    };
+                    if column - from <= 3 && (from..column).all(takes_space) {
+                        shown[from..column]
+                            .iter_mut()
+                            .filter(|cell| cell.glyph != ' ' || cell.background != space.background)
+                            .for_each(|cell| *cell = space);
                         out.resize(out.len() + column - from, b' ');
                     } else {
                         escapes::counted(out, column - from, b'C');

@@ -68,8 +68,8 @@ impl Patch {
     }
 
     /// Lays out the pixels as RGB, or as RGBA if any is not opaque, and returns the bytes in each.
-    /// Bits that the tolerance does not need are dropped, which helps compression. Holes let the
-    /// background of text show: kitty's own layer for that is drawn wrongly by some versions.
+    /// Bits that the tolerance does not need are dropped, which helps compression. Text shows through
+    /// holes, as kitty 0.26 draws the layers below text wrongly.
     pub(super) fn pack(&self, tolerance: u8, packed: &mut Vec<u8>) -> usize {
         let half_step = tolerance.checked_ilog2().map_or(0, |bits| 1_u8 << bits.min(6));
         let keep = !(2 * half_step).saturating_sub(1);

@@ -64,7 +64,7 @@ impl Kitty {
         } else {
             // Sending an id again would blank it meanwhile, so two take turns.
             let next = shown ^ 1;
-            self.transmit(patch, format_args!(",i={next},p=1,C=1,z=-1"), format, tolerance, out);
+            self.transmit(patch, format_args!(",i={next},p=1,C=1"), format, tolerance, out);
             delete(shown, format, out);
         }
     }

@@ -98,11 +98,7 @@ impl Pen {
             [tolerance.near(foreground, front), tolerance.near(background, front)];
         let [back_in_front, back_behind] =
             [tolerance.near(foreground, back), tolerance.near(background, back)];
-        let solid = |pen, glyph, color| Stroke {
-            pen,
-            glyph,
-            shown: Cell { glyph: ' ', foreground: color, background: color, kind: Kind::Solid },
-        };
+        let solid = |pen, glyph, color| Stroke { pen, glyph, shown: Cell::solid(color) };
         let upright = |foreground, background| Stroke {
             pen: Self { foreground, background },
             glyph: cell.glyph,
@@ -136,6 +132,11 @@ impl Pen {
             inverted(foreground, fresh([front; 2], foreground))
         } else if front_behind {
             inverted(fresh([back; 2], background), background)
+        } else if front.direct().is_some() && Tolerance::new(tolerance.0 + tolerance.0 / 2).near(front, back)
+        {
+            // One new colour between the two is half the price of two.
+            let background = fresh([front, back], foreground);
+            solid(Self { foreground, background }, ' ', background)
         } else {
             let foreground = fresh([front; 2], back);
             upright(foreground, fresh([back; 2], foreground))
@@ -173,7 +174,7 @@ impl Tolerance {
         let (mut low, mut high, mut sum, mut count) =
             (first.min(second), first.max(second), first + second, 2.0);
         for cell in ahead {
-            let mut is_served = true;
+            let (mut is_served, before) = (true, count);
             for color in [cell.foreground, cell.background] {
                 let fits = |next: &Vec3A| (high.max(*next) - low.min(*next)).cmple(2.0 * reach).all();
                 match direct(color).filter(fits) {
@@ -184,7 +185,7 @@ impl Tolerance {
                     None => is_served = false,
                 }
             }
-            if !is_served {
+            if !is_served && count == before {
                 break;
             }
         }

@@ -94,7 +94,7 @@ impl Screen {
         self.complete = self.tiles.encode(framebuffer, grid, self.tolerance, self.limit, bytes);
         if bytes.len() > text_end {
             encoder.forget_cursor_and_pen();
-            // Only kitty can put an image under the text.
+            // Only kitty keeps the text that an image lies on.
             if grid.format().mode != Mode::Kitty {
                 encoder.forget_text(self.tiles.rows());
                 encoder.encode(grid, 0, usize::MAX, bytes);

@@ -71,7 +71,9 @@ impl Detail {
         self.age = self.age.saturating_add(1);
         let at_worst = self.loss >= self.most_loss;
         self.loss = (self.loss + 0.4 * excess.ln().clamp(-2.0, 2.0)).clamp(0.0, self.most_loss);
-        if at_worst && excess > 1.1 && self.age > 1 && self.coarseness < self.coarsest {
+        // The frame after a change of coarseness is large for that reason alone.
+        let is_too_large = excess > if self.age > HOLD / 4 { 1.15 } else { 1.4 } && self.age > 1;
+        if at_worst && is_too_large && self.coarseness < self.coarsest {
             let wanted = (self.coarseness as f32 * excess.sqrt()) as usize;
             (self.coarseness, self.age) = (wanted.clamp(self.coarseness + 1, self.coarsest), 0);
         } else if self.coarseness > 1

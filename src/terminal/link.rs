@@ -39,6 +39,8 @@ pub struct Link {
     round_trip: Option<Duration>,
     /// Fading sums of bytes and of the seconds that they took.
     carried: (f32, f32),
+    /// Whether the rate is more than a guess.
+    is_timed: bool,
     in_flight: VecDeque<Query>,
     last_reply: Instant,
     last_query: Instant,
@@ -59,6 +61,7 @@ impl Link {
             in_flight: VecDeque::with_capacity(2 * MOST_IN_FLIGHT),
             last_reply: now,
             last_query: now,
+            is_timed: false,
             peak_rate: 0.0,
             free_at: now,
         }
@@ -132,7 +135,7 @@ impl Link {
             // A stall says little about the rate after it.
             let took = took.min(4 * self.time_for(bytes, now) + 5 * QUEUE).as_secs_f32().max(1e-5);
             self.carried = (0.8 * self.carried.0 + bytes as f32, 0.8 * self.carried.1 + took);
-            self.peak_rate = self.peak_rate.max(self.rate(now));
+            (self.is_timed, self.peak_rate) = (true, self.peak_rate.max(self.rate(now)));
         }
         self.last_reply = now;
     }
@@ -150,7 +153,9 @@ impl Link {
         let (Some(round_trip), Some((sent, bytes))) = (self.round_trip, self.frames().next()) else {
             return Some(if self.round_trip.is_some() { now } else { self.free_at });
         };
-        let window = round_trip + QUEUE;
+        // A frame is acknowledged only when all of it has arrived, so the window has room for that.
+        let oldest = if self.is_timed { self.time_for(bytes, now) } else { Duration::ZERO };
+        let window = round_trip + QUEUE.max(oldest);
         let overdue = now > self.last_reply.max(sent + round_trip) + self.time_for(bytes, now) + QUEUE;
         let full = self.backlog(now) > window || self.in_flight.len() >= MOST_IN_FLIGHT;
         (!overdue && !full && !self.doubts_round_trip(now)).then_some(self.free_at)

@@ -115,7 +115,11 @@ impl Capabilities {
         let (name, depth) = match numbers[..] {
             [1, 95, 0] => ("Apple_Terminal".into(), self.depth),
             [61 | 65, version @ (5000..), 1] => (format!("VTE({version})"), ColorDepth::Truecolor),
-            [83, version, 0] => (format!("screen({version})"), ColorDepth::Ansi256),
+            // It says in TERM whether the terminal around it has 256 colours, and reduces them badly if not.
+            [83, version, 0] if self.term.contains("256") => {
+                (format!("screen({version})"), ColorDepth::Ansi256)
+            }
+            [83, version, 0] => (format!("screen({version})"), ColorDepth::Ansi16),
             _ => return,
         };
         (self.name, self.depth) = (Some(name), depth);
@@ -227,7 +231,7 @@ mod tests {
 
     #[test]
     fn gnu_screen_4_9_in_a_truecolor_terminal() {
-        let found = detected("TERM=screen COLORTERM=truecolor", "\x1b[>83;40900;0c\x1b[?1;2c");
+        let found = detected("TERM=screen.xterm-256color COLORTERM=truecolor", "\x1b[>83;40900;0c\x1b[?1;2c");
         let format = found.format(None, None);
         assert_eq!((format.depth, format.runs, format.tmux), (ColorDepth::Ansi256, Runs::Spelled, false));
         assert!(!found.queries().contains("]11;"));
