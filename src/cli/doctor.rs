@@ -37,6 +37,9 @@ fn findings(terminal: &Capabilities) -> [(&'static str, String); 11] {
     let way = [(terminal.remote, ", over SSH"), (terminal.multiplexed, ", in a multiplexer")];
     let way: String = way.into_iter().filter_map(|(holds, words)| holds.then_some(words)).collect();
     let answers = match terminal.round_trip {
+        Some(_) if terminal.hides_link => {
+            "from the multiplexer: frames keep to 1 Mbit/s, unless --fps is given".into()
+        }
         Some(time) => format!("yes, in {} ms: frames follow the link", time.as_millis()),
         None if Capabilities::is_interactive() => "none: frames are paced by time".into(),
         None => "not asked: the output is a file, a pipe or a dumb terminal".into(),

@@ -23,6 +23,8 @@ pub struct Capabilities {
     pub remote: bool,
     /// Whether tmux or GNU screen stands between.
     pub multiplexed: bool,
+    /// Whether that runs at this end of SSH, and so answers in the terminal's place.
+    pub hides_link: bool,
     /// Its colours, whatever `NO_COLOR` says.
     pub depth: ColorDepth,
     /// Whether `NO_COLOR` is set.
@@ -97,10 +99,12 @@ impl Capabilities {
         let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(get);
         let utf8 = locale.is_none_or(|locale| locale.to_lowercase().replace('-', "").contains("utf8"));
         let background = get("COLORFGBG").and_then(|colors| colors.rsplit(';').next()?.parse::<u8>().ok());
+        let remote = get("SSH_CONNECTION").or_else(|| get("SSH_TTY")).is_some();
         Self {
             name: (program == "Apple_Terminal").then(|| program.clone()),
-            remote: get("SSH_CONNECTION").or_else(|| get("SSH_TTY")).is_some(),
+            remote,
             multiplexed,
+            hides_link: remote && get("TMUX").or_else(|| get("STY")).is_some(),
             depth,
             no_color: get("NO_COLOR").is_some(),
             unicode: utf8 && depth != ColorDepth::None,

@@ -19,6 +19,10 @@ const FIRST_GUESS: f32 = 64e3;
 /// The time that a frame smaller than this takes is mostly noise.
 const MEASURABLE: usize = 600;
 
+/// The share of a frame's time that the next waits. Sending a little faster than the estimate
+/// finds out when the link can carry more.
+const HASTE: f32 = 0.8;
+
 const MOST_IN_FLIGHT: usize = 64;
 
 /// A query that has not been answered.
@@ -35,6 +39,8 @@ pub struct Link {
     opened: Instant,
     /// The rate that is assumed of a terminal that never answers.
     blind_rate: f32,
+    /// The most that is believed of what replies show.
+    ceiling: f32,
     /// With nothing queued; `None` until the terminal has answered.
     round_trip: Option<Duration>,
     /// Fading sums of bytes and of the seconds that they took.
@@ -56,6 +62,7 @@ impl Link {
         Self {
             opened: now,
             blind_rate: if remote { 125e3 } else { 1.5e6 },
+            ceiling: f32::INFINITY,
             round_trip: None,
             carried: (FIRST_GUESS * 1e-3, 1e-3),
             in_flight: VecDeque::with_capacity(2 * MOST_IN_FLIGHT),
@@ -67,6 +74,12 @@ impl Link {
         }
     }
 
+    /// The replies come from something nearer than the terminal, and say nothing of the rest of the
+    /// way. So no more is sent than to a silent terminal.
+    pub fn distrust_replies(&mut self) {
+        self.ceiling = self.blind_rate * HASTE;
+    }
+
     /// The time from a query to its reply, if the terminal answers.
     pub fn round_trip(&self) -> Option<Duration> {
         self.round_trip
@@ -75,7 +88,7 @@ impl Link {
     /// Bytes a second.
     pub fn rate(&self, now: Instant) -> f32 {
         match self.round_trip {
-            Some(_) => self.carried.0 / self.carried.1,
+            Some(_) => (self.carried.0 / self.carried.1).min(self.ceiling),
             // Silence may be only a long round trip, so the rate starts low and doubles.
             None => {
                 (FIRST_GUESS / 2.0 * (5.0 * (now - self.opened).as_secs_f32()).exp2()).min(self.blind_rate)
@@ -92,8 +105,7 @@ impl Link {
 
     /// Notes a frame, and returns whether it has to end with a query for the position.
     pub fn send(&mut self, now: Instant, bytes: usize) -> bool {
-        // Sending a little faster than the estimate finds out when the link can carry more.
-        let haste = if self.round_trip.is_some() { 0.8 } else { 1.0 };
+        let haste = if self.round_trip.is_some() { HASTE } else { 1.0 };
         self.free_at = now + self.time_for(bytes, now).mul_f32(haste);
         if self.round_trip.is_some() {
             self.ask_position(now, bytes);

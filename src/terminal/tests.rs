@@ -128,6 +128,14 @@ fn a_round_trip_that_grows_is_not_taken_for_a_slow_link() {
 }
 
 #[test]
+fn a_multiplexer_that_answers_at_once_is_sent_no_more_than_a_slow_link_carries() {
+    let mut simulation = Simulation::new(1e6, 1);
+    simulation.link.distrust_replies();
+    let outcome = simulation.spin(10);
+    assert!(outcome.bytes < 10 * 126_000 && outcome.frames_per_second > 15.0, "{outcome:?}");
+}
+
+#[test]
 fn nothing_piles_up_in_a_stall_of_a_minute_and_the_rate_returns() {
     let mut simulation = Simulation::new(10e3, 100);
     simulation.spin(3);

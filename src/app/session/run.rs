@@ -38,7 +38,10 @@ pub struct Options {
 ///
 /// Standard input is taken over too: read a piped model to its end first.
 pub fn run(app: &mut impl App, options: Options, waker: &Waker) -> io::Result<()> {
-    let terminal = Terminal::open(waker, options.key_releases)?;
+    let mut terminal = Terminal::open(waker, options.key_releases)?;
+    if terminal.capabilities.hides_link && options.fps.is_none() {
+        terminal.link.distrust_replies();
+    }
     let (studio, detail) = set_up(&terminal, &options, options.mode);
     let now = Instant::now();
     let mut session = Session {

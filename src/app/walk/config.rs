@@ -33,7 +33,7 @@ impl Sections {
         let is_entry = |line: &&str| line.starts_with('[') || line.find('=').is_some_and(|at| at > 0);
         let lines: Vec<_> = text
             .split(['\r', '\n'])
-            .filter_map(|line| line.split(';').next())
+            .filter_map(|line| line.split(';').next()?.split(" #").next())
             .map(str::trim)
             .filter(is_entry)
             .collect();

@@ -48,7 +48,7 @@ fn settings_read_the_same_however_the_file_was_saved() {
         utf16,
         format!("\u{feff}{}", clean.replace('\n', "\r\n")).into(),
         clean.replace('\n', "\r").into(),
-        b"; caf\xe9\nstray words\n[Night_1_Room_1] ; first\n fov = \"80,500000\"\nsize=\nstray\nroom_height=500 ; tall".into(),
+        b"; caf\xe9\nstray words\n[Night_1_Room_1] ; first\n fov = \"80,500000\"\nsize=\nstray\nroom_height=500 # tall".into(),
     ] {
         assert!(view(text) == expected);
     }
