@@ -34,7 +34,7 @@ pub use glam;
 pub use load::builtin::{NAMES as BUILTIN_NAMES, open as builtin};
 pub use orbit::Orbit;
 pub use render::{
-    Background, Camera, Cull, Hit, Mark, Model, Renderer, Section, Settings, Shading, Stats, View,
+    Background, Camera, Cull, Hit, Mark, Model, Renderer, Section, Settings, Shading, Stats, Survey, View,
 };
 #[cfg(feature = "ratatui")]
 pub use widget::ModelView;

@@ -14,28 +14,30 @@ mod prepare;
 mod raster;
 mod settings;
 mod shade;
+mod slabs;
 mod stage;
 mod workers;
 
 pub use camera::Camera;
 pub use model::Model;
-pub use pick::Hit;
+pub use pick::{Hit, Survey};
 pub use settings::{Background, Cull, Mark, Section, Settings, Shading, View};
 
 use fearless_simd::{Level, dispatch};
-use glam::{IVec2, UVec2, Vec3};
+use glam::{UVec2, Vec3};
 
 use crate::framebuffer::Framebuffer;
 use camera::{Lens, within};
 use compose::Composer;
 use compose::marks::Marks;
-use lanes::{Block, LANES};
+use lanes::Block;
 use pass::{Extras, Pass};
 use raster::draws::Brief;
-use raster::samples::{Rect, Window};
+use raster::samples::Rect;
 use shade::Shader;
 use shade::lights::Lights;
 use shade::neighbours::{Neighbours, Taps};
+use slabs::Slabs;
 use stage::Stage;
 
 /// Draws models. It keeps its buffers, so frames after the first allocate nothing.
@@ -116,15 +118,17 @@ impl Renderer {
         let aa = settings.aa.min(most_aa).max(1);
         let size = UVec2::new((target.width() * aa) as u32, (target.height() * aa) as u32);
         let (camera, shape) = (&camera.tamed(), size.x as f32 / size.y as f32);
-        let lens = &Lens::new(camera, size, shape * within(target.pixel_aspect, 1.0 / 16.0, 16.0));
-        let brief = &Brief { model, settings, lens: *lens, viewer: camera, aa, cull: settings.cull };
-        let stage = Stage::new(model, settings, lens);
-        let solid_triangles = self.find_surfaces(brief, &stage);
+        let lens = Lens::new(camera, size, shape * within(target.pixel_aspect, 1.0 / 16.0, 16.0));
+        let brief = &Brief { model, settings, lens, viewer: camera, aa, cull: settings.cull };
+        self.draw(brief, target)
+    }
 
+    fn draw(&mut self, brief: &Brief, target: &mut Framebuffer) -> Stats {
         let Self { machine, main, from_key, from_below, marks } = self;
-        let lights = Lights::new(settings, lens);
-        let is_lit = settings.is_lit();
-        let key_shadow = (settings.shadows && is_lit).then(|| {
+        let Brief { model, settings, ref lens, aa, .. } = *brief;
+        let (stage, lights) = (&Stage::new(model, settings, lens), &Lights::new(settings, lens));
+        let taps = (settings.occlusion && settings.is_lit()).then(|| Taps::new(lens, aa));
+        let key_shadow = (settings.shadows && settings.is_lit()).then(|| {
             // A texel of the map is about a pixel, up to a size at which shadows are still soft.
             let side =
                 within(2.0 * model.half_size().length() / (lens.sample_width * aa as f32), 96.0, 320.0);
@@ -135,54 +139,34 @@ impl Renderer {
                 side as u32,
             )
         });
-        let shader = &Shader {
-            model,
-            settings,
-            lens,
-            aa,
-            samples: &main.samples,
-            lights,
-            taps: (settings.occlusion && is_lit).then(|| Taps::new(lens, aa)),
-            key_shadow,
-            from_below: stage.ground.map(|_| from_below.cast(machine, brief, Vec3::NEG_Y, 40)),
-            stage,
-            depth_range: if settings.view == View::Depth { main.depth_range() } else { (0.0, 0.0) },
-        };
-        let translucent_triangles = Composer { pass: main, shader, marks }.compose(machine, target);
-        Stats {
-            triangles_drawn: solid_triangles + translucent_triangles,
-            triangles: main.triangles,
-            simplified: main.is_simplified(),
+        let from_below = stage.ground.map(|_| from_below.cast(machine, brief, Vec3::NEG_Y, 40));
+
+        main.plan(machine, brief, Extras::of(settings, stage));
+        let marked = dispatch!(machine.level, simd => marks.project(simd, model, settings, lens, aa));
+        let fills_screen = stage.ground.is_some() || model.has_overlays();
+        let used = if fills_screen { Rect::of_size(lens.size) } else { main.covered.union(marked) };
+        let slabs = Slabs::new(brief, used, Neighbours::reach(taps.is_some(), lens, aa));
+
+        let (width, mut triangles_drawn) = (target.width(), 0);
+        for (number, pixels) in target.pixels_mut().chunks_mut(slabs.rows * width).enumerate() {
+            let fresh = main.samples.slide(slabs.window(number), slabs.most_blocks);
+            triangles_drawn += main.rasterize(machine, model, settings, fresh);
+            let shader = &Shader {
+                model,
+                settings,
+                lens,
+                aa,
+                samples: &main.samples,
+                lights,
+                taps: taps.as_ref(),
+                key_shadow: key_shadow.as_ref(),
+                from_below: from_below.as_ref(),
+                stage,
+                depth_range: if settings.view == View::Depth { main.depth_range() } else { (0.0, 0.0) },
+            };
+            triangles_drawn +=
+                Composer { pass: main, shader, marks }.compose(machine, number * slabs.rows, pixels);
         }
-    }
-
-    /// Fills the visibility buffer, over just the part of the screen where something shows.
-    fn find_surfaces(&mut self, brief: &Brief, stage: &Stage) -> usize {
-        let Brief { model, settings, ref lens, aa, .. } = *brief;
-        self.main.plan(&self.machine, brief);
-        let marked =
-            dispatch!(self.machine.level, simd => self.marks.project(simd, model, settings, lens, aa));
-
-        let screen = Rect::of_size(lens.size);
-        let used = if stage.ground.is_some() || model.has_overlays() {
-            screen
-        } else {
-            self.main.covered.union(marked)
-        };
-        let margin = Neighbours::margin(settings.occlusion && settings.is_lit(), lens, aa).div_ceil(LANES);
-        let window = |rect: Rect| {
-            // Whole blocks of whole pixels.
-            let rect = rect.aligned(lens.size, IVec2::new((LANES * aa) as i32, aa as i32));
-            Window { rect, stride: (rect.max.x - rect.min.x) as usize / LANES + margin, is_first: true }
-        };
-        self.main.samples.cover(window(used), window(screen).len());
-
-        let extras = Extras {
-            painter: settings.painter,
-            solid_alpha: pass::SOLID_ALPHA,
-            cap: stage.cap,
-            ground: stage.ground,
-        };
-        self.main.rasterize(&mut self.machine, model, settings, extras)
+        Stats { triangles_drawn, triangles: main.triangles, simplified: main.is_simplified() }
     }
 }

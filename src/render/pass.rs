@@ -19,11 +19,12 @@ use super::shade::batch::{Batch, Covered, Subject};
 use super::shade::shadow::ShadowMap;
 use super::shade::surface::Surface;
 use super::shade::texture::Sampler;
+use super::stage::Stage;
 use super::{Camera, Cull, Machine, Scratch, View, workers};
 use crate::scene::Alpha;
 
 /// From this alpha up, a blended surface hides what is behind it, and goes into the depth buffer.
-pub const SOLID_ALPHA: f32 = 0.998;
+const SOLID_ALPHA: f32 = 0.998;
 
 /// One viewpoint's list of draws and its visibility buffer.
 #[derive(Default)]
@@ -38,6 +39,7 @@ pub struct Pass {
     pub triangles: usize,
     pub has_translucent: bool,
     pub samples: Samples,
+    extras: Extras,
     /// For the painter's algorithm: each triangle's mean view-space z, draw and number.
     far_to_near: Vec<(f32, u32, u32)>,
 }
@@ -45,18 +47,25 @@ pub struct Pass {
 /// What a pass draws beside the meshes, and how.
 #[derive(Clone, Copy, Default)]
 pub struct Extras {
-    pub painter: bool,
+    painter: bool,
     /// The alpha from which a blended surface counts as there.
-    pub solid_alpha: f32,
+    solid_alpha: f32,
     /// Planes, as [`Lens::plane_closeness`] gives them.
-    pub cap: Option<Vec3>,
-    pub ground: Option<Vec3>,
+    cap: Option<Vec3>,
+    ground: Option<Vec3>,
+}
+
+impl Extras {
+    pub fn of(settings: &Settings, stage: &Stage) -> Self {
+        Self { painter: settings.painter, solid_alpha: SOLID_ALPHA, cap: stage.cap, ground: stage.ground }
+    }
 }
 
 impl Pass {
     /// Lists the draws and culls their clusters.
-    pub fn plan(&mut self, machine: &Machine, brief: &Brief) {
-        (self.lens, self.covered) = (brief.lens, Rect::EMPTY);
+    pub fn plan(&mut self, machine: &Machine, brief: &Brief, extras: Extras) {
+        (self.lens, self.covered, self.extras) = (brief.lens, Rect::EMPTY, extras);
+        self.samples.clear();
         self.draws.clear();
         self.visible.clear();
         let (mut draws, mut clusters) = (0, 0);
@@ -74,26 +83,24 @@ impl Pass {
         self.draws.reserve(draws - self.draws.len());
         self.visible.reserve(clusters - self.visible.len());
         occlude::sort_near_to_far(&mut self.visible, &mut self.unsorted);
+        self.far_to_near.clear();
+        if extras.painter {
+            self.sort_far_to_near(brief.model);
+        }
     }
 
-    /// Rasterizes what was planned into [`Samples::window`]. Returns the triangles drawn.
+    /// Rasterizes what was planned into a band of the samples. Returns the triangles drawn.
     pub fn rasterize(
         &mut self,
         machine: &mut Machine,
         model: &Model,
         settings: &Settings,
-        extras: Extras,
+        window: Window,
     ) -> usize {
-        self.far_to_near.clear();
-        if extras.painter {
-            self.sort_far_to_near(model);
-        }
-        let mut samples = std::mem::take(&mut self.samples);
-        let window = samples.window;
         if window.len() == 0 {
-            self.samples = samples;
             return 0;
         }
+        let (mut samples, extras) = (std::mem::take(&mut self.samples), self.extras);
         let solidity = if extras.cap.is_some() { model.solidity() } else { &[] };
         let job = Job {
             pass: self,
@@ -108,10 +115,10 @@ impl Pass {
         let rows = self.band_rows(&window, team.len());
         team.iter_mut().for_each(|scratch| scratch.rasterizer.triangles_drawn = 0);
 
-        let blocks = rows * window.stride;
-        let bands = samples.closeness[..window.len()]
+        let (place, blocks) = (samples.window.blocks_of(&window), rows * window.stride);
+        let bands = samples.closeness[place.clone()]
             .chunks_mut(blocks)
-            .zip(samples.ids.chunks_mut(blocks))
+            .zip(samples.ids[place].chunks_mut(blocks))
             .enumerate();
         workers::share(team, bands, |scratch, bands| {
             for (number, (closeness, ids)) in bands {
@@ -127,19 +134,26 @@ impl Pass {
 
     /// Draws the model's depth as a light sees it from `direction`, `side` samples across.
     pub fn cast(&mut self, machine: &mut Machine, main: &Brief, direction: Vec3, side: u32) -> ShadowMap<'_> {
-        const MOST: u32 = 512;
-        let side = side.min(MOST).next_multiple_of(LANES as u32);
+        let side = side.next_multiple_of(LANES as u32);
         // The filter needs an empty border. At 90 degrees, the distance is the half height.
         let radius = main.model.half_size().length() * side as f32 / (side - 8) as f32;
         let light =
             Camera { eye: direction * radius, target: Vec3::ZERO, fov_degrees: 90.0, orthographic: true };
         let lens = Lens::new(&light, UVec2::splat(side), 1.0);
 
-        self.plan(machine, &Brief { lens, aa: 1, cull: Cull::Off, ..*main });
-        let window = Window { rect: Rect::of_size(lens.size), stride: side as usize / LANES, is_first: true };
-        self.samples.cover(window, (MOST * MOST) as usize / LANES);
-        self.rasterize(machine, main.model, main.settings, Extras { solid_alpha: 0.5, ..Extras::default() });
+        let brief = Brief { lens, aa: 1, cull: Cull::Off, ..*main };
+        self.draw_square(machine, &brief, Extras { solid_alpha: 0.5, ..Extras::default() });
         ShadowMap::new(&self.samples, &lens, &main.lens)
+    }
+
+    /// Plans and rasterizes the whole of a small square screen, whose side is whole blocks.
+    pub fn draw_square(&mut self, machine: &mut Machine, brief: &Brief, extras: Extras) {
+        const RESERVED_BLOCKS: usize = 512 * 512 / LANES;
+        let size = brief.lens.size;
+        self.plan(machine, brief, extras);
+        let window = Window { rect: Rect::of_size(size), stride: size.x as usize / LANES, is_first: true };
+        self.samples.slide(window, RESERVED_BLOCKS);
+        self.rasterize(machine, brief.model, brief.settings, window);
     }
 
     /// A cluster is projected again in each band that it touches, so bands are a few clusters high.

@@ -5,7 +5,8 @@ use glam::{Vec3, Vec3Swizzles, Vec4};
 use super::Settings;
 use super::camera::Lens;
 use super::model::Model;
-use crate::scene::Material;
+use crate::color::linear_rgb;
+use crate::scene::Scene;
 
 pub struct Stage {
     /// The world height of the model's lowest point.
@@ -32,18 +33,24 @@ impl Stage {
             floor: -half_size.y,
             ground_radius: half_size.xz().length() * 1.5 + half_size.y + 0.3,
             cut,
-            cap_color: settings.section.map_or(Vec3::ZERO, |_| contrasting(&model.scene().materials)),
+            cap_color: settings.section.map_or(Vec3::ZERO, |_| contrasting(model.scene())),
             ground: facing(ground).filter(|_| settings.ground && !settings.view.is_data()),
             cap: facing(-cut),
         }
     }
 }
 
-/// Red, unless a material is too like it.
-fn contrasting(materials: &[Material]) -> Vec3 {
+/// Red, unless a colour of the model is too like it.
+fn contrasting(scene: &Scene) -> Vec3 {
     const CHOICES: [Vec3; 3] =
         [Vec3::new(0.95, 0.13, 0.2), Vec3::new(0.05, 0.8, 0.75), Vec3::new(0.95, 0.8, 0.05)];
-    let is_unlike =
-        |choice: &Vec3| materials.iter().all(|material| material.color.truncate().distance(*choice) > 0.45);
+    let is_unlike = |choice: &Vec3| {
+        scene.meshes.iter().all(|mesh| {
+            let some = mesh.colors.iter().step_by(mesh.colors.len() / 16 + 1);
+            let tints = some.map(|&[red, green, blue, _]| linear_rgb([red, green, blue]));
+            let base = scene.materials[mesh.material].color.truncate();
+            tints.chain([Vec3::ONE]).all(|tint| (base * tint).distance(*choice) > 0.45)
+        })
+    };
     CHOICES.into_iter().find(is_unlike).unwrap_or(CHOICES[0])
 }

@@ -153,6 +153,32 @@ fn the_points_of_a_scan_close_up_into_a_surface() {
     assert_eq!(covered(&draw(scene([(cloud, matte())]), &front(), &plain(), 200)).len(), 200 * 200);
 }
 
+/// One thread takes this frame in several slabs, and many threads take it whole.
+#[test]
+fn no_seam_shows_between_the_slabs_of_a_large_frame() {
+    let glass = Material { color: glam::Vec4::splat(0.5), alpha: rastty::scene::Alpha::Blend, ..matte() };
+    let model = Model::new(scene([(torus(20), matte()), (sphere(0.45, 12), matte()), (wall(0.2), glass)]));
+    let settings = Settings {
+        shading: rastty::Shading::Toon,
+        shadows: true,
+        ground: true,
+        aa: 3,
+        ..Settings::default()
+    };
+    let [in_slabs, whole] = [1, 16].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| {
+            shoot(
+                &model,
+                &Camera::orbit(30.0, 30.0, 2.5),
+                &Settings { cull: Cull::Off, ..settings.clone() },
+                [301, 700],
+            )
+        })
+    });
+    assert_eq!((differing(&in_slabs.0, &whole.0, 0), in_slabs.1), (0, whole.1));
+}
+
 fn simd_levels() -> Vec<Level> {
     let best = Level::new();
     let mut levels = vec![Level::baseline()];

@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2, Vec3};
 use proptest::prelude::*;
 use rastty::Framebuffer;
-use rastty::{Camera, Model, Renderer, Section, Settings};
+use rastty::{Camera, Model, Section, Settings, Survey};
 
 use crate::rays::{self, Ray};
 use crate::shapes::*;
@@ -62,14 +62,12 @@ fn the_z_buffer_resolves_intersecting_boxes_and_the_painter_does_not() {
 fn picking_finds_the_point_that_a_ray_meets_and_the_vertex_near_it() {
     let corners = [Vec3::new(-1.0, -1.0, 0.5), Vec3::new(1.0, -1.0, -0.5), Vec3::Y];
     let (model, camera) = (Model::new(scene([(soup(&[corners]), matte())])), Camera::orbit(10.0, 5.0, 4.0));
-    let (mut renderer, mut picture) = (Renderer::new(), Framebuffer::new(50, 50));
-    renderer.render(&model, &camera, &plain(), &mut picture);
-
-    let hit = renderer.pick(&model, Vec2::new(25.5, 15.5) / 50.0).unwrap();
-    let ray = Ray::new(&camera, &picture, (25, 15), DVec2::ZERO);
+    let survey = Survey::new(&model, &camera, &plain(), 1.0);
+    let hit = survey.pick(Vec2::new(128.5, 80.5) / 256.0).unwrap();
+    let ray = Ray::new(&camera, &Framebuffer::new(256, 256), (128, 80), DVec2::ZERO);
     assert!(hit.position.distance(ray.at(ray.meet(corners).unwrap())) < 1e-3);
     assert_eq!(hit.vertex, Vec3::Y);
-    assert_eq!(renderer.pick(&model, Vec2::new(0.02, 0.02)), None);
+    assert_eq!(survey.pick(Vec2::new(0.02, 0.02)), None);
 }
 
 #[test]

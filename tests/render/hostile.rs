@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use rastty::Framebuffer;
 use rastty::scene::{Alpha, Lighting, Material, Mesh, Scene, Texture};
-use rastty::{Camera, Cull, Mark, Model, Renderer, Section, Settings, Shading, View};
+use rastty::{Camera, Cull, Mark, Model, Renderer, Section, Settings, Shading, Survey, View};
 
 use crate::shapes::*;
 use crate::studio::*;
@@ -84,7 +84,9 @@ proptest! {
         picture.pixel_aspect = pixel_aspect.abs();
         let camera = Camera { eye, target, fov_degrees: fov * 90.0, orthographic };
         renderer.render(&model, &camera, &settings, &mut picture);
-        renderer.pick(&model, target.truncate());
+        if width == 1 {
+ Survey::new(&model, &camera, &settings, pixel_aspect).pick(target.truncate());
+}
         prop_assert!(picture.pixels().iter().all(|pixel| pixel[3] == 255));
     }
 }

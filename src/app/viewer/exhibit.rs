@@ -12,8 +12,7 @@ use super::subject::Subject;
 use super::viewpoint::{Home, Viewpoint};
 use crate::app::session::Shot;
 use crate::cells::{Grid, Style};
-use crate::framebuffer::Framebuffer;
-use crate::render::{Renderer, Settings, View};
+use crate::render::{Settings, Survey, View};
 use crate::scene::Up;
 
 /// Degrees a second.
@@ -177,16 +176,9 @@ impl Exhibit {
         Shot { model: &self.subject.model, camera: lens.camera, settings: &self.settings }
     }
 
-    /// Draws the last shot for [`Renderer::pick`]: finely, and from the full model, as the screen may not be.
-    pub fn survey(&self) -> Renderer {
-        const SIDE: usize = 768;
-        let mut picture = Framebuffer::new(SIDE, SIDE);
-        picture.pixel_aspect = self.lens.aspect;
-        let Settings { cull, section, .. } = self.settings;
-        let settings = Settings { cull, section, aa: 1, view: View::Depth, ..Settings::default() };
-        let mut renderer = Renderer::new();
-        renderer.render(&self.subject.model, &self.lens.camera, &settings, &mut picture);
-        renderer
+    /// What lies under each place of the last shot.
+    pub fn survey(&self) -> Survey {
+        Survey::new(&self.subject.model, &self.lens.camera, &self.settings, self.lens.aspect)
     }
 
     /// Writes the labels and legends that belong to the last shot.

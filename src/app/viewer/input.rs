@@ -52,7 +52,7 @@ impl Viewer {
                 self.pick(context);
             }
             (Gesture::DoubleClick, None) => {
-                let Some(hit) = self.exhibit.survey().pick(&self.exhibit.subject.model, at) else { return };
+                let Some(hit) = self.exhibit.survey().pick(at) else { return };
                 self.exhibit.viewpoint.center_on(self.exhibit.lens.to_world.transform_point3(hit.position));
             }
             _ => return,
@@ -167,8 +167,8 @@ impl Viewer {
 
     fn pick(&mut self, context: &Context) {
         let survey = self.exhibit.survey();
-        let Exhibit { ruler: Some(ruler), subject, lens, .. } = &mut self.exhibit else { return };
-        if ruler.pick(&subject.model, lens, &survey, context.cells[1]) {
+        let Exhibit { ruler: Some(ruler), lens, .. } = &mut self.exhibit else { return };
+        if ruler.pick(lens, &survey, context.cells[1]) {
             (self.notice, self.changed) = (None, true);
         } else {
             self.tell("there is no surface there");

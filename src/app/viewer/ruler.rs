@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::lens::{Figure, Lens, Sheet, ink};
 use crate::app::session::Context;
 use crate::cells::{Grid, Style};
-use crate::render::{Mark, Model, Renderer};
+use crate::render::{Mark, Model, Survey};
 
 const COLOR: [u8; 3] = [90, 255, 220];
 /// How near a vertex has to be to catch the cursor, in rows.
@@ -44,15 +44,15 @@ impl Ruler {
     }
 
     /// Takes the point under the cursor, if there is one. A third starts a new measurement.
-    pub fn pick(&mut self, model: &Model, lens: &Lens, survey: &Renderer, rows: usize) -> bool {
+    pub fn pick(&mut self, lens: &Lens, survey: &Survey, rows: usize) -> bool {
         // Corners lie on the outline, so the search looks around the cursor as well as under it.
         let row = Vec2::new(1.0 / lens.aspect, 1.0) / rows.max(1) as f32;
         let offsets = (-5..=5).flat_map(|y| (-5..=5).map(move |x| Vec2::new(x as f32, y as f32) / 5.0));
-        let hits = offsets.filter_map(|offset| survey.pick(model, self.cursor + offset * SNAP_ROWS * row));
+        let hits = offsets.filter_map(|offset| survey.pick(self.cursor + offset * SNAP_ROWS * row));
         let vertices = hits
             .filter_map(|hit| Some((((lens.project(hit.vertex)? - self.cursor) / row).length(), hit.vertex)));
         let nearest = vertices.filter(|&(rows, _)| rows <= SNAP_ROWS).min_by(|a, b| a.0.total_cmp(&b.0));
-        let under = || survey.pick(model, self.cursor).map(|hit| (hit.position, false));
+        let under = || survey.pick(self.cursor).map(|hit| (hit.position, false));
         let Some(pick) = nearest.map(|(_, vertex)| (vertex, true)).or_else(under) else { return false };
         self.ends = match self.ends {
             [Some(first), None] => [Some(first), Some(pick)],

@@ -17,7 +17,6 @@ use super::raster::samples::Window;
 use super::shade::Shader;
 use super::shade::batch::{Batch, Covered};
 use super::{Machine, Scratch, View, workers};
-use crate::framebuffer::Framebuffer;
 use marks::Marks;
 
 /// Red, green, blue and alpha of a block of samples, premultiplied.
@@ -36,10 +35,11 @@ pub struct Composer<'a> {
 }
 
 impl Composer<'_> {
-    /// Returns the number of translucent triangles drawn.
-    pub fn compose(&self, machine: &mut Machine, target: &mut Framebuffer) -> usize {
-        let (window, aa, width) = (self.pass.samples.window, self.shader.aa, target.width());
-        let team = workers::hire(&mut machine.scratch, window.rect.area() + target.pixels().len() / 16);
+    /// Writes the rows of pixels from `top`. Returns the number of translucent triangles drawn.
+    pub fn compose(&self, machine: &mut Machine, top: usize, pixels: &mut [[u8; 4]]) -> usize {
+        let (window, aa) = (self.pass.samples.window, self.shader.aa);
+        let width = self.shader.lens.size.x as usize / aa;
+        let team = workers::hire(&mut machine.scratch, window.rect.area() + pixels.len() / 16);
         let for_the_cache = STRIP_SAMPLES / (window.blocks_in_row() * LANES * aa).max(1);
         let rows = for_the_cache.min(window.rows().len() / aa / (4 * team.len())).max(1);
         for scratch in &mut *team {
@@ -48,9 +48,10 @@ impl Composer<'_> {
             scratch.colors.reserve((STRIP_SAMPLES + (width + 2 * LANES) * aa * aa) / LANES);
         }
 
-        let strips = target.pixels_mut().chunks_mut(rows * width).enumerate();
-        let mut strips =
-            strips.map(|(number, pixels)| (number * rows..number * rows + pixels.len() / width, pixels));
+        let mut strips = pixels.chunks_mut(rows * width).enumerate().map(|(number, pixels)| {
+            let first = top + number * rows;
+            (first..first + pixels.len() / width, pixels)
+        });
         workers::share(team, &mut strips, |scratch, strips| {
             dispatch!(machine.level, simd => self.compose_strips(simd, scratch, strips));
         });

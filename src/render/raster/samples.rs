@@ -84,7 +84,7 @@ impl Window {
         let mut band = *self;
         band.rect.min.y = rows.start.clamp(self.rect.min.y, self.rect.max.y);
         band.rect.max.y = rows.end.clamp(band.rect.min.y, self.rect.max.y);
-        band.is_first = band.rect.min.y == self.rect.min.y;
+        band.is_first &= band.rect.min.y == self.rect.min.y;
         band
     }
 
@@ -111,15 +111,24 @@ pub struct Samples {
 }
 
 impl Samples {
-    /// Makes room for `window`. Reserving for the most that it may grow to costs only address space.
-    pub fn cover(&mut self, window: Window, most_blocks: usize) {
-        fn grow<T: Clone + Default>(buffer: &mut Vec<T>, len: usize, most: usize) {
+    /// Forgets all that it holds.
+    pub fn clear(&mut self) {
+        self.window = Window::default();
+    }
+
+    /// Moves down to `window`, keeps the rows that it shares with the last, and returns the rest.
+    /// Reserving for the most that it may grow to costs only address space.
+    pub fn slide(&mut self, window: Window, most_blocks: usize) -> Window {
+        fn keep<T: Copy + Default>(buffer: &mut Vec<T>, shared: Range<usize>, len: usize, most: usize) {
             buffer.reserve(most.saturating_sub(buffer.len()));
             buffer.resize(len.max(buffer.len()), T::default());
+            buffer.copy_within(shared, 0);
         }
-        self.window = window;
-        grow(&mut self.closeness, window.len(), most_blocks);
-        grow(&mut self.ids, window.len(), most_blocks);
+        let last = std::mem::replace(&mut self.window, window);
+        let shared = last.blocks_of(&last.band(window.rows()));
+        keep(&mut self.closeness, shared.clone(), window.len(), most_blocks);
+        keep(&mut self.ids, shared, window.len(), most_blocks);
+        window.band(last.rect.max.y..window.rect.max.y)
     }
 
     /// Closeness as plain rows of `window.stride * LANES` samples.

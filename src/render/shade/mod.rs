@@ -35,12 +35,12 @@ pub struct Shader<'a> {
     pub lens: &'a Lens,
     pub aa: usize,
     pub samples: &'a Samples,
-    pub lights: Lights,
-    pub taps: Option<Taps>,
-    pub key_shadow: Option<ShadowMap<'a>>,
+    pub lights: &'a Lights,
+    pub taps: Option<&'a Taps>,
+    pub key_shadow: Option<&'a ShadowMap<'a>>,
     /// The model as the ground sees it.
-    pub from_below: Option<ShadowMap<'a>>,
-    pub stage: Stage,
+    pub from_below: Option<&'a ShadowMap<'a>>,
+    pub stage: &'a Stage,
     /// The least and the greatest distance of what shows. Only the depth view has it.
     pub depth_range: (f32, f32),
 }

@@ -5,13 +5,12 @@ use glam::{IVec2, Vec2};
 
 use super::batch::Fragment;
 use super::surface::Surface;
-use crate::render::Settings;
 use crate::render::camera::Lens;
 use crate::render::lanes::*;
 use crate::render::raster::samples::{Samples, Window};
 
-const MOST_IN_ROW: usize = 32;
-const MAX_TAPS: usize = MOST_IN_ROW * Settings::MAX_AA;
+const MOST_IN_ROW: usize = 28;
+const MAX_TAPS: usize = 80;
 
 /// The finished depth buffer.
 pub struct Neighbours<'a> {
@@ -23,10 +22,19 @@ pub struct Neighbours<'a> {
 
 /// The offsets that occlusion looks at: a spiral over a disc, dealt out among a pixel's rows.
 pub struct Taps {
-    offsets: [IVec2; MAX_TAPS],
+    /// Row by row.
+    taps: [Tap; MAX_TAPS],
     in_row: usize,
     /// In camera units.
     radius: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tap {
+    offset: IVec2,
+    /// The same in view space, where w is 1, and the square of its length.
+    step: Vec2,
+    length2: f32,
 }
 
 impl Taps {
@@ -44,15 +52,19 @@ impl Taps {
         const GOLDEN_ANGLE: f32 = 2.399_963;
         let reach = Self::reach(lens, aa);
         // Large pictures show the steps between taps, so they get more.
-        let in_row = (((reach / aa as f32).powi(2) / 8.0) as usize).clamp(16, MOST_IN_ROW * aa) / aa;
+        let in_row =
+            (((reach / aa as f32).powi(2) / 8.0) as usize).clamp(16, MAX_TAPS.min(MOST_IN_ROW * aa)) / aa;
         let (mut direction, turn) = (Vec2::X, Vec2::from_angle(GOLDEN_ANGLE));
-        let mut offsets = [IVec2::ZERO; MAX_TAPS];
-        for (tap, offset) in offsets[..in_row * aa].iter_mut().enumerate() {
+        let mut taps = [Tap::default(); MAX_TAPS];
+        for tap in 0..in_row * aa {
             direction = turn.rotate(direction);
             let distance = (aa as f32).max(reach * (tap as f32 + 1.0) / (in_row * aa) as f32);
-            *offset = (direction * Vec2::new(1.0, lens.sample_aspect()) * distance).round().as_ivec2();
+            let offset = (direction * Vec2::new(1.0, lens.sample_aspect()) * distance).round();
+            let step = offset * lens.step;
+            taps[tap % aa * in_row + tap / aa] =
+                Tap { offset: offset.as_ivec2(), step, length2: step.length_squared() + 1e-12 };
         }
-        Self { offsets, in_row, radius: reach * lens.sample_width }
+        Self { taps, in_row, radius: reach * lens.sample_width }
     }
 }
 
@@ -61,10 +73,13 @@ impl<'a> Neighbours<'a> {
         Self { closeness: samples.flat_closeness(), window: samples.window, lens, aa }
     }
 
-    /// Empty columns that the depth buffer needs beside its rows, so that no neighbour is read
-    /// from the far end of another row.
-    pub fn margin(occludes: bool, lens: &Lens, aa: usize) -> usize {
-        LANES.max(if occludes { Taps::most_reach(lens, aa) as usize + 1 } else { 0 })
+    /// The most columns and rows away that any of these effects looks.
+    pub fn reach(occludes: bool, lens: &Lens, aa: usize) -> IVec2 {
+        let columns = if occludes { Taps::most_reach(lens, aa) } else { 0.0 };
+        (Vec2::new(1.0, lens.sample_aspect()) * columns.max(aa as f32))
+            .ceil()
+            .as_ivec2()
+            .max(IVec2::splat(LANES as i32))
     }
 
     /// Zero where nothing is.
@@ -99,18 +114,17 @@ impl<'a> Neighbours<'a> {
                 if let Some(surface) = surface { surface.face_normal(fragment) } else { fragment.normal };
             let ([x, y], w) = (fragment.sight(lens), fragment.w(lens));
             let facing = if lens.orthographic { normal.z } else { normal.z - normal.x * x - normal.y * y };
-            let (across, down) = (normal.x * lens.step.x, normal.y * lens.step.y);
             // Lengths are in units of w, where a step of closeness is worth another w.
             let falloff = w * w * (0.4 / (taps.radius * taps.radius));
 
             let mut hidden = splat(simd, 0.0);
             let row = fragment.first_sample.y as usize % self.aa;
-            for &offset in taps.offsets[row..].iter().step_by(self.aa).take(taps.in_row) {
-                let (nearer, step) = ((self.at(fragment, offset) - fragment.closeness) * w, offset.as_vec2());
-                let height = nearer.mul_add(facing, across.mul_add(step.x, down * step.y));
-                let distance2 = nearer.mul_add(nearer, (step * lens.step).length_squared() + 1e-12);
+            for &Tap { offset, step, length2 } in &taps.taps[row * taps.in_row..][..taps.in_row] {
+                let nearer = (self.at(fragment, offset) - fragment.closeness) * w;
+                let height = nearer.mul_add(facing, normal.x.mul_add(step.x, normal.y * step.y));
+                let distance2 = nearer.mul_add(nearer, length2);
                 // Something far in front is no occluder, or it would wear a dark halo.
-                let nearness = (1.0 - distance2 * falloff).max(0.0);
+                let nearness = distance2.mul_add(-falloff, 1.0).max(0.0);
                 hidden = (height / distance2.sqrt() - IGNORED_SINE).max(0.0).mul_add(nearness, hidden);
             }
             let open = hidden.mul_add(STRENGTH / taps.in_row as f32, 1.0).recip();
