@@ -9,7 +9,7 @@ use super::options::Showing;
 use super::output::Output;
 use super::usage;
 use super::view::{Reading, warn};
-use crate::app::session::{self, Task, Waker};
+use crate::app::session::{self, Waker};
 use crate::app::viewer::{Exhibit, Reel, Setup};
 use crate::app::walk::{Game, Start, Tour, Walker, World};
 
@@ -67,7 +67,7 @@ fn play(args: &Args, world: World, mut setup: Setup) -> Result<()> {
     let start = Start { night: args.night, room: args.room, seed, seconds, home: setup.home };
     let game = Game::new(world, start).map_err(|error| anyhow!(error))?;
     if is_interactive {
-        return interact(args, Walker::in_rooms(game, setup.settings, setup.spin));
+        return interact(args, Walker::in_rooms(game, setup.settings, setup.spin), &Waker::default());
     }
     game.warnings().iter().for_each(warn);
     let plan = args.output.plan(args.showing.look.aa)?;
@@ -82,18 +82,17 @@ fn fly(args: &Args, path: &Path, mut setup: Setup) -> Result<()> {
     setup.home.fov.get_or_insert(FLYING_FOV);
     let subject = args.reading.subject(path, &setup)?;
     if args.output.is_interactive() {
-        let model = subject.model.clone();
-        let _tuning = Task::spawn(&Waker::default(), move || model.simplify());
-        return interact(args, Walker::in_model(Exhibit::new(subject, &setup)));
+        let waker = Waker::default();
+        return interact(args, Walker::in_model(Exhibit::new(subject, &setup), &waker), &waker);
     }
     let plan = args.output.plan(args.showing.look.aa)?;
     plan.adapt(&mut setup.settings);
     plan.write(&mut Reel::new(Exhibit::new(subject, &setup)))
 }
 
-fn interact(args: &Args, mut walker: Walker) -> Result<()> {
+fn interact(args: &Args, mut walker: Walker, waker: &Waker) -> Result<()> {
     let options = session::Options { key_releases: true, ..args.output.session(args.showing.look.aa) };
-    session::run(&mut walker, options, &Waker::default())?;
+    session::run(&mut walker, options, waker)?;
     walker.game().into_iter().flat_map(Game::warnings).for_each(warn);
     Ok(())
 }

@@ -270,6 +270,26 @@ mod tests {
     }
 
     #[test]
+    fn no_input_upsets_detection_or_outlasts_ctrl_c() {
+        let pieces =
+            "\x1b \x1b[ \x1b] \x1bP \x1b_G \x1b\\ \x07 ? > | ; 6 11; rgb: / 0 99999999999 é c t R $y S";
+        let (pieces, mut random): (Vec<_>, _) = (pieces.split(' ').collect(), fastrand::Rng::with_seed(1));
+        for _ in 0..3000 {
+            let input: String =
+                (0..40).flat_map(|_| random.choice(&pieces).copied()).chain(["\x03"]).collect();
+            let (mut found, mut splitter, mut last_key) = (environment(""), Splitter::default(), None);
+            for read in input.as_bytes().chunks(random.usize(1..9)) {
+                splitter.feed(read, |piece| match piece {
+                    Piece::Reply(reply) => found.learn(reply),
+                    Piece::Keys(keys) => last_key = keys.last().copied(),
+                });
+            }
+            assert_eq!(last_key, Some(3), "{input:?}");
+            assert!(found.format(None, None).cell_size.iter().all(|&side| side > 0));
+        }
+    }
+
+    #[test]
     fn nonsense_in_a_reply_is_ignored() {
         let found =
             detected("TERM=xterm", "\x1b[6;0;0t\x1b[6;99999;1t\x1b]11;rgb:fffff/0/0\x07\x1b]11;rgb:/0/0\x07");

@@ -47,6 +47,8 @@ fn a_model_is_flown_through_with_the_debug_views() {
     assert!(!is_covered(&pty));
     pty.send("w");
     pty.until("the cube to come near", |pty| is_covered(pty));
+    pty.send("v");
+    pty.until_text("defects");
     pty.send("q");
     assert!(pty.finish().success() && pty.is_restored());
 }

@@ -39,6 +39,8 @@ pub use subject::Subject;
 pub use viewpoint::Home;
 
 // What the walker shares.
+pub(super) use defects::Defects;
 pub(super) use keys::LookAction;
+pub(super) use lens::Sheet;
 pub(super) use look::apply as restyle;
 pub(super) use status::{HINT, Status, hints, message, wrapped};

@@ -7,6 +7,7 @@ mod body;
 mod builtin;
 mod config;
 mod controls;
+mod flight;
 mod game;
 mod keys;
 mod pictures;

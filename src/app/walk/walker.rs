@@ -7,14 +7,15 @@ use glam::Vec2;
 
 use super::body::{Body, Stance};
 use super::controls::Controls;
+use super::flight::Flight;
 use super::game::Game;
 use super::keys::{Action, KEYS, MENU_KEYS, MenuAction};
 use super::tour::LAP_SECONDS;
 use super::{STEPS_PER_SECOND, text};
-use crate::app::session::{Activity, App, Context, Figures, Flow, Shot, Stage};
-use crate::app::viewer::{self, Exhibit, Status};
+use crate::app::session::{Activity, App, Context, Figures, Flow, Shot, Stage, Waker};
+use crate::app::viewer::{self, Exhibit};
 use crate::cells::{Grid, Style};
-use crate::render::{Camera, Settings};
+use crate::render::Settings;
 
 const STEP: Duration = Duration::from_nanos(1_000_000_000 / STEPS_PER_SECOND as u64);
 /// Time beyond this in one piece was spent suspended, and is not made up for.
@@ -26,15 +27,13 @@ const ROOM_SAMPLES: usize = 48_000;
 
 enum Place {
     Rooms(Box<Game>, Settings),
-    Model(Box<Exhibit>),
+    Model(Box<Flight>),
 }
 
 /// A player in a game or in a model.
 pub struct Walker {
     place: Place,
     body: Body,
-    /// Where a flight began. It is fitted to the window, so it is not known before that is.
-    takeoff: Option<Camera>,
     controls: Controls,
     /// Time that has not made a whole step yet.
     remainder: Duration,
@@ -61,10 +60,10 @@ impl Walker {
     }
 
     /// Flies through a model, from where the exhibit's camera stands.
-    pub fn in_model(mut exhibit: Exhibit) -> Self {
+    pub fn in_model(mut exhibit: Exhibit, waker: &Waker) -> Self {
         let circles = std::mem::take(&mut exhibit.spin);
         Self::new(
-            Place::Model(Box::new(exhibit)),
+            Place::Model(Box::new(Flight::new(exhibit, waker))),
             circles,
             "Fly with WASD or the arrows; e rises and c sinks.",
         )
@@ -74,7 +73,6 @@ impl Walker {
         Self {
             place,
             body: Body::default(),
-            takeoff: None,
             controls: Controls::default(),
             remainder: Duration::ZERO,
             gear: 0,
@@ -131,21 +129,23 @@ impl Walker {
             };
             return Flow::Continue;
         }
-        action.map_or(Flow::Continue, |action| self.act(action))
+        action.map_or(Flow::Continue, |action| self.act(action, context))
     }
 
-    fn act(&mut self, action: Action) -> Flow {
+    fn act(&mut self, action: Action, context: &Context) -> Flow {
         let can_resume = self.game().is_some_and(|game| !game.is_over());
         match (action, &mut self.place) {
             (Action::Look(action), Place::Rooms(_, settings)) => viewer::restyle(action, settings),
-            (Action::Look(action), Place::Model(exhibit)) => viewer::restyle(action, &mut exhibit.settings),
+            (Action::Look(action), Place::Model(flight)) => {
+                viewer::restyle(action, &mut flight.exhibit.settings)
+            }
             (Action::Speed(by), _) => {
                 self.gear = (self.gear + by).clamp(-8, 3);
                 self.notice = Some((format!("speed ×{}", 2_f32.powi(self.gear)), Style::PANEL));
             }
             (Action::Circle, _) => self.circles ^= true,
             (Action::Reset, Place::Rooms(game, _)) => self.body = Body::at(game.room.entrance()),
-            (Action::Reset, Place::Model(_)) => self.take_off(),
+            (Action::Reset, Place::Model(flight)) => self.body = Body::at(flight.takeoff(context.aspect)),
             (Action::Menu, Place::Rooms(game, _)) if can_resume => {
                 (self.menu, self.controls) = (self.menu.xor(Some(game.night)), Controls::default());
             }
@@ -157,12 +157,6 @@ impl Walker {
             (Action::Move(_) | Action::Menu, _) => {}
         }
         Flow::Continue
-    }
-
-    fn take_off(&mut self) {
-        if let Some(camera) = self.takeoff {
-            self.body = Body::at(Stance::looking(camera.eye, camera.target));
-        }
     }
 
     fn step(&mut self) {
@@ -203,9 +197,10 @@ impl App for Walker {
             Event::Resize(..) | Event::FocusLost => {
                 // No release will come for a key that is let go elsewhere.
                 self.controls = Controls::default();
-                if let (Place::Model(exhibit), None) = (&mut self.place, self.takeoff) {
-                    self.takeoff = Some(exhibit.shot(context.aspect, 1).camera);
-                    self.take_off();
+                if let Place::Model(flight) = &mut self.place
+                    && !flight.has_begun()
+                {
+                    self.body = Body::at(flight.takeoff(context.aspect));
                 }
             }
             _ => {}
@@ -229,7 +224,10 @@ impl App for Walker {
                 }
                 game.is_fading() || game.room.is_animated()
             }
-            Place::Model(exhibit) => exhibit.advance(elapsed.as_secs_f32(), false),
+            Place::Model(flight) => {
+                self.changed |= flight.find_defects();
+                flight.exhibit.advance(elapsed.as_secs_f32(), false)
+            }
         };
         let moves = is_alive || self.circles || self.body.is_moving();
         match std::mem::take(&mut self.changed) {
@@ -248,12 +246,7 @@ impl App for Walker {
                     game.pose(later.as_secs_f64(), &stance, stage.aspect, self.menu.is_some());
                 Shot { model, camera, settings }
             }
-            Place::Model(exhibit) => {
-                if let Some(takeoff) = self.takeoff {
-                    exhibit.viewpoint.place(stance.camera(takeoff.fov_degrees));
-                }
-                exhibit.shot(stage.aspect, stage.pixels[1])
-            }
+            Place::Model(flight) => flight.shot(&stance, stage),
         })
     }
 
@@ -277,10 +270,7 @@ impl App for Walker {
                 }
                 text::status(grid, game, figures);
             }
-            Place::Model(exhibit) => {
-                let Exhibit { subject, settings, .. } = &**exhibit;
-                Status { name: &subject.name, place: (1, 1), settings, switches: &[], figures }.draw(grid);
-            }
+            Place::Model(flight) => flight.annotate(grid, rows, figures),
         }
         if self.help {
             KEYS.draw_help(grid);

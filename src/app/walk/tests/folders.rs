@@ -66,6 +66,34 @@ fn a_broken_picture_and_a_bad_value_are_named_and_the_room_still_plays() {
 }
 
 #[test]
+fn any_settings_give_a_picture() {
+    let keys = [
+        "size",
+        "FOV",
+        "Texture_Repeat",
+        "Room_Height",
+        "Layer_Frames",
+        "Fog_End",
+        "Mini_speed",
+        "[",
+        "",
+        "#",
+    ];
+    let values =
+        ["0", "0.01", "1", "10", "100", "179", "1000", "100000", "1e-40", "-1", "inf", "]", "\\", "\"", "é"];
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut folder = ["WALL", "ART", "MINI", "LAYER", "CREDIT"]
+        .iter()
+        .fold(Folder::new(), |folder, part| folder.draw(&format!("{part}.png"), [1, 3], |_, _| RED));
+    for _ in 0..150 {
+        let line = |_| format!("{}={}\n", random.choice(keys).unwrap(), random.choice(values).unwrap());
+        let text: String = (0..8).map(line).collect();
+        folder = folder.write("CF.ini", &text);
+        assert_eq!(folder.view(Start { seconds: 1e6, ..Start::default() }).pixel(9, 9), RED, "{text}");
+    }
+}
+
+#[test]
 fn what_is_not_there_is_explained() {
     let empty = Folder::new().fill("holiday.png", RED);
     assert!(World::open(empty.path()).unwrap_err().contains("expected DATA/NIGHT_1/ROOM_1/"));
