@@ -163,7 +163,8 @@ impl Link {
     /// When the next frame may go; `None` if a reply has to come first.
     pub fn ready_at(&self, now: Instant) -> Option<Instant> {
         let (Some(round_trip), Some((sent, bytes))) = (self.round_trip, self.frames().next()) else {
-            return Some(if self.round_trip.is_some() { now } else { self.free_at });
+            let is_known_empty = self.round_trip.is_some() && self.ceiling.is_infinite();
+            return Some(if is_known_empty { now } else { self.free_at });
         };
         // A frame is acknowledged only when all of it has arrived, so the window has room for that.
         let oldest = if self.is_timed { self.time_for(bytes, now) } else { Duration::ZERO };

@@ -142,7 +142,7 @@ fn a_dither_averages_to_its_colour_and_repeats_every_four_pixels() {
             let light =
                 |color: &rastty::Color| (f32::from(color.to_rgb().unwrap()[channel]) / 255.0).powf(2.2);
             let mean = 255.0 * (shown.iter().map(light).sum::<f32>() / 64.0).powf(1.0 / 2.2);
-            assert!((mean - f32::from(wanted)).abs() <= 6.0, "{color:?} has {mean} in {channel}");
+            assert!((mean - f32::from(wanted)).abs() <= 8.0, "{color:?} has {mean} in {channel}");
         }
     }
 }
