@@ -341,6 +341,15 @@ fn one_bad_file_does_not_end_the_viewer() {
     assert_eq!(Desk::showing("missing.obj").pass(FRAME), Activity::Finished);
 }
 
+#[test]
+fn escape_cancels_a_load_and_keeps_the_model() {
+    let mut desk = Desk::of(["cube", "deer"].map(|name| Source::Path(name.into())).into());
+    desk.viewer.input(&Event::Key(KeyCode::Tab.into()), &desk.studio.context());
+    assert!(desk.viewer.playlist.is_loading());
+    assert_eq!(desk.press(KeyCode::Esc), Flow::Continue);
+    desk.assert_shows("cube 1/2");
+}
+
 /// Any bound key but the one that writes files, any mouse event, or a new screen.
 fn any_event() -> impl Strategy<Value = Event> {
     let bound = KEYS.bindings().flat_map(|binding| binding.keys).map(|&(key, _)| key);
