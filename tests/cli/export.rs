@@ -100,6 +100,16 @@ fn a_gif_is_one_even_turn_that_does_not_shimmer() {
 }
 
 #[test]
+fn the_torus_shows_its_hole_all_through_a_turn() {
+    let folder = Folder::new();
+    folder.run("torus --pixels 40x40 --background none --frames 12 -o loop.gif");
+    for (shown, _) in decode_gif(&folder) {
+        let down_the_middle: Vec<_> = shown.chunks(40).map(|row| row[20][3] > 0).collect();
+        assert_eq!(down_the_middle.chunk_by(|a, b| a == b).filter(|run| run[0]).count(), 2);
+    }
+}
+
+#[test]
 fn a_gif_of_an_animation_is_one_loop_at_its_own_pace() {
     let (folder, options) = (sliding_gltf(), "slide.gltf --pixels 96x32 --background none --aa 1");
     folder.run(&format!("{options} --frames 4 -o loop.gif"));
@@ -145,7 +155,7 @@ fn bench_reports_its_figures() {
         serde_json::from_str(&crate::run(&format!("bench torus --json --frames 3 {options}"))).unwrap()
     };
     let (pixels, cells) = (figures("--pixels 64x32"), figures("--size 40x12 --lod"));
-    assert_eq!(pixels["triangles"], 64 * 24 * 2);
+    assert_eq!(pixels["triangles"], 32 * 14 * 2);
     assert!(pixels["raster_ms"].is_f64() && pixels["frame_ms"].is_null());
     assert!(
         cells["frame_ms"].as_f64() >= cells["raster_ms"].as_f64()

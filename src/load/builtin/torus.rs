@@ -7,12 +7,13 @@ use glam::{Quat, Vec2, Vec3, Vec4};
 use crate::color::to_byte;
 use crate::scene::{Material, Mesh, Scene};
 
-/// Steps around the ring, and around the tube.
-const STEPS: [u32; 2] = [64, 24];
+/// Steps around the ring, and around the tube: few enough for its wireframe to read at 80x24.
+const STEPS: [u32; 2] = [32, 14];
 const RING_RADIUS: f32 = 1.0;
-const TUBE_RADIUS: f32 = 0.39;
-/// A level torus would look the same all through a spin, and a steep one shows its hole for most of it.
-const TILT_DEGREES: f32 = 66.0;
+const TUBE_RADIUS: f32 = 0.38;
+/// A level torus would look the same all through a spin. Leaning back, it is opened from above,
+/// where its hole shows all the way round.
+const TILT_DEGREES: f32 = -22.0;
 /// In sRGB, evenly spaced around the ring.
 const COLORS: [Vec3; 4] = [
     Vec3::new(1.0, 0.66, 0.22),
