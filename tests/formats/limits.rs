@@ -32,6 +32,14 @@ fn an_accessor_without_data_cannot_ask_for_gigabytes() {
 }
 
 #[test]
+fn morph_targets_count_in_every_instance() {
+    let mut gltf = Gltf::of(&TRIANGLE.repeat(300));
+    gltf.primitive()["targets"] = json!(vec![json!({ "POSITION": 0 }); 1000]);
+    (gltf.json["nodes"], gltf.json["scenes"]) = (json!(vec![json!({ "mesh": 0 }); 1000]), json!([]));
+    assert_past(limits::EXPANSION, refusal("a.glb", gltf.glb()));
+}
+
+#[test]
 fn triangles_count_in_every_instance() {
     let mut gltf = Gltf::of(&TRIANGLE);
     gltf.primitive()["indices"] = gltf.bytes("SCALAR", &[0, 1, 2].repeat(50_001)).into();

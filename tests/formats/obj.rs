@@ -182,6 +182,13 @@ fn free_form_surfaces_are_said_to_be_missing() {
 }
 
 #[test]
+fn an_attribute_index_far_out_of_range_does_not_overflow() {
+    for corner in ["1/-2/1", "1/-9/1", "1/00/1", "1/1/-9", "1/1/6148914691236517206"] {
+        assert_refused("a.obj", format!("{OBJ}vt 0 0\nvn 0 0 1\nf {corner} 2/1/1 3/1/1\n{OBJ}"), "line 7");
+    }
+}
+
+#[test]
 fn faults_are_named() {
     assert_refused("a.obj", OBJ.replace("1 2 3", "1 2 4"), "refers to a vertex");
     assert_refused("a.obj", OBJ.replace("1 2 3", "-4 2 3"), "refers to a vertex");

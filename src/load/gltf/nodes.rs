@@ -113,13 +113,11 @@ impl<'a> Tree<'a> {
             let skin = source.and_then(|node| node.skin);
             for mesh in ranges[mesh].clone() {
                 context.count(counts[mesh])?;
-                // Each instance that bends has vertices of its own.
+                // Each instance that bends has vertices of its own, and every target to add to them.
                 let shape = &scene.meshes[mesh];
                 let bends = skin.is_some() || !shape.morphs.is_empty();
-                data.spend(
-                    weights.len() + if bends { 6 * shape.positions.len() } else { 0 },
-                    size_of::<f32>(),
-                )?;
+                let work = if bends { 6 + shape.morphs.len() + shape.influences.len() } else { 0 };
+                data.spend(weights.len() + work * shape.positions.len(), size_of::<f32>())?;
                 scene.instances.push(Instance {
                     mesh,
                     node,

@@ -240,6 +240,9 @@ impl<'a> Tidy<'a> {
         let (mut with_uv, mut with_normal) = (0, 0);
         if rest.contains('/') {
             for [_, uv, normal] in rest.split_ascii_whitespace().map(fields) {
+                if !(is_safe_index(uv, self.uvs) && is_safe_index(normal, self.normals)) {
+                    return Ok(None);
+                }
                 with_uv += usize::from(!matches!(uv, "" | "0"));
                 with_normal += usize::from(!matches!(normal, "" | "0"));
             }
@@ -307,6 +310,20 @@ fn fields(corner: &str) -> [&str; 3] {
         start += length + 1;
         corner.get(start - length - 1..start - 1).unwrap_or_default()
     })
+}
+
+/// tobj's arithmetic overflows on an index that is huge, or counts back past the first of `count`.
+fn is_safe_index(field: &str, count: usize) -> bool {
+    match field.as_bytes() {
+        [] | [b'0'] => true,
+        [b'1'..=b'9', rest @ ..] => rest.len() < 12,
+        _ => {
+            count == 0
+                || field
+                    .parse::<i32>()
+                    .is_ok_and(|index| index != 0 && index.unsigned_abs() as usize <= count)
+        }
+    }
 }
 
 /// Counts the words of trimmed text by their ends, which vectorises.

@@ -1,0 +1,51 @@
+//! What the fuzz targets share.
+
+use std::io::{Cursor, Write};
+use std::sync::Once;
+
+use rastty::load::{self, Loaded, Options};
+
+/// Parts a model from the files that it refers to, so that one input can hold them all.
+const DIVIDER: &[u8] = b"\n=====\n";
+
+fn parts(mut input: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let end = input.windows(DIVIDER.len()).position(|window| window == DIVIDER);
+        let part = input.split_off(..end.unwrap_or(input.len()))?;
+        input = input.get(DIVIDER.len()..).unwrap_or_default();
+        Some(part)
+    })
+}
+
+/// Loads the input's first part as `name`, beside the others as the files `1`, `2` and `3`.
+pub fn load(name: &str, input: &[u8]) -> Option<Loaded> {
+    let mut parts = parts(input);
+    let model = parts.next()?;
+    checked(name, model, &["1", "2", "3"].into_iter().zip(parts).collect::<Vec<_>>())
+}
+
+/// Packs the input's parts as a 3MF file, as no mutation would keep a ZIP's checksums.
+pub fn load_three_mf(input: &[u8]) -> Option<Loaded> {
+    let names = ["3D/3dmodel.model", "1", "2", "Metadata/model_settings.config", "_rels/.rels"];
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, part) in names.into_iter().zip(parts(input)) {
+        let stored =
+            zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+        archive.start_file(name, stored).unwrap();
+        archive.write_all(part).unwrap();
+    }
+    checked("a.3mf", &archive.finish().unwrap().into_inner(), &[])
+}
+
+fn checked(name: &str, model: &[u8], companions: &[(&str, &[u8])]) -> Option<Loaded> {
+    // On one thread, the same input always takes the same path.
+    static POOL: Once = Once::new();
+    POOL.call_once(|| {
+        rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap()
+    });
+
+    let result = load::from_bytes(name, model, companions, &Options::default());
+    let messages = result.as_ref().map_or_else(|error| error.to_string(), |loaded| loaded.warnings.concat());
+    assert!(!messages.contains(char::is_control));
+    result.ok()
+}

@@ -1,0 +1,6 @@
+//! OBJ, MTL and the passes that tidy them.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    rastty_fuzz::load("a.obj", input);
+});
