@@ -4,7 +4,9 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rastty::glam::Vec2;
-use rastty::{Camera, Framebuffer, Model, Orbit, Renderer, Section, Settings, Shading, View, analysis};
+use rastty::{
+    Camera, Framebuffer, Model, Orbit, Renderer, Section, Settings, Shading, Survey, View, analysis,
+};
 
 const VIEWS: [View; 8] = [
     View::Shaded,
@@ -63,6 +65,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let close = Camera { orthographic: choose(2) == 0, ..Camera::orbit(choose(8) as f32 * 45.0, 0.0, 0.5) };
     for camera in [Orbit::framing(&model, frame.aspect()).camera(), close] {
         renderer.render(&model, &camera, &settings, &mut frame);
-        renderer.pick(&model, Vec2::splat(0.5));
+        Survey::new(&model, &camera, &settings, frame.aspect()).pick(Vec2::splat(0.5));
     }
 });

@@ -1,29 +1,18 @@
 //! `rastty check`: is the mesh sound?
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use indicatif::HumanCount;
 use serde_json::{Value, json};
 
-use super::report::{self, figure};
+use super::report::{self, Args, figure};
 use crate::analysis::{self, Report};
 use crate::load::printable;
 
 /// The exit status when every file could be read, and one has defects.
 const DEFECTS: u8 = 3;
-
-#[derive(clap::Args)]
-pub struct Args {
-    /// Files, folders, - for standard input, or built-in names
-    #[arg(required = true, value_name = "MODEL")]
-    models: Vec<PathBuf>,
-    /// Print one JSON object a line
-    #[arg(long)]
-    json: bool,
-}
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let mut out = io::stdout().lock();

@@ -7,7 +7,7 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, line_break, roman};
 
 use super::values::within;
-use super::{bench, check, diff, info, view, walk};
+use super::{bench, diff, report, view, walk};
 use crate::app;
 
 const ABOUT: &str = "A 3D rasterizer and model viewer for the terminal";
@@ -42,9 +42,9 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Print what a file holds
-    Info(info::Args),
+    Info(report::Args),
     /// Look for holes and other defects; the status is 3 if there are any
-    Check(check::Args),
+    Check(report::Args),
     /// Show and measure what changed between two versions
     Diff(Box<diff::Args>),
     /// Wander through rooms, or fly through a model, in first person

@@ -1,13 +1,12 @@
 //! `rastty info`: what a file holds.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::report::{self, figure};
+use super::report::{self, Args, figure};
 use crate::analysis;
 use crate::color::{to_byte, to_srgb};
 use crate::load::{Loaded, printable};
@@ -15,16 +14,6 @@ use crate::scene::{Alpha, Lighting, Material, Up};
 
 /// The most entries of one list that are printed for people.
 const LISTED: usize = 16;
-
-#[derive(clap::Args)]
-pub struct Args {
-    /// Files, folders, - for standard input, or built-in names
-    #[arg(required = true, value_name = "MODEL")]
-    models: Vec<PathBuf>,
-    /// Print one JSON object a line
-    #[arg(long)]
-    json: bool,
-}
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let mut out = io::stdout().lock();

@@ -7,6 +7,16 @@ use super::complain;
 use super::view::Reading;
 use crate::load::{self, Loaded};
 
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files, folders, - for standard input, or built-in names
+    #[arg(required = true, value_name = "MODEL", value_hint = clap::ValueHint::AnyPath)]
+    pub models: Vec<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+}
+
 /// Hands over each model with its name. One that cannot be read is complained of and passed over.
 /// Tells whether all could be read.
 pub fn each_model(
