@@ -5,10 +5,9 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek};
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
 use flate2::bufread::MultiGzDecoder;
 
@@ -21,7 +20,7 @@ const STEP: u64 = 4 << 20;
 
 pub(super) enum Input<'a> {
     Memory(Cow<'a, [u8]>),
-    File { file: Mutex<File>, length: usize },
+    File { file: File, length: usize },
 }
 
 impl<'a> Input<'a> {
@@ -33,7 +32,7 @@ impl<'a> Input<'a> {
             return Self::of_stream(file, progress);
         }
         limits::BYTES.check(metadata.len())?;
-        Ok(Self::File { file: file.into(), length: metadata.len() as usize })
+        Ok(Self::File { file, length: metadata.len() as usize })
     }
 
     pub fn of_stream(stream: impl Read, progress: &Progress) -> Result<Self, Cause> {
@@ -58,17 +57,15 @@ impl<'a> Input<'a> {
             Self::File { file, .. } => file,
         };
         let mut bytes = vec![0; range.len()];
-        let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(range.start as u64))?;
-        file.read_exact(&mut bytes).map_err(|error| cut_short(error, "it shrank while it was read"))?;
+        read_at(file, range.start as u64, &mut bytes)
+            .map_err(|error| cut_short(error, "it shrank while it was read"))?;
         Ok(bytes.into())
     }
 
     pub fn whole(self, progress: &Progress) -> Result<Cow<'a, [u8]>, Cause> {
         match self {
             Self::Memory(bytes) => Ok(bytes),
-            Self::File { file, length } => {
-                let mut file = file.into_inner().unwrap_or_else(PoisonError::into_inner);
+            Self::File { mut file, length } => {
                 file.rewind()?;
                 Ok(read_all(file, length as u64, progress)?.into())
             }
@@ -91,6 +88,20 @@ impl<'a> Input<'a> {
             bytes => Ok(Self::Memory(bytes?.into())),
         }
     }
+}
+
+#[cfg(unix)]
+fn read_at(file: &File, start: u64, bytes: &mut [u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, start)
+}
+
+/// Threads share the file's position, so they take turns.
+#[cfg(not(unix))]
+fn read_at(mut file: &File, start: u64, bytes: &mut [u8]) -> io::Result<()> {
+    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = TURN.lock();
+    file.seek(io::SeekFrom::Start(start))?;
+    file.read_exact(bytes)
 }
 
 fn cut_short(error: io::Error, how: &str) -> Cause {

@@ -24,8 +24,8 @@ impl Limit {
 pub const TRIANGLES: Limit = Limit { what: "triangles", most: 250_000_000 };
 /// Vertices, counting every instance.
 pub const VERTICES: Limit = Limit { what: "vertices", most: 500_000_000 };
-/// Corners of one polygon.
-pub const CORNERS: Limit = Limit { what: "corners in a polygon", most: 100_000 };
+/// Corners of one polygon. Cutting up a tangled one takes time by their square.
+pub const CORNERS: Limit = Limit { what: "corners in a polygon", most: 30_000 };
 /// Placed meshes, and likewise nodes.
 pub const INSTANCES: Limit = Limit { what: "instances", most: 2_000_000 };
 /// Levels of nodes or components inside each other.

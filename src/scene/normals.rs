@@ -161,7 +161,7 @@ impl<'a> Surface<'a> {
                 sums[place] += Vec3::from(normal);
             }
         }
-        sums.iter_mut().for_each(|sum| *sum = sum.normalize_or(Vec3::Y));
+        sums.par_iter_mut().with_min_len(BATCH).for_each(|sum| *sum = sum.normalize_or(Vec3::Y));
         (sums, all_have_area)
     }
 
@@ -175,7 +175,8 @@ impl<'a> Surface<'a> {
             }
         }
         let chord = 2.0 * (HARD_CREASE_DEGREES.to_radians() / 2.0).sin();
-        let mut folded: Vec<_> = spreads.iter().map(|&spread| Spread(spread).may_exceed(chord)).collect();
+        let mut folded: Vec<_> =
+            spreads.par_iter().with_min_len(BATCH).map(|&spread| Spread(spread).may_exceed(chord)).collect();
         let mut seen = vec![None; if self.smoothing.is_empty() { 0 } else { self.place_count }];
         for (triangle, &smoothing) in self.mesh.triangles.iter().zip(self.smoothing) {
             for place in triangle.map(|vertex| self.place(vertex)) {

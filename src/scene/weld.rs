@@ -56,28 +56,50 @@ pub(crate) fn try_weld<P: Position, E: Send>(
                 firsts[start + place].store(first.get().1, Relaxed);
             }
         }
-        seen.len()
     };
-    let count: usize = (0..shards).into_par_iter().map(find_repeats).sum();
+    (0..shards).into_par_iter().for_each(find_repeats);
+    Ok((number(&batches, &starts, &firsts, &mut numbers), numbers))
+}
 
-    // A repeat is written too, and then overwritten, which is cheaper than asking first.
-    let (mut distinct, mut count) = (bytemuck::zeroed_vec(count + 1), 0);
-    let mut renumbering: Vec<_> = firsts.into_iter().map(AtomicU32::into_inner).collect();
-    for (batch, start) in batches.iter().zip(&starts) {
-        for place in batch.places.iter().copied().map(usize::from) {
-            let first = renumbering[start + place] as usize;
-            (distinct[count], renumbering[start + place]) = (batch.positions[place], count as u32);
-            renumbering[start + place] = renumbering[first];
-            count += usize::from(first == start + place);
-        }
+/// Gives the distinct positions, and turns each batch's own `numbers` into places among them.
+/// `firsts` has, for each candidate, the earliest one at its position.
+fn number<P: Position>(
+    batches: &[Batch<P>],
+    starts: &[usize],
+    firsts: &[AtomicU32],
+    numbers: &mut [u32],
+) -> Vec<P> {
+    /// Marks an entry of `firsts` that has been replaced by its final number.
+    const FINAL: u32 = 1 << 31;
+    let first = |candidate: usize| firsts[candidate].load(Relaxed);
+    let new_ones = |(batch, &start): (&Batch<P>, &usize)| {
+        let is_new = |&place: &u16| first(start + usize::from(place)) as usize == start + usize::from(place);
+        batch.places.iter().copied().filter(is_new).collect()
+    };
+    let new: Vec<Vec<u16>> = batches.par_iter().zip(starts).map(new_ones).collect();
+
+    let mut distinct = bytemuck::zeroed_vec(new.iter().map(Vec::len).sum());
+    let (mut rest, mut lowest, mut rooms) = (&mut distinct[..], 0, Vec::new());
+    for places in &new {
+        rooms.push((places, lowest, rest.split_off_mut(..places.len()).unwrap_or_default()));
+        lowest += places.len() as u32;
     }
-    distinct.pop();
-    numbers.par_chunks_mut(BATCH).zip(batches).zip(starts).for_each(|((numbers, batch), start)| {
-        for number in numbers {
-            *number = renumbering[start + usize::from(batch.places[*number as usize])];
+    rooms.into_par_iter().zip(batches).zip(starts).for_each(|(((places, lowest, room), batch), start)| {
+        for ((&place, position), number) in places.iter().zip(room).zip(lowest..) {
+            *position = batch.positions[usize::from(place)];
+            firsts[start + usize::from(place)].store(number | FINAL, Relaxed);
         }
     });
-    Ok((distinct, numbers))
+
+    numbers.par_chunks_mut(BATCH).zip(batches).zip(starts).for_each(|((numbers, batch), start)| {
+        let final_number = |&place: &u16| {
+            let (own, entry) = (start + usize::from(place), first(start + usize::from(place)));
+            first(select_unpredictable(entry >= FINAL, own, entry as usize)) - FINAL
+        };
+        let finals: Vec<_> = batch.places.iter().map(final_number).collect();
+        numbers.iter_mut().for_each(|number| *number = finals[*number as usize]);
+    });
+    distinct
 }
 
 /// A run of positions without most of its repeats.

@@ -26,7 +26,7 @@ impl schema::Node {
     }
 
     fn transform(&self) -> DMat4 {
-        self.matrix.as_ref().map(DMat4::from_cols_array).unwrap_or_else(|| {
+        self.matrix.as_deref().map(DMat4::from_cols_array).unwrap_or_else(|| {
             let (scale, rotation, translation) = self.scale_rotation_translation();
             DMat4::from_scale_rotation_translation(scale, rotation, translation)
         })

@@ -47,7 +47,7 @@ objects! {
         mesh: Option<usize>,
         skin: Option<usize>,
         weights: Vec<f32>,
-        matrix: Option<[f64; 16]>,
+        matrix: Option<Box<[f64; 16]>>,
         translation: [f64; 3],
         rotation: Option<[f64; 4]>,
         scale: Option<[f64; 3]>,
