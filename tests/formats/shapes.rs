@@ -50,7 +50,7 @@ pub fn lathe(profile: &[(f32, f32)], steps: u32, twist: f32) -> Mesh {
 pub fn sphere(radius: f32, rings: u32, steps: u32) -> Mesh {
     let ring = |ring: u32| {
         let (sin, cos) = (ring as f32 / rings as f32 * PI).sin_cos();
-        (if ring % rings == 0 { 0.0 } else { radius * sin }, -radius * cos)
+        (if ring.is_multiple_of(rings) { 0.0 } else { radius * sin }, -radius * cos)
     };
     lathe(&(0..=rings).map(ring).collect::<Vec<_>>(), steps, 0.5)
 }

@@ -1,6 +1,7 @@
 //! From glTF animations to clips.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
@@ -22,10 +23,10 @@ fn clip(data: &Data, animation: &Animation, numbers: &[usize]) -> Result<Clip, C
         let Some(target) = channel.target.node else { continue };
         let node = *item(numbers, target, "node")?;
         let keys = item(&animation.samplers, channel.sampler, "animation sampler")?;
-        if !timelines.contains_key(&keys.input) {
-            timelines.insert(keys.input, times(data, keys.input)?);
-        }
-        let times = &timelines[&keys.input];
+        let times = match timelines.entry(keys.input) {
+            Entry::Occupied(known) => &*known.into_mut(),
+            Entry::Vacant(new) => new.insert(times(data, keys.input)?),
+        };
 
         let track = tracks.entry(node).or_insert_with(|| Track { node, ..Track::default() });
         if channel.target.path == "weights" {

@@ -1,6 +1,7 @@
 //! Materials and their textures.
 
 use std::borrow::Cow;
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
@@ -42,8 +43,8 @@ pub(super) fn read<'a>(data: &'a Data<'a>, scene: &mut Scene, context: &mut Cont
             context.warn(format!("material {} is not defined", mesh.material));
         }
         let key = source.map(|_| mesh.material).ok_or(mesh.colors.is_empty());
-        if !numbers.contains_key(&key) {
-            numbers.insert(key, scene.materials.len());
+        if let Entry::Vacant(new) = numbers.entry(key) {
+            new.insert(scene.materials.len());
             scene.materials.push(match source {
                 Some(source) => convert(source, &textures, &mut scene.images, context)?,
                 None => geometry::plain_material(mesh),
