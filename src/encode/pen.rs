@@ -13,6 +13,8 @@ pub(super) struct Tolerance(u8);
 
 impl Tolerance {
     pub(super) const EXACT: Self = Self(0);
+    /// A full block from a font leaves a seam of background, which must not stand out.
+    const SEAM: Self = Self(32);
 
     /// It stays below the distance between the default colour, the unknown one and the rest.
     pub(super) fn new(levels: u8) -> Self {
@@ -115,7 +117,7 @@ impl Pen {
         };
         if front_behind && back_behind {
             solid(self, ' ', background)
-        } else if front_in_front && back_in_front {
+        } else if front_in_front && back_in_front && Tolerance::SEAM.near(foreground, background) {
             solid(self, '█', foreground)
         } else if front_in_front && back_behind {
             upright(foreground, background)

@@ -24,8 +24,17 @@ fn printed(rows: &[&str], mode: Mode, depth: ColorDepth) -> String {
 fn half_blocks_reuse_the_pen_by_their_choice_of_glyph() {
     assert_eq!(
         printed(&["rbrbg", "brrbb"], Mode::Half, ColorDepth::Truecolor),
-        "␛[38;2;0;0;255;48;2;255;0;0m▄▀ █␛[48;2;0;255;0m▄␛[0m\n"
+        "␛[38;2;0;0;255;48;2;255;0;0m▄▀ ␛[48;2;0;0;255m ␛[48;2;0;255;0m▄␛[0m\n"
     );
+}
+
+#[test]
+fn a_full_block_stands_only_on_a_background_that_hides_its_seams() {
+    let on = |behind: u8| {
+        let pixels = picture(2, 2, |x, y| if x + y == 0 { [behind, 0, 0, 255] } else { [200, 0, 0, 255] });
+        String::from_utf8(print(&pixels, Format::default())).unwrap().contains('█')
+    };
+    assert_eq!([on(190), on(0)], [true, false]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::plate::Plate;
 use super::{App, Context, Figures, Quality, Stage, Task, Waker};
-use crate::cells::{Format, Grid};
+use crate::cells::{Format, Grid, Mode};
 use crate::encode::Screen;
 use crate::render::Renderer;
 
@@ -134,7 +134,8 @@ impl Studio {
     fn samples(&self, app: &impl App, stage: &Stage) -> usize {
         let pixels = (stage.pixels[0] * stage.pixels[1]).max(1);
         self.aa.unwrap_or(match stage.quality {
-            Quality::Moving if stage.format.mode.is_image() => 1,
+            // These have many pixels in each cell already.
+            Quality::Moving if stage.format.mode.is_image() || stage.format.mode == Mode::Ascii => 1,
             Quality::Moving => app.moving_aa(pixels),
             Quality::AtRest => (RESTING_SAMPLES / pixels).isqrt().clamp(1, 4),
         })
