@@ -25,7 +25,10 @@ impl ColorDepth {
         match self {
             Self::Truecolor => Color::rgb(rgb),
             Self::Ansi256 => Color::indexed(Palette::extended().dithered(rgb, threshold)),
-            Self::Ansi16 | Self::Console => Color::indexed(Palette::basic().dithered(rgb, threshold)),
+            // These lie so far apart that a few dots of one on another are clutter, so they start late.
+            Self::Ansi16 | Self::Console => {
+                Color::indexed(Palette::basic().dithered(rgb, 0.05 + 0.95 * threshold))
+            }
             Self::None => Color::DEFAULT,
         }
     }

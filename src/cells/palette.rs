@@ -41,6 +41,8 @@ const GRAIN_WEIGHTS: Vec3A = Vec3A::new(0.45, 1.3, 1.3);
 /// Part of xterm's palette, with the pairs that have been chosen from it so far.
 pub(super) struct Palette {
     range: Range<usize>,
+    /// How much grain counts beside error. Few colours have to put up with more of it.
+    smoothness: f32,
     /// Each byte as linear light, in which colours mix.
     linear: [f32; 256],
     lights: [Vec3A; 256],
@@ -53,21 +55,21 @@ impl Palette {
     /// The 16 ANSI colours.
     pub(super) fn basic() -> &'static Self {
         static PAIRS: [AtomicU16; 1 << 18] = [const { AtomicU16::new(0) }; _];
-        static PALETTE: LazyLock<Palette> = LazyLock::new(|| Palette::new(0..16, &PAIRS));
+        static PALETTE: LazyLock<Palette> = LazyLock::new(|| Palette::new(0..16, 0.17, &PAIRS));
         &PALETTE
     }
 
     /// The cube and the greys, which look the same under every theme.
     pub(super) fn extended() -> &'static Self {
         static PAIRS: [AtomicU16; 1 << 18] = [const { AtomicU16::new(0) }; _];
-        static PALETTE: LazyLock<Palette> = LazyLock::new(|| Palette::new(16..256, &PAIRS));
+        static PALETTE: LazyLock<Palette> = LazyLock::new(|| Palette::new(16..256, 0.5, &PAIRS));
         &PALETTE
     }
 
-    fn new(range: Range<usize>, pairs: &'static [AtomicU16; 1 << 18]) -> Self {
+    fn new(range: Range<usize>, smoothness: f32, pairs: &'static [AtomicU16; 1 << 18]) -> Self {
         let lights = XTERM.map(|rgb| linear_rgb(rgb).into());
         let linear = std::array::from_fn(|byte| to_linear(byte as f32 / 255.0));
-        Self { range, linear, lights, perceived: lights.map(oklab), pairs }
+        Self { range, smoothness, linear, lights, perceived: lights.map(oklab), pairs }
     }
 
     /// The nearest colour or, where its share of the mix exceeds `threshold`, that colour's partner.
@@ -101,8 +103,9 @@ impl Palette {
             let share = f32::from(share) / 16.0;
             let contrast =
                 ((self.perceived[index] - self.perceived[nearest]) * GRAIN_WEIGHTS).length_squared();
-            // The small constant prefers a close partner to one that would never be used.
-            match (share * (1.0 - share) + 0.001) * contrast {
+            // Lone dots are seen more than their share says, hence the root. The small constant
+            // prefers a close partner to one that would never be used.
+            match self.smoothness * ((share * (1.0 - share)).sqrt() + 0.002) * contrast {
                 grain if index == nearest || grain >= least => f32::INFINITY,
                 grain if share == 0.0 => grain + error(self.perceived[nearest]),
                 grain => grain + error(oklab(near.lerp(far, share))),

@@ -92,7 +92,8 @@ impl Capabilities {
             "linux" => ColorDepth::Console,
             // With no terminal named, the picture is bound for a file or a preview.
             _ if truecolor || term.is_empty() => ColorDepth::Truecolor,
-            _ if term.contains("256color") => ColorDepth::Ansi256,
+            // Nearly all that call themselves plain xterm have 256 too.
+            _ if term.contains("256color") || term == "xterm" => ColorDepth::Ansi256,
             _ => ColorDepth::Ansi16,
         };
         // With no locale at all, as in most containers, the terminal is far more often UTF-8 than not.

@@ -246,13 +246,14 @@ mod tests {
     #[test]
     fn without_replies_the_environment_decides() {
         for (variables, mode, depth) in [
-            ("TERM=xterm", Mode::Half, ColorDepth::Ansi16),
+            ("TERM=xterm", Mode::Half, ColorDepth::Ansi256),
+            ("TERM=ansi", Mode::Half, ColorDepth::Ansi16),
             ("TERM=xterm-256color LANG=de_DE.utf8", Mode::Half, ColorDepth::Ansi256),
             ("TERM=xterm COLORTERM=24bit", Mode::Half, ColorDepth::Truecolor),
             ("TERM=xterm-kitty NO_COLOR=1", Mode::Half, ColorDepth::None),
             ("TERM=xterm-kitty NO_COLOR=", Mode::Half, ColorDepth::Truecolor),
             ("TERM=xterm-kitty LC_ALL=C LANG=en_GB.UTF-8", Mode::Ascii, ColorDepth::Truecolor),
-            ("TERM=xterm LANG=en_US.ISO-8859-1", Mode::Ascii, ColorDepth::Ansi16),
+            ("TERM=xterm LANG=en_US.ISO-8859-1", Mode::Ascii, ColorDepth::Ansi256),
             ("TERM=screen-256color STY=1 COLORTERM=truecolor", Mode::Half, ColorDepth::Ansi256),
             ("TERM=linux COLORTERM=truecolor", Mode::Half, ColorDepth::Console),
             ("TERM=dumb", Mode::Ascii, ColorDepth::None),
