@@ -79,8 +79,8 @@ impl Level {
     pub fn fit_in_file_order(&mut self, geometry: &Geometry) {
         self.primitives = geometry.len() as usize;
         self.fit_hulls(|cluster| {
-            let run = (cluster * CLUSTER) as u32..geometry.len().min(((cluster + 1) * CLUSTER) as u32);
-            let bounds = Bounds::around(run.flat_map(|primitive| geometry.corners(primitive)));
+            let bounds =
+                geometry.bounds(cluster * CLUSTER..(geometry.len() as usize).min((cluster + 1) * CLUSTER));
             Hull { bounds, cone_axis: Vec3::ZERO, cone_sine: NO_CONE }
         });
     }

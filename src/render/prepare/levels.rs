@@ -15,6 +15,8 @@ const WORTH_SIMPLIFYING: usize = 100_000;
 /// A level is kept if it has at most this share of the last one's primitives, which bounds memory.
 const SHRINK: usize = 3;
 
+const GONE: u32 = u32::MAX;
+
 /// Cubic cells with a corner at the origin. Doubling the side merges cells eight to one.
 #[derive(Clone, Copy)]
 pub struct Grid {
@@ -50,7 +52,9 @@ pub fn simplify(geometry: &Geometry, exact: &Level) -> Vec<Level> {
     let mut levels: Vec<Level> = Vec::new();
     let mut grid = Grid { side: first_side(exact) };
     while grid.side < size && levels.last().unwrap_or(exact).primitives > WORTH_SIMPLIFYING / 8 {
-        survivors = survivors.par_chunks(1 << 14).flat_map_iter(|run| thin(geometry, run, grid)).collect();
+        survivors.par_chunks_mut(1 << 14).for_each(|run| thin(geometry, run, grid));
+        survivors.retain(|&primitive| primitive != GONE);
+        survivors.shrink_to_fit();
         if survivors.is_empty() {
             break;
         }
@@ -71,16 +75,21 @@ fn first_side(exact: &Level) -> f32 {
     halves.get(halves.len() / 2).map_or(f32::INFINITY, |half| (half / 2.0).log2().floor().exp2())
 }
 
-fn thin(geometry: &Geometry, run: &[u32], grid: Grid) -> Vec<u32> {
-    let cells = |primitive| geometry.corners(primitive).map(|corner| grid.cell(corner));
+/// Marks as [`GONE`] the triangles that `grid` collapses, or all but one point in each cell.
+fn thin(geometry: &Geometry, run: &mut [u32], grid: Grid) {
     if geometry.shape == Shape::Point {
         let mut points: Vec<_> =
             run.iter().map(|&point| (grid.cell(geometry.corners(point)[0]), point)).collect();
         points.sort_unstable();
         points.dedup_by_key(|(cell, _)| *cell);
-        points.into_iter().map(|(_, point)| point).collect()
+        run.fill(GONE);
+        run.iter_mut().zip(points).for_each(|(place, (_, point))| *place = point);
     } else {
-        let has_area = |[a, b, c]: [[u32; 3]; 3]| a != b && b != c && c != a;
-        run.iter().copied().filter(|&triangle| has_area(cells(triangle))).collect()
+        for triangle in run {
+            let [a, b, c] = geometry.corners(*triangle).map(|corner| grid.cell(corner));
+            if a == b || b == c || c == a {
+                *triangle = GONE;
+            }
+        }
     }
 }

@@ -6,11 +6,12 @@ pub mod mipmap;
 pub mod solid;
 mod spacing;
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
-use crate::scene::Mesh;
+use crate::scene::{Bounds, Mesh};
 use clusters::Level;
 
 /// A kind of primitive. Its value is its number of corners.
@@ -48,6 +49,22 @@ impl<'a> Geometry<'a> {
     pub fn vertices(&self, primitive: u32) -> [u32; 3] {
         let (first, last) = (primitive as usize * self.shape as usize, self.shape as usize - 1);
         [self.indices[first], self.indices[first + last.min(1)], self.indices[first + last]]
+    }
+
+    /// The box around the finite corners of a run of primitives.
+    fn bounds(&self, run: Range<usize>) -> Bounds {
+        let indices = &self.indices[run.start * self.shape as usize..run.end * self.shape as usize];
+        let corners = || indices.iter().map(|&vertex| self.positions[vertex as usize]);
+        let (min, max) = (corners().map(Vec3A::from))
+            .fold((Vec3A::INFINITY, Vec3A::NEG_INFINITY), |(min, max), corner| {
+                (corner.min(min), corner.max(max))
+            });
+        // Checking each corner takes longer than all the rest, so it is done only where one is bad.
+        if (max - min).is_finite() {
+            Bounds { min: min.into(), max: max.into() }
+        } else {
+            Bounds::around(corners())
+        }
     }
 
     #[inline(always)]

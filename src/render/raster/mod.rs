@@ -12,8 +12,6 @@ mod spans;
 pub mod stroke;
 mod triangle;
 
-use glam::Vec3;
-
 use super::lanes::*;
 use super::model::Model;
 use super::prepare::clusters::{CLUSTER, Cluster, MAX_VERTICES, vertex};
@@ -87,25 +85,40 @@ impl Rasterizer {
         window: &Window,
         sink: &mut impl Sink,
     ) {
-        let count = gather(&mut self.loose, geometry, primitives);
-        let vertices = &self.loose.vertices[..(count * geometry.shape as usize).div_ceil(LANES)];
+        let count = gather(simd, &mut self.loose, geometry, primitives);
+        let vertices = &self.loose.vertices[..count.div_ceil(LANES) * geometry.shape as usize];
         let job = Job { draw, cluster: &self.loose, vertices, count, window };
         self.triangles_drawn += job.run(simd, &mut self.projected, sink);
     }
 }
 
 /// Copies primitives into `cluster` with no vertex shared, and returns how many there were.
-fn gather(cluster: &mut Cluster, geometry: &Geometry, primitives: impl Iterator<Item = u32>) -> usize {
+#[inline(never)]
+#[simd]
+fn gather<S: Simd>(
+    simd: S,
+    cluster: &mut Cluster,
+    geometry: &Geometry,
+    primitives: impl Iterator<Item = u32>,
+) -> usize {
     let (corners, mut count) = (geometry.shape as usize, 0);
+    let mut numbers = [[0; CLUSTER]; 3];
     for (place, primitive) in primitives.take(CLUSTER).enumerate() {
-        for (corner, position) in geometry.corners(primitive).into_iter().enumerate() {
-            let number = place * corners + corner.min(corners - 1);
-            let [x, y, z] = &mut cluster.vertices[number / LANES];
-            Vec3 { x: x.0[number % LANES], y: y.0[number % LANES], z: z.0[number % LANES] } = position;
-            cluster.corners[corner][place] = number as u8;
+        [numbers[0][place], numbers[1][place], numbers[2][place]] = geometry.vertices(primitive);
+        (cluster.primitives[place], count) = (primitive, place + 1);
+    }
+    // A block of vertices holds one corner of eight primitives.
+    for first in (0..count).step_by(LANES) {
+        for (corner, numbers) in numbers.iter().enumerate() {
+            let block = first / LANES * corners + corner.min(corners - 1);
+            let places: [u8; LANES] = std::array::from_fn(|lane| (block * LANES + lane) as u8);
+            cluster.corners[corner][first..first + LANES].copy_from_slice(&places);
+            if corner < corners {
+                let numbers = Words::from_slice(simd, &numbers[first..first + LANES]);
+                let Vectors { x, y, z } = gather_threes(geometry.positions, numbers);
+                cluster.vertices[block] = [Block(x.to_array()), Block(y.to_array()), Block(z.to_array())];
+            }
         }
-        cluster.primitives[place] = primitive;
-        count += 1;
     }
     count
 }
