@@ -97,14 +97,14 @@ pub fn exp2<S: Simd>(power: Floats<S>) -> Floats<S> {
     (fraction.bitcast::<Ints<S>>() + (whole.to_int::<Ints<S>>() << 23)).bitcast()
 }
 
-/// A cosine to a power, from its square 1 - t, within 3% of a highlight's peak.
+/// A cosine to a power, from its square 1 - t, within 3% of the peak from a power of 4 up.
 ///
 /// With k = exponent/32, the power is ((1 - t)^k)^16, and a short series serves for the inner one.
 #[inline(always)]
 pub fn cosine_power<S: Simd>(cosine2: Floats<S>, exponent: f32) -> Floats<S> {
     let (t, k) = (1.0 - cosine2, exponent / 32.0);
     // The floor keeps the squares clear of slow subnormal numbers.
-    let mut power = polynomial(t, [1.0, -k, -k * (1.0 - k).max(0.0) * 0.75]).max(0.1);
+    let mut power = polynomial(t, [1.0, -k, -k * (1.0 - k).max(0.0) * 0.85]).max(0.1);
     for _ in 0..4 {
         power *= power;
     }
