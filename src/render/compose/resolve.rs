@@ -51,17 +51,18 @@ impl Composer<'_> {
 
             let samples = &mut colors[(y * aa - strip.rect.min.y as usize) * blocks..][..aa * blocks];
             let colors = average(simd, samples, aa);
-            let is_opaque = background[3] != 0;
-            if is_opaque {
-                lay_on(simd, colors, background, is_data);
-            }
+            let (is_opaque, behind) = (background[3] != 0, decode(simd, background, is_data));
             if has_overlays {
+                for block in &mut *colors {
+                    let laid = lay_on(block, behind);
+                    block.iter_mut().zip(laid).for_each(|(channel, value)| channel.store(value));
+                }
                 self.lay_overlays(simd, colors, y);
             }
             if !is_opaque {
                 divide_by_alpha(simd, colors);
             }
-            pack(simd, colors, &mut row[left..right], is_data);
+            pack(simd, colors, behind, &mut row[left..right], is_data);
         }
     }
 }
@@ -102,18 +103,24 @@ fn average<S: Simd>(simd: S, samples: &mut [Colors], aa: usize) -> &mut [Colors]
 }
 
 #[inline(always)]
-fn lay_on<S: Simd>(simd: S, colors: &mut [Colors], background: [u8; 4], is_data: bool) {
-    let mut behind = [splat(simd, 1.0); 4];
-    for (value, byte) in behind.iter_mut().zip(background).take(3) {
-        let stored = splat(simd, f32::from(byte) / 255.0);
-        *value = if is_data { stored } else { decode_srgb(stored) };
+fn decode<S: Simd>(simd: S, pixel: [u8; 4], is_data: bool) -> [Floats<S>; 4] {
+    let mut channels = [splat(simd, 0.0); 4];
+    for (number, channel) in channels.iter_mut().enumerate() {
+        let stored = splat(simd, f32::from(pixel[number]) / 255.0);
+        *channel = if is_data || number == 3 { stored } else { decode_srgb(stored) };
     }
-    for block in colors {
-        let uncovered = 1.0 - block[3].load(simd);
-        for (channel, behind) in block.iter_mut().zip(behind) {
-            channel.store(behind.mul_add(uncovered, channel.load(simd)));
-        }
+    channels
+}
+
+/// Source-over. Doing it twice changes nothing, as the background is either opaque or clear.
+#[inline(always)]
+fn lay_on<S: Simd>(block: &Colors, mut behind: [Floats<S>; 4]) -> [Floats<S>; 4] {
+    let simd = behind[0].simd;
+    let uncovered = 1.0 - block[3].load(simd);
+    for (behind, channel) in behind.iter_mut().zip(block) {
+        *behind = behind.mul_add(uncovered, channel.load(simd));
     }
+    behind
 }
 
 #[inline(always)]
@@ -128,12 +135,11 @@ fn divide_by_alpha<S: Simd>(simd: S, colors: &mut [Colors]) {
 
 #[inline(never)]
 #[simd]
-fn pack<S: Simd>(simd: S, colors: &[Colors], pixels: &mut [[u8; 4]], is_data: bool) {
+fn pack<S: Simd>(simd: S, colors: &[Colors], behind: [Floats<S>; 4], pixels: &mut [[u8; 4]], is_data: bool) {
     for (block, eight) in colors.iter().zip(pixels.chunks_mut(LANES)) {
         let mut packed = Ints::splat(simd, 0);
-        for (channel, value) in block.iter().enumerate() {
-            let value =
-                if is_data || channel == 3 { value.load(simd) } else { encode_srgb(value.load(simd)) };
+        for (channel, value) in lay_on(block, behind).into_iter().enumerate() {
+            let value = if is_data || channel == 3 { value } else { encode_srgb(value) };
             packed |= value.mul_add(255.0, 0.5).to_int::<Ints<S>>().max(0).min(255) << (8 * channel as u32);
         }
         let bytes: [[u8; 4]; LANES] = bytemuck::cast(packed.to_array());

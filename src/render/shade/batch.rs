@@ -117,18 +117,20 @@ impl<'a, S: Simd> Batch<'a, S> {
             return false;
         }
 
-        let (simd, first) = (primitives.simd, lanes.trailing_zeros() as usize % LANES);
-        let stand_in = Words::splat(simd, primitives[first]);
-        let primitives = inside.select(primitives, stand_in);
-        let is_uniform = primitives.simd_eq(stand_in).all_true();
+        let (simd, mut primitives, mut closeness) = (primitives.simd, primitives, covered.closeness);
+        if !inside.all_true() {
+            let first = lanes.trailing_zeros() as usize % LANES;
+            primitives = inside.select(primitives, Words::splat(simd, primitives[first]));
+            closeness = inside.select(closeness, splat(simd, closeness[first]));
+        }
+        let is_uniform = primitives.simd_eq(primitives[0]).all_true();
         let place = std::hint::select_unpredictable(is_uniform, self.free.start, self.free.end - 1);
         self.free = self.free.start + usize::from(is_uniform)..self.free.end - usize::from(!is_uniform);
 
         let fragment = &mut self.fragments[place];
         (fragment.block, fragment.first_sample, fragment.inside) =
             (covered.block, covered.first_sample, inside);
-        fragment.closeness = inside.select(covered.closeness, splat(simd, covered.closeness[first]));
-        (fragment.primitives, fragment.is_uniform) = (primitives, is_uniform);
+        (fragment.closeness, fragment.primitives, fragment.is_uniform) = (closeness, primitives, is_uniform);
         covered.inside &= !inside;
         covered.inside.all_false()
     }
