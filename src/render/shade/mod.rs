@@ -102,7 +102,7 @@ impl Shader<'_> {
                 && draw.shape == Shape::Triangle
                 && !is_baked
             {
-                neighbours.occlude(simd, fragments, taps, Some(surface));
+                neighbours.occlude(simd, fragments, taps, surface);
             }
             self.light(simd, fragments, surface, sampler, lighting);
         }
@@ -247,9 +247,6 @@ impl Shader<'_> {
         if let Some(map) = &self.key_shadow {
             map.shade(simd, fragments, self.lens);
         }
-        if let Some(taps) = &self.taps {
-            Neighbours::new(self.samples, self.lens, self.aa).occlude(simd, fragments, taps, None);
-        }
         for fragment in fragments {
             let position = fragment.position(self.lens);
             let contact = if let Some(map) = &self.from_below {
@@ -257,7 +254,7 @@ impl Shader<'_> {
             } else {
                 splat(simd, 0.0)
             };
-            let light = fragment.sun.mul_add(0.65, fragment.sky * 0.35) * contact.mul_add(-0.85, 1.0);
+            let light = fragment.sun.mul_add(0.65, 0.35) * contact.mul_add(-0.85, 1.0);
             let offset = position - Vectors::splat(simd, middle);
             let fade = smoothstep(radius, radius * 0.2, offset.dot(offset).sqrt());
             (fragment.color, fragment.alpha) = (fragment.color * light, fade * fade);

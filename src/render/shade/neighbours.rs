@@ -103,15 +103,14 @@ impl<'a> Neighbours<'a> {
         simd: S,
         fragments: &mut [Fragment<S>],
         taps: &Taps,
-        surface: Option<&Surface>,
+        surface: &Surface,
     ) {
         const STRENGTH: f32 = 6.0;
         /// Keeps the facets of a curved surface from showing.
         const IGNORED_SINE: f32 = 0.12;
         let lens = self.lens;
         for fragment in fragments {
-            let normal =
-                if let Some(surface) = surface { surface.face_normal(fragment) } else { fragment.normal };
+            let normal = surface.face_normal(fragment);
             let ([x, y], w) = (fragment.sight(lens), fragment.w(lens));
             let facing = if lens.orthographic { normal.z } else { normal.z - normal.x * x - normal.y * y };
             // Lengths are in units of w, where a step of closeness is worth another w.

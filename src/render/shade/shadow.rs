@@ -46,6 +46,9 @@ impl<'a> ShadowMap<'a> {
         let (x, y) = (position.apply(self.rows[0]) - 1.0, position.apply(self.rows[1]) - 1.0);
         let last = (self.side - 4) as f32;
         let inside = x.simd_ge(0.0) & y.simd_ge(0.0) & x.simd_lt(last) & y.simd_lt(last);
+        if inside.all_false() {
+            return splat(simd, 0.0);
+        }
         let (left, top) = (x.floor(), y.floor());
         let first = inside
             .select(top.mul_add(self.side as f32, left), splat(simd, 0.0))
