@@ -1,6 +1,6 @@
 //! Times rastty beside Mesa's llvmpipe on the same triangles, and compares their pictures.
 //!
-//! `cargo bench -- [MODEL] [--split N,...] [--distance D]`; see docs/performance.md.
+//! `cargo bench --bench llvmpipe -- [MODEL] [--split N,...] [--distance D]`; see docs/performance.md.
 
 mod mesa;
 mod subject;

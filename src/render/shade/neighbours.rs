@@ -98,13 +98,7 @@ impl<'a> Neighbours<'a> {
     /// Closeness is linear over a plane, so the excess over the plane's own is the height of a
     /// neighbour. That over their distance is the sine of the angle of sky that it hides.
     #[simd]
-    pub fn occlude<S: Simd>(
-        &self,
-        simd: S,
-        fragments: &mut [Fragment<S>],
-        taps: &Taps,
-        surface: &Surface,
-    ) {
+    pub fn occlude<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], taps: &Taps, surface: &Surface) {
         const STRENGTH: f32 = 6.0;
         /// Keeps the facets of a curved surface from showing.
         const IGNORED_SINE: f32 = 0.12;
