@@ -127,7 +127,9 @@ impl Renderer {
         let Self { machine, main, from_key, from_below, marks } = self;
         let Brief { model, settings, ref lens, aa, .. } = *brief;
         let (stage, lights) = (&Stage::new(model, settings, lens), &Lights::new(settings, lens));
-        let taps = (settings.occlusion && settings.is_lit()).then(|| Taps::new(lens, aa));
+        // A painter leaves no true depths to compare.
+        let taps =
+            (settings.occlusion && settings.is_lit() && !settings.painter).then(|| Taps::new(lens, aa));
         let key_shadow = (settings.shadows && settings.is_lit()).then(|| {
             // A texel of the map is about a pixel, up to a size at which shadows are still soft.
             let side =
