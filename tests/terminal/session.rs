@@ -178,8 +178,10 @@ fn the_process_ends_when_its_terminal_vanishes() {
     {
         let pair = native_pty_system().openpty(PtySize::default()).unwrap();
         let mut child = pair.slave.spawn_command(instead(&["/bin/sh", "-c", script, BINARY])).unwrap();
+        // While this end is open, the read would wait for ever on a program that has failed to start.
+        drop(pair.slave);
         pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 2000]).unwrap();
-        drop(pair);
+        drop(pair.master);
         let status = child.wait().unwrap();
         assert!(status.success() || script.starts_with("exec"), "{script}: {status}");
     }

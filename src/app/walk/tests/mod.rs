@@ -1,4 +1,4 @@
-//! Walk mode, on rooms of flat colours whose pictures can be worked out by hand.
+//! Walk mode, on rooms of flat colours whose pictures follow from geometry.
 
 mod folders;
 mod movement;
