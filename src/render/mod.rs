@@ -16,6 +16,8 @@ mod settings;
 mod shade;
 mod slabs;
 mod stage;
+mod triple;
+mod wide;
 mod workers;
 
 pub use camera::Camera;

@@ -15,7 +15,7 @@ use super::raster::draws::{Brief, CAP, Draw, GROUND};
 use super::raster::occlude;
 use super::raster::samples::{Rect, Samples, Window, WordBlock};
 use super::raster::sink::{Candidate, Collect, Sink, Store, Tag, Tally};
-use super::shade::batch::{Batch, Covered, Subject};
+use super::shade::batch::{Batch, Covered, Place, Subject};
 use super::shade::shadow::ShadowMap;
 use super::shade::surface::Surface;
 use super::shade::texture::Sampler;
@@ -298,7 +298,7 @@ impl Job<'_> {
     #[inline(never)]
     #[simd]
     fn draw_cutouts<S: Simd>(&self, simd: S, scratch: &mut Scratch, band: &mut Band) {
-        let (window, mut batch) = (band.window, Batch::new(simd, &self.pass.draws));
+        let (window, mut batch) = (band.window, Batch::new(simd, &self.pass.draws, &self.pass.lens));
         for (draw, visible) in self.pass.clusters_in(&window).filter(|(draw, _)| draw.alpha != Alpha::Opaque)
         {
             let surface = Surface::new(self.model, &self.pass.lens, draw);
@@ -337,9 +337,11 @@ impl Job<'_> {
         surface.base_color(simd, fragments, &mut sampler);
         let cutoff = if let Alpha::Cutout(cutoff) = draw.alpha { cutoff } else { self.extras.solid_alpha };
         for fragment in fragments {
-            let ids = fragment.primitives + draw.first_id;
-            let solid = fragment.inside & fragment.alpha.simd_ge(cutoff);
-            band.store::<true>().put_each(fragment.block, solid, fragment.closeness, ids);
+            let (ids, alpha) = ((fragment.primitives + draw.first_id).split(), fragment.alpha.split());
+            let (closeness, [low, high], mut store) =
+                (fragment.closeness.split(), fragment.places, band.store::<true>());
+            store.put_each(low.block, low.inside(simd) & alpha.0.simd_ge(cutoff), closeness.0, ids.0);
+            store.put_each(high.block, high.inside(simd) & alpha.1.simd_ge(cutoff), closeness.1, ids.1);
         }
     }
 }
@@ -363,9 +365,11 @@ impl Candidate {
     #[inline(always)]
     pub fn covered<S: Simd>(&self, simd: S, window: &Window) -> Covered<S> {
         Covered {
-            block: self.block,
-            first_sample: window.first_sample(self.block),
-            inside: Mask::from_bitmask(simd, self.lanes),
+            place: Place {
+                block: self.block,
+                first_sample: window.first_sample(self.block),
+                lanes: self.lanes,
+            },
             closeness: self.closeness.load(simd),
             ids: Words::splat(simd, self.id),
         }

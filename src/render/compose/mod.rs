@@ -15,8 +15,8 @@ use super::lanes::*;
 use super::pass::Pass;
 use super::raster::samples::Window;
 use super::shade::Shader;
-use super::shade::batch::{Batch, Covered};
-use super::{Machine, Scratch, View, workers};
+use super::shade::batch::{Batch, Covered, Place};
+use super::{Machine, Scratch, View, wide, workers};
 use marks::Marks;
 
 /// Red, green, blue and alpha of a block of samples, premultiplied.
@@ -66,7 +66,7 @@ impl Composer<'_> {
         scratch: &mut Scratch,
         strips: &mut dyn Iterator<Item = Strip>,
     ) {
-        let (aa, mut batch) = (self.shader.aa, Batch::new(simd, &self.pass.draws));
+        let (aa, mut batch) = (self.shader.aa, Batch::new(simd, &self.pass.draws, &self.pass.lens));
         for (rows, pixels) in strips {
             let strip = &self.narrow(
                 simd,
@@ -77,7 +77,9 @@ impl Composer<'_> {
             if self.shader.settings.view == View::Overdraw {
                 self.paint_overdraw(simd, scratch, &Window { stride: strip.blocks_in_row(), ..*strip });
             } else if !scratch.colors.is_empty() {
-                self.paint_solids(simd, &mut batch, &mut scratch.colors, strip);
+                for row in 0..aa {
+                    self.paint_solids(simd, &mut batch, &mut scratch.colors, strip, row);
+                }
                 self.blend_translucent(simd, &mut batch, scratch, strip);
             }
             self.paint_marks(simd, &mut scratch.colors, strip);
@@ -106,20 +108,28 @@ impl Composer<'_> {
         strip
     }
 
-    /// Shades each sample of the visibility buffer, once.
+    /// Shades one row of each pixel's samples. Rows differ in the neighbours that they look at, so a
+    /// batch does not mix them.
     #[inline(always)]
-    fn paint_solids<S: Simd>(&self, simd: S, batch: &mut Batch<S>, colors: &mut [Colors], strip: &Window) {
+    fn paint_solids<S: Simd>(
+        &self,
+        simd: S,
+        batch: &mut Batch<S>,
+        colors: &mut [Colors],
+        strip: &Window,
+        row: usize,
+    ) {
         let (samples, blocks) = (&self.pass.samples, strip.blocks_in_row());
-        for (row, y) in strip.rows().enumerate() {
+        for (row, y) in strip.rows().enumerate().skip(row).step_by(self.shader.aa) {
             let first = samples.window.block(strip.rect.min.x, y);
             let (closeness, ids) = (&samples.closeness[first..][..blocks], &samples.ids[first..][..blocks]);
             for (column, (closeness, ids)) in closeness.iter().zip(ids).enumerate() {
                 let closeness = closeness.load(simd);
-                let inside = closeness.simd_gt(0.0);
-                if inside.any_true() {
+                let lanes = closeness.simd_gt(0.0).to_bitmask();
+                if lanes != 0 {
                     let first_sample = IVec2::new(strip.rect.min.x + (column * LANES) as i32, y);
                     let (block, ids) = (row * blocks + column, Words::load_array_ref(simd, &ids.0));
-                    let mut covered = Covered { block, first_sample, inside, closeness, ids };
+                    let mut covered = Covered { place: Place { block, first_sample, lanes }, closeness, ids };
                     while !batch.take(&mut covered) {
                         self.store_shaded(simd, batch, colors);
                     }
@@ -133,12 +143,9 @@ impl Composer<'_> {
     #[simd]
     fn store_shaded<S: Simd>(&self, simd: S, batch: &mut Batch<S>, colors: &mut [Colors]) {
         for fragment in self.shader.shade(simd, batch, true) {
-            let color = fragment.premultiplied();
-            put_colors(
-                &mut colors[fragment.block],
-                fragment.inside,
-                [color.x, color.y, color.z, fragment.alpha],
-            );
+            for (place, new) in fragment.places.iter().zip(fragment.premultiplied()) {
+                put_colors(&mut colors[place.block], place.inside(simd), new);
+            }
         }
     }
 
@@ -163,5 +170,24 @@ impl Composer<'_> {
 fn put_colors<S: Simd>(colors: &mut Colors, inside: Mask<S>, new: [Floats<S>; 4]) {
     for (held, new) in colors.iter_mut().zip(new) {
         held.store(only(!inside, held.load(new.simd)) + only(inside, new));
+    }
+}
+
+/// The channels of two blocks side by side, or of one twice.
+#[inline(always)]
+fn load_pair<S: Simd>(simd: S, pair: &[Colors]) -> [wide::Floats<S>; 4] {
+    let mut channels = [wide::splat(simd, 0.0); 4];
+    for (number, channel) in channels.iter_mut().enumerate() {
+        *channel = pair[0][number].load(simd).combine(pair[pair.len() - 1][number].load(simd));
+    }
+    channels
+}
+
+#[inline(always)]
+fn store_pair<S: Simd>(pair: &mut [Colors], channels: [wide::Floats<S>; 4]) {
+    for (colors, new) in pair.iter_mut().zip(wide::split_channels(channels)) {
+        for (held, new) in colors.iter_mut().zip(new) {
+            held.store(new);
+        }
     }
 }

@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::{Colors, Composer};
-use crate::render::lanes::*;
+use super::{Colors, Composer, load_pair, store_pair};
 use crate::render::prepare::mipmap::Content;
 use crate::render::shade::batch::Fragment;
 use crate::render::shade::texture;
+use crate::render::wide::*;
 
 impl Composer<'_> {
     /// Lays every overlay, source-over, on row `y` of premultiplied pixels.
@@ -33,24 +33,26 @@ impl Composer<'_> {
             }
             let end = ((corner.x + size.x) as usize / LANES + 1).min(row.len());
             let mut x = (corner.x as usize / LANES).min(end) * LANES;
-            for run in row[x / LANES..end].chunks_mut(readers.len()) {
-                let readers = &mut readers[..run.len()];
+            for run in row[x / LANES..end].chunks_mut(2 * readers.len()) {
+                let readers = &mut readers[..run.len().div_ceil(2)];
                 for reader in &mut *readers {
-                    reader.uv = [ramp(simd, x as f32 + 0.5 - corner.x) * step.x, zero + v];
+                    let columns = Floats::from_fn(simd, |lane| lane as f32) + (x as f32 + 0.5 - corner.x);
+                    reader.uv = [columns * step.x, zero + v];
                     reader.uv_steps = [[zero + step.x, zero], [zero, zero + step.y]];
-                    x += LANES;
+                    x += WIDE;
                 }
                 texture::address(simd, readers, &overlay.texture, mipmap);
                 texture::blend(simd, readers, mipmap, Content::ColorAndAlpha);
-                for (colors, Fragment { uv: [u, _], texel: (color, alpha), .. }) in
-                    run.iter_mut().zip(&*readers)
+                for (pair, Fragment { uv: [u, _], texel: (color, alpha), .. }) in
+                    run.chunks_mut(2).zip(&*readers)
                 {
                     let opacity =
                         (u.simd_ge(0.0) & u.simd_lt(1.0)).select(zero + overlay.opacity.min(1.0), zero);
-                    let kept = 1.0 - *alpha * opacity;
-                    for (below, source) in colors.iter_mut().zip([color.x, color.y, color.z, *alpha]) {
-                        below.store(source.mul_add(opacity, below.load(simd) * kept));
+                    let (kept, mut channels) = (1.0 - *alpha * opacity, load_pair(simd, pair));
+                    for (below, source) in channels.iter_mut().zip([color.x, color.y, color.z, *alpha]) {
+                        *below = source.mul_add(opacity, *below * kept);
                     }
+                    store_pair(pair, channels);
                 }
             }
         }

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::{Colors, Composer};
-use crate::render::lanes::*;
+use super::{Colors, Composer, load_pair, store_pair};
+use crate::render::lanes::{self, Block};
 use crate::render::raster::samples::Window;
+use crate::render::wide::*;
 use crate::render::{Background, Settings};
 
 impl Background {
@@ -36,11 +37,11 @@ impl Composer<'_> {
         pixels: &mut [[u8; 4]],
     ) {
         let (aa, settings, blocks) = (self.shader.aa, self.shader.settings, strip.blocks_in_row());
-        let (width, height) = (self.shader.lens.size.x as usize / aa, self.shader.lens.size.y as usize / aa);
+        let (width, hrun) = (self.shader.lens.size.x as usize / aa, self.shader.lens.size.y as usize / aa);
         let (is_data, has_overlays) = (settings.view.is_data(), self.shader.model.has_overlays());
 
         for (y, row) in rows.zip(pixels.chunks_exact_mut(width)) {
-            let background = settings.background.pixel((y as f32 + 0.5) / height as f32);
+            let background = settings.background.pixel((y as f32 + 0.5) / hrun as f32);
             if blocks == 0 || !strip.rows().contains(&((y * aa) as i32)) {
                 row.fill(background);
                 continue;
@@ -53,9 +54,9 @@ impl Composer<'_> {
             let colors = average(simd, samples, aa);
             let (is_opaque, behind) = (background[3] != 0, decode(simd, background, is_data));
             if has_overlays {
-                for block in &mut *colors {
-                    let laid = lay_on(block, behind);
-                    block.iter_mut().zip(laid).for_each(|(channel, value)| channel.store(value));
+                for pair in colors.chunks_mut(2) {
+                    let laid = lay_on(load_pair(simd, pair), behind);
+                    store_pair(pair, laid);
                 }
                 self.lay_overlays(simd, colors, y);
             }
@@ -90,9 +91,10 @@ fn average<S: Simd>(simd: S, samples: &mut [Colors], aa: usize) -> &mut [Colors]
             } else {
                 let mut columns = [Block::default(); Settings::MAX_AA];
                 columns.iter_mut().zip(blocks).for_each(|(column, block)| *column = block[channel]);
-                let (columns, mut sum): (&[f32], _) = (bytemuck::cast_slice(&columns), splat(simd, 0.0));
+                let (columns, mut sum): (&[f32], _) =
+                    (bytemuck::cast_slice(&columns), lanes::splat(simd, 0.0));
                 for column in 0..aa {
-                    sum += Floats::from_fn(simd, |lane| columns[lane * aa + column]);
+                    sum += lanes::Floats::from_fn(simd, |lane| columns[lane * aa + column]);
                 }
                 sum
             };
@@ -114,11 +116,10 @@ fn decode<S: Simd>(simd: S, pixel: [u8; 4], is_data: bool) -> [Floats<S>; 4] {
 
 /// Source-over. Doing it twice changes nothing, as the background is either opaque or clear.
 #[inline(always)]
-fn lay_on<S: Simd>(block: &Colors, mut behind: [Floats<S>; 4]) -> [Floats<S>; 4] {
-    let simd = behind[0].simd;
-    let uncovered = 1.0 - block[3].load(simd);
-    for (behind, channel) in behind.iter_mut().zip(block) {
-        *behind = behind.mul_add(uncovered, channel.load(simd));
+fn lay_on<S: Simd>(colors: [Floats<S>; 4], mut behind: [Floats<S>; 4]) -> [Floats<S>; 4] {
+    let uncovered = 1.0 - colors[3];
+    for (behind, channel) in behind.iter_mut().zip(colors) {
+        *behind = behind.mul_add(uncovered, channel);
     }
     behind
 }
@@ -136,16 +137,16 @@ fn divide_by_alpha<S: Simd>(simd: S, colors: &mut [Colors]) {
 #[inline(never)]
 #[simd]
 fn pack<S: Simd>(simd: S, colors: &[Colors], behind: [Floats<S>; 4], pixels: &mut [[u8; 4]], is_data: bool) {
-    for (block, eight) in colors.iter().zip(pixels.chunks_mut(LANES)) {
+    for (pair, run) in colors.chunks(2).zip(pixels.chunks_mut(WIDE)) {
         let mut packed = Ints::splat(simd, 0);
-        for (channel, value) in lay_on(block, behind).into_iter().enumerate() {
+        for (channel, value) in lay_on(load_pair(simd, pair), behind).into_iter().enumerate() {
             let value = if is_data || channel == 3 { value } else { encode_srgb(value) };
             packed |= value.mul_add(255.0, 0.5).to_int::<Ints<S>>().max(0).min(255) << (8 * channel as u32);
         }
-        let bytes: [[u8; 4]; LANES] = bytemuck::cast(packed.to_array());
-        match <&mut [[u8; 4]; LANES]>::try_from(&mut *eight) {
+        let bytes: [[u8; 4]; WIDE] = bytemuck::cast(packed.to_array());
+        match <&mut [[u8; 4]; WIDE]>::try_from(&mut *run) {
             Ok(whole) => *whole = bytes,
-            Err(_) => eight.copy_from_slice(&bytes[..eight.len()]),
+            Err(_) => run.copy_from_slice(&bytes[..run.len()]),
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::render::Scratch;
 use crate::render::lanes::*;
 use crate::render::raster::samples::Window;
 use crate::render::raster::sink::Collect;
-use crate::render::shade::batch::Batch;
+use crate::render::shade::batch::{Batch, Place};
 use crate::scene::Alpha;
 
 /// Past this many layers at a sample, the farthest two are merged, which bounds time and memory.
@@ -101,7 +101,7 @@ impl Composer<'_> {
             );
             for candidate in &*candidates {
                 let mut covered = candidate.covered(simd, strip);
-                covered.block = strip.dense_block(covered.first_sample);
+                covered.place.block = strip.dense_block(covered.place.first_sample);
                 while !batch.take(&mut covered) {
                     self.add_layers(simd, batch, layers);
                 }
@@ -115,10 +115,12 @@ impl Composer<'_> {
     #[simd]
     fn add_layers<S: Simd>(&self, simd: S, batch: &mut Batch<S>, layers: &mut Layers) {
         for fragment in self.shader.shade(simd, batch, false) {
-            let (color, alpha) = (fragment.premultiplied(), fragment.alpha);
-            for lane in set_bits((fragment.inside & alpha.simd_gt(0.0)).to_bitmask()) {
-                let color = Vec4::new(color.x[lane], color.y[lane], color.z[lane], alpha[lane]);
-                layers.insert(fragment.block * LANES + lane, color, fragment.closeness[lane]);
+            for (half, [red, green, blue, alpha]) in fragment.premultiplied().into_iter().enumerate() {
+                let Place { block, lanes, .. } = fragment.places[half];
+                for lane in set_bits(lanes & alpha.simd_gt(0.0).to_bitmask()) {
+                    let color = Vec4::new(red[lane], green[lane], blue[lane], alpha[lane]);
+                    layers.insert(block * LANES + lane, color, fragment.closeness[half * LANES + lane]);
+                }
             }
         }
     }

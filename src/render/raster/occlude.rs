@@ -39,16 +39,23 @@ pub fn sort_near_to_far(clusters: &mut Vec<Visible>, spare: &mut Vec<Visible>) {
 pub fn is_hidden<S: Simd>(simd: S, cluster: &Visible, window: &Window, closeness: &[Block]) -> bool {
     let [left, right] = [cluster.left, cluster.right].map(i32::from);
     let rows = window.rect.min.y.max(cluster.top.into())..window.rect.max.y.min(cluster.bottom.into());
-    for x in (left & !(LANES as i32 - 1)..right).step_by(LANES) {
+    let (first, last) = (left & !(LANES as i32 - 1), (right - 1) & !(LANES as i32 - 1));
+    let closest = splat(simd, cluster.closest);
+    // The blocks at either end of a row reach outside the cluster.
+    let mut limits = [closest; 2];
+    for (limit, x) in limits.iter_mut().zip([first, last]) {
         let columns = ramp(simd, x as f32);
-        let limit =
-            only(columns.simd_ge(left as f32) & columns.simd_lt(right as f32), splat(simd, cluster.closest));
-        let mut block = window.block(x, rows.start);
-        for _ in rows.clone() {
-            if closeness[block].load(simd).simd_lt(limit).any_true() {
-                return false;
-            }
-            block += window.stride;
+        *limit = only(columns.simd_ge(left as f32) & columns.simd_lt(right as f32), closest);
+    }
+    for y in rows {
+        let row = &closeness[window.block(first, y)..=window.block(last, y)];
+        let mut shows =
+            row[0].load(simd).simd_lt(limits[0]) | row[row.len() - 1].load(simd).simd_lt(limits[1]);
+        for block in &row[1..(row.len() - 1).max(1)] {
+            shows |= block.load(simd).simd_lt(closest);
+        }
+        if shows.any_true() {
+            return false;
         }
     }
     true

@@ -38,6 +38,12 @@ impl Edge {
     }
 }
 
+#[inline(always)]
+fn narrow<S: Simd>(values: f64x8<S>) -> Floats<S> {
+    let (low, high) = values.split();
+    low.narrow(high)
+}
+
 /// Sends a triangle's samples to `sink`. Returns whether this window counts it as drawn.
 #[inline(never)]
 #[simd]
@@ -90,16 +96,20 @@ pub fn scan<S: Simd>(
         }
         let (start, end) = (start.ceil(), end.ceil());
         let filled = (start.simd_lt(end) & row.simd_lt(f64::from(rows.end - top))).to_bitmask();
-        let at_start = (row * per_row + at_corner + start * per_column).to_array();
-        let (start, end) = (start.to_array(), end.to_array());
+        let at_start = narrow(row * per_row + at_corner + start * per_column);
+        let (lengths, start, end) = (narrow(end - start), narrow(start), narrow(end));
+        let (start, end) = (start.to_int::<Ints<S>>(), end.to_int::<Ints<S>>());
+        let (leads, first_blocks) =
+            ((start & (LANES as i32 - 1)).to_float::<Floats<S>>(), start >> LANES.ilog2());
+        let blocks = ((end + (LANES as i32 - 1)) >> LANES.ilog2()) - first_blocks;
 
         for lane in set_bits(filled).map(|lane| lane % LANES) {
-            let (start, end) = (start[lane] as i32 as usize, end[lane] as i32 as usize);
-            let (first_block, length) = (window.block(left, first_row + lane as i32), (end - start) as f32);
-            let mut offsets = ramp(simd, -((start % LANES) as f32));
-            for block in first_block + start / LANES..first_block + end.div_ceil(LANES) {
+            let (first_block, length) =
+                (window.block(left, first_row + lane as i32) + first_blocks[lane] as usize, lengths[lane]);
+            let mut offsets = ramp(simd, -leads[lane]);
+            for block in first_block..first_block + blocks[lane] as usize {
                 let inside = offsets.simd_ge(0.0) & offsets.simd_lt(length);
-                sink.put(block, inside, offsets * per_column as f32 + at_start[lane] as f32, tag);
+                sink.put(block, inside, offsets * per_column as f32 + at_start[lane], tag);
                 offsets += LANES as f32;
             }
         }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::batch::Fragment;
 use crate::render::camera::Lens;
-use crate::render::lanes::*;
+use crate::render::wide::*;
 use crate::render::{Camera, Settings};
 
 pub const KEY: Vec3 = Vec3::new(0.98, 0.94, 0.87);

@@ -3,8 +3,8 @@
 use super::batch::{Fragment, fill};
 use super::surface::Surface;
 use super::texture::Sampler;
-use crate::render::lanes::*;
 use crate::render::prepare::mipmap::Content;
+use crate::render::wide::*;
 use crate::scene::{Alpha, Lighting};
 
 impl Surface<'_> {
@@ -39,9 +39,14 @@ impl Surface<'_> {
         let colors = &self.posed.mesh.colors[..];
         for fragment in fragments {
             let mut corners = [[fragment.alpha; 4]; 3];
-            for (corner, vertices) in corners.iter_mut().zip(&fragment.vertices) {
-                let packed = Ints::from_fn(simd, |lane| i32::from_le_bytes(colors[vertices[lane] as usize]));
-                for (number, value) in corner.iter_mut().enumerate() {
+            for (corner, channels) in corners.iter_mut().enumerate() {
+                let packed = match fragment.of_both(colors, corner) {
+                    Some([a, b]) => fragment.either(f32::from_le_bytes(a), f32::from_le_bytes(b)).bitcast(),
+                    None => Ints::from_fn(simd, |lane| {
+                        i32::from_le_bytes(colors[fragment.vertices[corner][lane] as usize])
+                    }),
+                };
+                for (number, value) in channels.iter_mut().enumerate() {
                     let stored = channel(packed, number as u32) * (1.0 / 255.0);
                     *value = if number < 3 { decode_srgb(stored) } else { stored };
                 }

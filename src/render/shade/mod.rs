@@ -13,12 +13,12 @@ mod views;
 use glam::{Vec3, Vec4, Vec4Swizzles};
 
 use super::camera::Lens;
-use super::lanes::*;
 use super::model::Model;
 use super::prepare::Shape;
 use super::raster::draws::Draw;
 use super::raster::samples::Samples;
 use super::stage::Stage;
+use super::wide::*;
 use super::{Settings, Shading, View};
 use crate::scene::{Alpha, Lighting};
 use batch::{Batch, Fragment, Subject, fill};

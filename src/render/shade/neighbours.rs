@@ -6,8 +6,9 @@ use glam::{IVec2, Vec2};
 use super::batch::Fragment;
 use super::surface::Surface;
 use crate::render::camera::Lens;
-use crate::render::lanes::*;
+use crate::render::lanes;
 use crate::render::raster::samples::{Samples, Window};
+use crate::render::wide::*;
 
 const MOST_IN_ROW: usize = 28;
 const MAX_TAPS: usize = 80;
@@ -85,11 +86,18 @@ impl<'a> Neighbours<'a> {
     /// Zero where nothing is.
     #[inline(always)]
     fn at<S: Simd>(&self, fragment: &Fragment<S>, offset: IVec2) -> Floats<S> {
-        let place = fragment.first_sample + offset - self.window.rect.min;
+        let (simd, [low, high]) = (fragment.closeness.simd, &fragment.places);
+        self.block_from(simd, low.first_sample + offset)
+            .combine(self.block_from(simd, high.first_sample + offset))
+    }
+
+    #[inline(always)]
+    fn block_from<S: Simd>(&self, simd: S, first_sample: IVec2) -> lanes::Floats<S> {
+        let place = first_sample - self.window.rect.min;
         let start = (place.y as isize * (self.window.stride * LANES) as isize + place.x as isize) as usize;
         match self.closeness.get(start..start.wrapping_add(LANES)) {
-            Some(eight) => Floats::from_slice(fragment.closeness.simd, eight),
-            None => splat(fragment.closeness.simd, 0.0),
+            Some(eight) => lanes::Floats::from_slice(simd, eight),
+            None => lanes::splat(simd, 0.0),
         }
     }
 
@@ -105,13 +113,14 @@ impl<'a> Neighbours<'a> {
         let lens = self.lens;
         for fragment in fragments {
             let normal = surface.face_normal(fragment);
-            let ([x, y], w) = (fragment.sight(lens), fragment.w(lens));
+            let ([x, y], w) = (fragment.sight, fragment.w(lens));
             let facing = if lens.orthographic { normal.z } else { normal.z - normal.x * x - normal.y * y };
             // Lengths are in units of w, where a step of closeness is worth another w.
             let falloff = w * w * (0.4 / (taps.radius * taps.radius));
 
             let mut hidden = splat(simd, 0.0);
-            let row = fragment.first_sample.y as usize % self.aa;
+            // Both blocks lie in the same row of their pixels.
+            let row = fragment.places[0].first_sample.y as usize % self.aa;
             for &Tap { offset, step, length2 } in &taps.taps[row * taps.in_row..][..taps.in_row] {
                 let nearer = (self.at(fragment, offset) - fragment.closeness) * w;
                 let height = nearer.mul_add(facing, normal.x.mul_add(step.x, normal.y * step.y));

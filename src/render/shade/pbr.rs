@@ -6,14 +6,14 @@ use glam::Vec3;
 
 use super::batch::Fragment;
 use super::lights::{KEY, Lights};
-use crate::render::lanes::*;
+use crate::render::wide::*;
 
 /// What a dielectric reflects head-on.
 const DIELECTRIC: f32 = 0.04;
 /// A smoother surface would mirror the key light in less than a sample, and sparkle.
 const SMOOTHEST: f32 = 0.12;
 
-/// A material at eight samples.
+/// A material at each sample of a fragment.
 #[derive(Clone, Copy)]
 struct Finish<S: Simd> {
     color: Vectors<S>,
@@ -158,7 +158,7 @@ mod tests {
     fn white_gains_no_energy_under_uniform_light() {
         dispatch!(Level::new(), simd => for metallic in [0.0, 0.5, 1.0] {
             for roughness in [0.0, 0.2, 0.5, 1.0] {
-                let (white, to_eye) = (Vectors::grey(splat(simd, 1.0)), ramp(simd, 0.0) / 7.0);
+                let (white, to_eye) = (Vectors::grey(splat(simd, 1.0)), Floats::from_fn(simd, |lane| lane as f32 / 15.0));
                 let reflected = finish(simd, 1.0, metallic, roughness).under_environment(to_eye, white, white).x;
                 assert!(reflected.reduce_max() < 1.001 && reflected.reduce_min() > 0.4, "{reflected:?}");
             }
@@ -169,11 +169,11 @@ mod tests {
     fn the_tone_curve_keeps_base_colours_and_bounds_bright_ones() {
         dispatch!(Level::new(), simd => {
             let mut fragments = [Fragment::blank(simd)];
-            let red = Floats::load_array(simd, [0.01, 0.3, 0.7, 1.0, 2.0, 8.0, 50.0, 1e4]);
+            let red = Floats::from_fn(simd, |lane| [0.01, 0.3, 0.7, 1.0, 2.0, 8.0, 50.0, 1e4][lane / 2]);
             fragments[0].color = Vectors::new(red, red * 0.5, red * 0.1);
             tone_map(simd, &mut fragments);
             let mapped = fragments[0].color;
-            (0..3).for_each(|lane| assert_close(mapped.y[lane], red[lane] * 0.5));
+            (0..6).for_each(|lane| assert_close(mapped.y[lane], red[lane] * 0.5));
             assert!(mapped.x.is_sorted() && mapped.x.reduce_max() <= 1.0);
         });
     }

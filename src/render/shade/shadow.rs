@@ -4,8 +4,8 @@ use glam::{Mat4, Vec4};
 
 use super::batch::Fragment;
 use crate::render::camera::Lens;
-use crate::render::lanes::*;
 use crate::render::raster::samples::Samples;
+use crate::render::wide::*;
 
 /// The closeness of the nearest surface to a light, in parallel projection.
 pub struct ShadowMap<'a> {

@@ -5,12 +5,12 @@
 
 use glam::{Mat3, Mat3A, Vec3};
 
-use super::batch::{Fragment, Pairs};
+use super::batch::Fragment;
 use crate::render::camera::Lens;
-use crate::render::lanes::*;
 use crate::render::model::{Model, Posed};
 use crate::render::prepare::Shape;
 use crate::render::raster::draws::Draw;
+use crate::render::wide::*;
 use crate::scene::Material;
 
 /// The mesh that a batch shows.
@@ -23,16 +23,6 @@ pub struct Surface<'a> {
 }
 
 impl<S: Simd> Fragment<S> {
-    /// The view-space x and y of the samples where w is 1.
-    #[inline(always)]
-    pub fn sight(&self, lens: &Lens) -> Pairs<S> {
-        let (simd, first) = (self.closeness.simd, self.first_sample.as_vec2());
-        [
-            ramp(simd, first.x).mul_add(lens.step.x, lens.corner.x),
-            splat(simd, first.y * lens.step.y + lens.corner.y),
-        ]
-    }
-
     #[inline(always)]
     pub fn w(&self, lens: &Lens) -> Floats<S> {
         if lens.orthographic { splat(self.closeness.simd, 1.0) } else { self.closeness.recip() }
@@ -41,18 +31,30 @@ impl<S: Simd> Fragment<S> {
     /// In view space.
     #[inline(always)]
     pub fn position(&self, lens: &Lens) -> Vectors<S> {
-        let ([x, y], w) = (self.sight(lens), self.w(lens));
+        let ([x, y], w) = (self.sight, self.w(lens));
         Vectors::new(x * w, y * w, if lens.orthographic { self.closeness - lens.eye_closeness } else { -w })
+    }
+
+    /// With `only_two`, a vertex attribute at one corner of each.
+    #[inline(always)]
+    pub fn of_both<T: Copy>(&self, attribute: &[T], corner: usize) -> Option<[T; 2]> {
+        let [one, other] = &self.two_vertices;
+        self.only_two.map(|_| [attribute[one[corner] as usize], attribute[other[corner] as usize]])
+    }
+
+    /// Gives each lane the value of its primitive.
+    #[inline(always)]
+    pub fn either(&self, one: f32, other: f32) -> Floats<S> {
+        let simd = self.closeness.simd;
+        self.is_second.select(splat(simd, other), splat(simd, one))
     }
 
     /// A vertex attribute at one corner.
     #[inline(always)]
     fn at_corner(&self, attribute: &[Vec3], corner: usize) -> Vectors<S> {
-        let simd = self.closeness.simd;
-        if self.is_uniform {
-            Vectors::splat(simd, attribute[self.vertices[corner][0] as usize])
-        } else {
-            gather_threes(attribute, self.vertices[corner])
+        match self.of_both(attribute, corner) {
+            Some([a, b]) => Vectors::new(self.either(a.x, b.x), self.either(a.y, b.y), self.either(a.z, b.z)),
+            None => gather_threes(attribute, self.vertices[corner]),
         }
     }
 
@@ -79,10 +81,12 @@ impl<'a> Surface<'a> {
     pub fn locate<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], steps: bool) {
         let (geometry, triangles) = (self.posed.geometry(self.draw.part), &self.posed.mesh.triangles[..]);
         for fragment in &mut *fragments {
-            fragment.vertices = if fragment.is_uniform {
-                let [a, b, c] = geometry.vertices(fragment.primitives[0]);
-                [Words::splat(simd, a), Words::splat(simd, b), Words::splat(simd, c)]
-            } else if geometry.shape == Shape::Triangle {
+            if let Some([one, other]) = fragment.only_two {
+                fragment.two_vertices[0] = geometry.vertices(one);
+                fragment.two_vertices[1] = geometry.vertices(other);
+                continue;
+            }
+            fragment.vertices = if geometry.shape == Shape::Triangle {
                 let Vectors { x, y, z } = gather_threes(triangles, fragment.primitives);
                 [x.bitcast(), y.bitcast(), z.bitcast()]
             } else {
@@ -115,7 +119,7 @@ impl<'a> Surface<'a> {
             fragment.face = a;
         }
         for fragment in fragments {
-            let [x, y] = fragment.sight(lens);
+            let [x, y] = fragment.sight;
             let sideways = (Vectors::splat(simd, right * ray_scale) * x).plus_each(up * ray_scale, y);
             let (eye, forward) = (Vectors::splat(simd, eye), Vectors::splat(simd, forward));
             let (origin, ray) =
@@ -200,7 +204,7 @@ pub fn look_to_eye<S: Simd>(simd: S, fragments: &mut [Fragment<S>], lens: &Lens)
         fragment.to_eye = if lens.orthographic {
             Vectors::splat(simd, Vec3::Z)
         } else {
-            let [x, y] = fragment.sight(lens);
+            let [x, y] = fragment.sight;
             let z = x.mul_add(x, y.mul_add(y, 1.0)).sqrt().recip();
             Vectors::new(-x * z, -y * z, z)
         };

@@ -4,8 +4,8 @@ use glam::Affine2;
 
 use super::batch::{Fragment, Pairs};
 use super::surface::{Surface, unit_range};
-use crate::render::lanes::*;
 use crate::render::prepare::mipmap::{Content, MAX_LEVELS, Mipmap, maps_of};
+use crate::render::wide::*;
 use crate::scene::{Texture, Wrap};
 
 /// Reads the maps of one batch. Maps that are laid out alike share the work of addressing.
@@ -62,11 +62,10 @@ impl Surface<'_> {
         let uvs = &sets[if sets[set % 2].is_empty() { 1 - set % 2 } else { set % 2 }];
         for fragment in fragments {
             let mut corners = [fragment.uv; 3];
-            for (corner, vertices) in corners.iter_mut().zip(&fragment.vertices) {
-                *corner = if fragment.is_uniform {
-                    [splat(simd, uvs[vertices[0] as usize].x), splat(simd, uvs[vertices[0] as usize].y)]
-                } else {
-                    gather_vec2(simd, uvs, vertices.as_array()).into()
+            for (corner, uv) in corners.iter_mut().enumerate() {
+                *uv = match fragment.of_both(uvs, corner) {
+                    Some([a, b]) => [fragment.either(a.x, b.x), fragment.either(a.y, b.y)],
+                    None => gather_vec2(simd, uvs, fragment.vertices[corner].as_array()).into(),
                 };
             }
             let [a, b, c] = corners;
@@ -137,7 +136,7 @@ pub fn address<S: Simd>(simd: S, fragments: &mut [Fragment<S>], texture: &Textur
 /// The texel at each place and the one to its right.
 #[inline(always)]
 fn fetch_pairs<S: Simd>(texels: &[[u8; 4]], places: Ints<S>) -> [Ints<S>; 2] {
-    let mut pairs = [0u64; LANES];
+    let mut pairs = [0u64; WIDE];
     for (pair, place) in pairs.iter_mut().zip(places.to_array()) {
         let place = place as u32 as usize;
         *pair = bytemuck::pod_read_unaligned(texels[place..place + 2].as_flattened());

@@ -6,7 +6,7 @@ use super::Shader;
 use super::batch::Fragment;
 use super::surface::{Surface, unit_range};
 use crate::color;
-use crate::render::lanes::*;
+use crate::render::wide::*;
 
 pub const PLAIN_GREY: Vec3 = Vec3::splat(0.5);
 
