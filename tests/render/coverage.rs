@@ -217,3 +217,20 @@ fn every_thread_count_simd_level_and_layout_covers_the_same_samples() {
         }
     }
 }
+
+#[test]
+fn occlusion_is_the_same_however_rows_are_shared_among_threads() {
+    let model =
+        Model::new(scene([(torus(60), matte()), (cuboid(Vec3::ZERO, Vec3::new(0.9, 0.1, 0.2)), matte())]));
+    for aa in [2, 3] {
+        let [alone, shared, open] = [(1, true), (5, true), (1, false)].map(|(threads, occlusion)| {
+            let (settings, mut picture) =
+                (Settings { aa, occlusion, ..Settings::default() }, Framebuffer::new(101, 67));
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| Renderer::new().render(&model, &Camera::default(), &settings, &mut picture));
+            picture
+        });
+        assert_eq!(differing(&alone, &shared, 0), 0);
+        assert!(differing(&alone, &open, 4) > 50);
+    }
+}

@@ -15,7 +15,8 @@ use super::lanes::*;
 use super::pass::Pass;
 use super::raster::samples::Window;
 use super::shade::Shader;
-use super::shade::batch::{Batch, Covered, Place};
+use super::shade::batch::{Batch, Covered};
+use super::shade::fragment::Place;
 use super::{Machine, Scratch, View, wide, workers};
 use marks::Marks;
 

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Colors, Composer, load_pair, store_pair};
 use crate::render::prepare::mipmap::Content;
-use crate::render::shade::batch::Fragment;
+use crate::render::shade::fragment::Fragment;
 use crate::render::shade::texture;
 use crate::render::wide::*;
 

@@ -137,16 +137,22 @@ fn divide_by_alpha<S: Simd>(simd: S, colors: &mut [Colors]) {
 #[inline(never)]
 #[simd]
 fn pack<S: Simd>(simd: S, colors: &[Colors], behind: [Floats<S>; 4], pixels: &mut [[u8; 4]], is_data: bool) {
-    for (pair, run) in colors.chunks(2).zip(pixels.chunks_mut(WIDE)) {
-        let mut packed = Ints::splat(simd, 0);
-        for (channel, value) in lay_on(load_pair(simd, pair), behind).into_iter().enumerate() {
-            let value = if is_data || channel == 3 { value } else { encode_srgb(value) };
-            packed |= value.mul_add(255.0, 0.5).to_int::<Ints<S>>().max(0).min(255) << (8 * channel as u32);
-        }
-        let bytes: [[u8; 4]; WIDE] = bytemuck::cast(packed.to_array());
-        match <&mut [[u8; 4]; WIDE]>::try_from(&mut *run) {
-            Ok(whole) => *whole = bytes,
-            Err(_) => run.copy_from_slice(&bytes[..run.len()]),
-        }
+    let (runs, rest) = pixels.as_chunks_mut::<WIDE>();
+    let mut pairs = colors.chunks(2);
+    for (run, pair) in runs.iter_mut().zip(&mut pairs) {
+        *run = to_pixels(lay_on(load_pair(simd, pair), behind), is_data);
     }
+    if let Some(pair) = pairs.next() {
+        rest.copy_from_slice(&to_pixels(lay_on(load_pair(simd, pair), behind), is_data)[..rest.len()]);
+    }
+}
+
+#[inline(always)]
+fn to_pixels<S: Simd>(channels: [Floats<S>; 4], is_data: bool) -> [[u8; 4]; WIDE] {
+    let mut packed = Ints::splat(channels[0].simd, 0);
+    for (channel, value) in channels.into_iter().enumerate() {
+        let value = if is_data || channel == 3 { value } else { encode_srgb(value) };
+        packed |= value.mul_add(255.0, 0.5).to_int::<Ints<S>>().max(0).min(255) << (8 * channel as u32);
+    }
+    bytemuck::cast(packed.to_array())
 }

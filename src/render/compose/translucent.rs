@@ -8,7 +8,8 @@ use crate::render::Scratch;
 use crate::render::lanes::*;
 use crate::render::raster::samples::Window;
 use crate::render::raster::sink::Collect;
-use crate::render::shade::batch::{Batch, Place};
+use crate::render::shade::batch::Batch;
+use crate::render::shade::fragment::Place;
 use crate::scene::Alpha;
 
 /// Past this many layers at a sample, the farthest two are merged, which bounds time and memory.

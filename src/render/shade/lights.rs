@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::batch::Fragment;
+use super::fragment::Fragment;
 use crate::render::camera::Lens;
 use crate::render::wide::*;
 use crate::render::{Camera, Settings};

@@ -1,6 +1,6 @@
 //! Works out a material's properties at each sample, from its factors, vertex colours and maps.
 
-use super::batch::{Fragment, fill};
+use super::fragment::{Fragment, fill};
 use super::surface::Surface;
 use super::texture::Sampler;
 use crate::render::prepare::mipmap::Content;

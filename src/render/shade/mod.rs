@@ -1,6 +1,7 @@
 //! From visible samples to their colours. [`Shader::shade`] runs the stages in order.
 
 pub mod batch;
+pub mod fragment;
 pub mod lights;
 mod material;
 pub mod neighbours;
@@ -21,7 +22,8 @@ use super::stage::Stage;
 use super::wide::*;
 use super::{Settings, Shading, View};
 use crate::scene::{Alpha, Lighting};
-use batch::{Batch, Fragment, Subject, fill};
+use batch::{Batch, Subject};
+use fragment::{Fragment, fill};
 use lights::Lights;
 use neighbours::{Neighbours, Taps};
 use shadow::ShadowMap;

@@ -3,7 +3,7 @@
 
 use glam::{IVec2, Vec2};
 
-use super::batch::Fragment;
+use super::fragment::Fragment;
 use super::surface::Surface;
 use crate::render::camera::Lens;
 use crate::render::lanes;

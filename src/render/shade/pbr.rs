@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::Vec3;
 
-use super::batch::Fragment;
+use super::fragment::Fragment;
 use super::lights::{KEY, Lights};
 use crate::render::wide::*;
 

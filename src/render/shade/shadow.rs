@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec4};
 
-use super::batch::Fragment;
+use super::fragment::Fragment;
 use crate::render::camera::Lens;
 use crate::render::raster::samples::Samples;
 use crate::render::wide::*;

@@ -5,7 +5,7 @@
 
 use glam::{Mat3, Mat3A, Vec3};
 
-use super::batch::Fragment;
+use super::fragment::Fragment;
 use crate::render::camera::Lens;
 use crate::render::model::{Model, Posed};
 use crate::render::prepare::Shape;
@@ -20,49 +20,6 @@ pub struct Surface<'a> {
     pub draw: &'a Draw,
     pub posed: Posed<'a>,
     pub material: &'a Material,
-}
-
-impl<S: Simd> Fragment<S> {
-    #[inline(always)]
-    pub fn w(&self, lens: &Lens) -> Floats<S> {
-        if lens.orthographic { splat(self.closeness.simd, 1.0) } else { self.closeness.recip() }
-    }
-
-    /// In view space.
-    #[inline(always)]
-    pub fn position(&self, lens: &Lens) -> Vectors<S> {
-        let ([x, y], w) = (self.sight, self.w(lens));
-        Vectors::new(x * w, y * w, if lens.orthographic { self.closeness - lens.eye_closeness } else { -w })
-    }
-
-    /// With `only_two`, a vertex attribute at one corner of each.
-    #[inline(always)]
-    pub fn of_both<T: Copy>(&self, attribute: &[T], corner: usize) -> Option<[T; 2]> {
-        let [one, other] = &self.two_vertices;
-        self.only_two.map(|_| [attribute[one[corner] as usize], attribute[other[corner] as usize]])
-    }
-
-    /// Gives each lane the value of its primitive.
-    #[inline(always)]
-    pub fn either(&self, one: f32, other: f32) -> Floats<S> {
-        let simd = self.closeness.simd;
-        self.is_second.select(splat(simd, other), splat(simd, one))
-    }
-
-    /// A vertex attribute at one corner.
-    #[inline(always)]
-    fn at_corner(&self, attribute: &[Vec3], corner: usize) -> Vectors<S> {
-        match self.of_both(attribute, corner) {
-            Some([a, b]) => Vectors::new(self.either(a.x, b.x), self.either(a.y, b.y), self.either(a.z, b.z)),
-            None => gather_threes(attribute, self.vertices[corner]),
-        }
-    }
-
-    /// Blends the values at the three corners.
-    #[inline(always)]
-    pub fn interpolate(&self, a: Floats<S>, b: Floats<S>, c: Floats<S>) -> Floats<S> {
-        (c - a).mul_add(self.weights[1], (b - a).mul_add(self.weights[0], a))
-    }
 }
 
 impl<'a> Surface<'a> {

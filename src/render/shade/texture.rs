@@ -2,7 +2,7 @@
 
 use glam::Affine2;
 
-use super::batch::{Fragment, Pairs};
+use super::fragment::{Fragment, Pairs};
 use super::surface::{Surface, unit_range};
 use crate::render::prepare::mipmap::{Content, MAX_LEVELS, Mipmap, maps_of};
 use crate::render::wide::*;

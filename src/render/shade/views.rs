@@ -3,7 +3,7 @@
 use glam::{Mat3A, Vec3};
 
 use super::Shader;
-use super::batch::Fragment;
+use super::fragment::Fragment;
 use super::surface::{Surface, unit_range};
 use crate::color;
 use crate::render::wide::*;
