@@ -219,9 +219,11 @@ fn every_thread_count_simd_level_and_layout_covers_the_same_samples() {
 }
 
 #[test]
-fn occlusion_is_the_same_however_rows_are_shared_among_threads() {
-    let model =
-        Model::new(scene([(torus(60), matte()), (cuboid(Vec3::ZERO, Vec3::new(0.9, 0.1, 0.2)), matte())]));
+fn occlusion_and_the_depth_cue_are_the_same_however_rows_are_shared_among_threads() {
+    let positions: Vec<_> = torus(30).positions.iter().map(|at| *at + Vec3::Y * 0.5).collect();
+    let points = Mesh { points: (0..positions.len() as u32).collect(), positions, ..Mesh::default() };
+    let bar = cuboid(Vec3::ZERO, Vec3::new(0.9, 0.1, 0.2));
+    let model = Model::new(scene([(torus(60), matte()), (bar, matte()), (points, matte())]));
     for aa in [2, 3] {
         let [alone, shared, open] = [(1, true), (5, true), (1, false)].map(|(threads, occlusion)| {
             let (settings, mut picture) =

@@ -112,11 +112,7 @@ impl Shader<'_> {
             Some(neighbours)
                 if draw.shape == Shape::Point && settings.shading != Shading::Unlit && !view.is_data() =>
             {
-                neighbours.cue_depth(
-                    simd,
-                    fragments,
-                    draw.pen.radius_at_unit_w * fragments[0].w(self.lens)[0].recip(),
-                );
+                neighbours.cue_depth(simd, fragments, draw.pen.radius_at_unit_w);
             }
             Some(neighbours)
                 if settings.shading == Shading::Toon && draw.shape == Shape::Triangle && !view.is_data() =>

@@ -1,5 +1,5 @@
 //! Effects that compare a sample's depth with its neighbours': occlusion, outlines, and the depth
-//! cue of point clouds. All lanes use the same offsets, so a neighbour costs one load.
+//! cue of point clouds. A block's lanes use the same offsets, so a neighbour costs one load.
 
 use glam::{IVec2, Vec2};
 
@@ -83,12 +83,12 @@ impl<'a> Neighbours<'a> {
             .max(IVec2::splat(LANES as i32))
     }
 
-    /// Zero where nothing is.
+    /// At an offset for each block. Zero where nothing is.
     #[inline(always)]
-    fn at<S: Simd>(&self, fragment: &Fragment<S>, offset: IVec2) -> Floats<S> {
+    fn at<S: Simd>(&self, fragment: &Fragment<S>, offsets: [IVec2; 2]) -> Floats<S> {
         let (simd, [low, high]) = (fragment.closeness.simd, &fragment.places);
-        self.block_from(simd, low.first_sample + offset)
-            .combine(self.block_from(simd, high.first_sample + offset))
+        self.block_from(simd, low.first_sample + offsets[0])
+            .combine(self.block_from(simd, high.first_sample + offsets[1]))
     }
 
     #[inline(always)]
@@ -122,7 +122,7 @@ impl<'a> Neighbours<'a> {
             // Both blocks lie in the same row of their pixels.
             let row = fragment.places[0].first_sample.y as usize % self.aa;
             for &Tap { offset, step, length2 } in &taps.taps[row * taps.in_row..][..taps.in_row] {
-                let nearer = (self.at(fragment, offset) - fragment.closeness) * w;
+                let nearer = (self.at(fragment, [offset; 2]) - fragment.closeness) * w;
                 let height = nearer.mul_add(facing, normal.x.mul_add(step.x, normal.y * step.y));
                 let distance2 = nearer.mul_add(nearer, length2);
                 // Something far in front is no occluder, or it would wear a dark halo.
@@ -136,11 +136,19 @@ impl<'a> Neighbours<'a> {
         }
     }
 
-    /// The tangents of the surface's slope towards both neighbours at `offset`.
+    /// The tangents of the surface's slope towards both neighbours, each block's `reach` times
+    /// `direction` away.
     #[inline(always)]
-    fn slopes<S: Simd>(&self, fragment: &Fragment<S>, offset: IVec2) -> (Floats<S>, Floats<S>) {
-        let scale = fragment.w(self.lens) / (offset.as_vec2() * self.lens.step).length();
-        let (one, other) = (self.at(fragment, offset), self.at(fragment, -offset));
+    fn slopes<S: Simd>(
+        &self,
+        fragment: &Fragment<S>,
+        direction: IVec2,
+        reach: [i32; 2],
+    ) -> (Floats<S>, Floats<S>) {
+        let steps: Floats<S> = splat_each(fragment.closeness.simd, reach[0] as f32, reach[1] as f32);
+        let scale = fragment.w(self.lens) / (steps * (direction.as_vec2() * self.lens.step).length());
+        let (low, high) = (direction * reach[0], direction * reach[1]);
+        let (one, other) = (self.at(fragment, [low, high]), self.at(fragment, [-low, -high]));
         ((one - fragment.closeness) * scale, (other - fragment.closeness) * scale)
     }
 
@@ -151,8 +159,8 @@ impl<'a> Neighbours<'a> {
         let reach = (self.aa as i32 / 2).max(self.lens.size.y as i32 / 400).clamp(1, LANES as i32);
         for fragment in fragments {
             let mut ink = splat(simd, 0.0);
-            for offset in [IVec2::new(reach, 0), IVec2::new(0, reach)] {
-                let (one, other) = self.slopes(fragment, offset);
+            for direction in [IVec2::X, IVec2::Y] {
+                let (one, other) = self.slopes(fragment, direction, [reach; 2]);
                 let bend = (one + other).abs();
                 let sine = bend / (one.mul_add(one, 1.0) * other.mul_add(other, 1.0)).sqrt();
                 let line = smoothstep(0.25, 0.5, sine).max(smoothstep(3.0, 6.0, bend));
@@ -166,12 +174,16 @@ impl<'a> Neighbours<'a> {
 
     /// Eye-dome lighting: darkens a point by how far its neighbours stand in front of it.
     #[simd]
-    pub fn cue_depth<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], point_radius: f32) {
-        let reach = (point_radius as i32).max(self.aa as i32).min(LANES as i32);
+    pub fn cue_depth<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], radius_at_unit_w: f32) {
         for fragment in fragments {
+            let radii = fragment.w(self.lens).recip() * radius_at_unit_w;
+            let reach = [0, 1].map(|half| {
+                let lane = half * LANES + fragment.places[half].lanes.trailing_zeros() as usize % LANES;
+                (radii[lane] as i32).max(self.aa as i32).min(LANES as i32)
+            });
             let mut behind = splat(simd, 0.0);
-            for offset in [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(1, -1)] {
-                let (one, other) = self.slopes(fragment, offset * reach);
+            for direction in [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(1, -1)] {
+                let (one, other) = self.slopes(fragment, direction, reach);
                 behind += one.max(other).max(0.0).min(6.0);
             }
             fragment.color = fragment.color * exp2(behind * -0.14);
