@@ -6,8 +6,9 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
-use clap::ValueHint;
+use clap::{CommandFactory, ValueHint};
 
+use super::command::Cli;
 use super::options::Showing;
 use super::output::Output;
 use super::{complain, progress, usage};
@@ -58,6 +59,11 @@ impl Reading {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
+    // After an option, a command's name is taken for a model's.
+    let is_command = |model: &&PathBuf| !model.exists() && Cli::command().find_subcommand(model).is_some();
+    if let Some(name) = args.models.first().filter(is_command).map(|model| model.display()) {
+        return Err(usage(format!("the command comes before its options: rastty {name} [OPTIONS]")));
+    }
     let mut setup = args.showing.setup();
     let mut paths = Vec::new();
     for model in &args.models {

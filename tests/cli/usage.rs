@@ -42,3 +42,10 @@ fn values_past_a_limit_are_refused_before_any_work() {
     }
     assert!(folder.names().is_empty());
 }
+
+#[test]
+fn a_command_after_an_option_is_told_to_come_first() {
+    assert!(Folder::new().fail("--threads 1 info cube", 2).contains("rastty info [OPTIONS]"));
+    let folder = Folder::new().with("info", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    assert!(folder.run("--color none info").contains('▓'));
+}
