@@ -8,12 +8,15 @@ pub struct Framebuffer {
     pixels: Vec<[u8; 4]>,
     /// A pixel's width over its height on the screen. The camera allows for it.
     pub pixel_aspect: f32,
+    /// Whether it is a grey model with coloured marks, which then get the most ink where there is no
+    /// colour. The renderer sets it.
+    pub marks_by_hue: bool,
 }
 
 impl Framebuffer {
     /// A transparent picture of square pixels.
     pub fn new(width: usize, height: usize) -> Self {
-        Self { width, height, pixels: vec![[0; 4]; width * height], pixel_aspect: 1.0 }
+        Self { width, height, pixels: vec![[0; 4]; width * height], pixel_aspect: 1.0, marks_by_hue: false }
     }
 
     /// Changes the size and keeps the allocation. The pixels are left unspecified.

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Color, ColorDepth, Format, Mode, ascii, blocks, braille};
+use super::{Color, ColorDepth, Format, Mode, ascii, blocks, braille, ink};
 use crate::framebuffer::Framebuffer;
 
 /// One character and its colours.
@@ -102,13 +102,19 @@ impl Grid {
         /// Fewer pixels than this are not worth waking a thread for.
         const PIXELS_PER_TASK: usize = 16_000;
         let (format, width, down) = (self.format, framebuffer.width(), N / ACROSS);
+        let loses_marks = framebuffer.marks_by_hue && format.depth == ColorDepth::None;
+        let choose = |pixels: [[u8; 4]; N], x, y| {
+            let pixels =
+                if loses_marks { pixels.map(|pixel| ink::hue_as_contrast(pixel, &format)) } else { pixels };
+            choose(pixels, &format, x, y)
+        };
         let draw_row = |(y, cells): (usize, &mut [Cell])| {
             let band = framebuffer.pixels().get(y * down * width..).unwrap_or_default();
             let whole = if band.len() >= down * width { (width / ACROSS).min(cells.len()) } else { 0 };
             let (inside, beyond) = cells.split_at_mut(whole);
             let is_plain = N == 2 && format.depth == ColorDepth::Truecolor;
             if !(is_plain && blocks::opaque_halves(band, width, inside)) {
-                draw_inside::<ACROSS, N>(band, width, inside, |pixels, x| choose(pixels, &format, x, y));
+                draw_inside::<ACROSS, N>(band, width, inside, |pixels, x| choose(pixels, x, y));
             }
             // What lies past the picture's edge is transparent.
             for (x, cell) in (whole..).zip(beyond) {
@@ -116,8 +122,7 @@ impl Grid {
                     let column = x * ACROSS + dot % ACROSS;
                     band.get(dot / ACROSS * width + column).filter(|_| column < width)
                 };
-                *cell =
-                    choose(std::array::from_fn(|dot| pixel(dot).copied().unwrap_or_default()), &format, x, y);
+                *cell = choose(std::array::from_fn(|dot| pixel(dot).copied().unwrap_or_default()), x, y);
             }
         };
         let columns = self.columns.max(1);

@@ -69,6 +69,17 @@ impl<const N: usize> Ink<N> {
     }
 }
 
+/// A grey that stands out from the background if the pixel has a hue, and is faint if it has none.
+pub(super) fn hue_as_contrast([red, green, blue, alpha]: [u8; 4], format: &Format) -> [u8; 4] {
+    let chroma = f32::from(red.max(green).max(blue) - red.min(green).min(blue));
+    // The lights alone tint grey a little.
+    let share = ((chroma - 40.0) / 50.0).clamp(0.0, 1.0);
+    let (darkest, full) = if is_light(format) { (175.0, 0.0) } else { (25.0, 255.0) };
+    let faint = darkest + 70.0 * luma([red, green, blue]);
+    let grey = (faint + (full - faint) * share) as u8;
+    [grey, grey, grey, alpha]
+}
+
 /// One bit for each dot, the first lowest.
 #[inline]
 pub(super) fn pattern<const N: usize>(dots: [bool; N]) -> u8 {

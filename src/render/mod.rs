@@ -116,6 +116,7 @@ impl Renderer {
             target.pixels_mut().fill([0; 4]);
             return Stats::default();
         }
+        target.marks_by_hue = matches!(settings.view, View::Defects | View::Overhang);
         let most_aa = (Self::MAX_SAMPLES / pixels).isqrt().min(Self::MAX_SIDE / side).min(Settings::MAX_AA);
         let aa = settings.aa.min(most_aa).max(1);
         let size = UVec2::new((target.width() * aa) as u32, (target.height() * aa) as u32);

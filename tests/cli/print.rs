@@ -138,3 +138,11 @@ fn a_hole_smaller_than_a_pixel_is_marked() {
     assert_eq!(["sound.obj", "holed.obj"].map(has_red), [false, true]);
     assert!(folder.run("holed.obj --view defects --color none").starts_with(" 1 hole"));
 }
+
+#[test]
+fn without_colour_only_overhangs_get_heavy_ink() {
+    let has_heavy_ink = |pitch: i32| {
+        Folder::new().run(&format!("boxes --view overhang --color none --pitch {pitch}")).contains(['█', '▓'])
+    };
+    assert_eq!([60, -60].map(has_heavy_ink), [false, true]);
+}
