@@ -329,7 +329,7 @@ impl Job<'_> {
     #[inline(never)]
     #[simd]
     fn keep_solid<S: Simd>(&self, simd: S, batch: &mut Batch<S>, band: &mut Band) {
-        let (Subject::Mesh(draw), fragments) = (batch.subject, batch.drain()) else { return };
+        let (Subject::Mesh(draw), fragments) = (batch.subject, batch.drain(simd)) else { return };
         let surface = Surface::new(self.model, &self.pass.lens, draw);
         let mut sampler = Sampler::new(&surface, self.textures);
         if surface.has_varying_alpha() {

@@ -124,17 +124,22 @@ impl Composer<'_> {
         for (row, y) in strip.rows().enumerate().skip(row).step_by(self.shader.aa) {
             let first = samples.window.block(strip.rect.min.x, y);
             let (closeness, ids) = (&samples.closeness[first..][..blocks], &samples.ids[first..][..blocks]);
-            for (column, (closeness, ids)) in closeness.iter().zip(ids).enumerate() {
-                let closeness = closeness.load(simd);
-                let lanes = closeness.simd_gt(0.0).to_bitmask();
-                if lanes != 0 {
-                    let first_sample = IVec2::new(strip.rect.min.x + (column * LANES) as i32, y);
-                    let (block, ids) = (row * blocks + column, Words::load_array_ref(simd, &ids.0));
-                    let mut covered = Covered { place: Place { block, first_sample, lanes }, closeness, ids };
-                    while !batch.take(&mut covered) {
-                        self.store_shaded(simd, batch, colors);
-                    }
+            let block_at = |column: usize| {
+                let closeness = closeness[column].load(simd);
+                let place = Place {
+                    block: row * blocks + column,
+                    first_sample: IVec2::new(strip.rect.min.x + (column * LANES) as i32, y),
+                    lanes: closeness.simd_gt(0.0).to_bitmask(),
+                };
+                Covered { place, closeness, ids: Words::load_array_ref(simd, &ids[column].0) }
+            };
+            let mut column = 0;
+            while column < blocks {
+                let mut covered = block_at(column);
+                while covered.place.lanes != 0 && !batch.take(&mut covered) {
+                    self.store_shaded(simd, batch, colors);
                 }
+                column += 1 + batch.take_run((column + 1..blocks).map(block_at));
             }
         }
         self.store_shaded(simd, batch, colors);
@@ -169,8 +174,9 @@ impl Composer<'_> {
 
 #[inline(always)]
 fn put_colors<S: Simd>(colors: &mut Colors, inside: Mask<S>, new: [Floats<S>; 4]) {
+    let is_whole = inside.all_true();
     for (held, new) in colors.iter_mut().zip(new) {
-        held.store(only(!inside, held.load(new.simd)) + only(inside, new));
+        held.store(if is_whole { new } else { only(!inside, held.load(new.simd)) + only(inside, new) });
     }
 }
 

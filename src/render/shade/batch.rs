@@ -37,8 +37,8 @@ pub struct Batch<'a, S: Simd> {
     ids: u32,
     len: usize,
     places: [Place; CAPACITY],
-    closeness: [lanes::Floats<S>; CAPACITY],
-    primitives: [lanes::Words<S>; CAPACITY],
+    closeness: [[f32; LANES]; CAPACITY],
+    primitives: [[u32; LANES]; CAPACITY],
     fragments: [Fragment<S>; CAPACITY / 2],
 }
 
@@ -47,7 +47,6 @@ impl<'a, S: Simd> Batch<'a, S> {
     pub fn new(simd: S, draws: &'a [Draw], lens: &'a Lens) -> Self {
         // At an even number of cache lines, one field of all fragments would crowd into a few sets.
         debug_assert_eq!(size_of::<Fragment<S>>() / 64 % 2, 1);
-        let zero = lanes::splat(simd, 0.0);
         Self {
             draws,
             lens,
@@ -56,8 +55,8 @@ impl<'a, S: Simd> Batch<'a, S> {
             ids: 0,
             len: 0,
             places: [Place::default(); CAPACITY],
-            closeness: [zero; CAPACITY],
-            primitives: [zero.bitcast(); CAPACITY],
+            closeness: [[0.0; LANES]; CAPACITY],
+            primitives: [[0; LANES]; CAPACITY],
             fragments: [Fragment::blank(simd); CAPACITY / 2],
         }
     }
@@ -74,11 +73,37 @@ impl<'a, S: Simd> Batch<'a, S> {
         if lanes == 0 || slot >= CAPACITY {
             return false;
         }
-        self.places[slot] = Place { lanes, ..*place };
-        (self.closeness[slot], self.primitives[slot]) = (covered.closeness, primitives);
+        self.put(slot, Place { lanes, ..*place }, covered.closeness, primitives);
         self.len += 1;
         place.lanes &= !lanes;
         place.lanes == 0
+    }
+
+    /// Takes blocks of a row for as long as each fits whole, and returns how many. With no call in
+    /// its loop, it is quicker than [`Self::take`].
+    #[inline(always)]
+    pub fn take_run(&mut self, row: impl Iterator<Item = Covered<S>>) -> usize {
+        let (first_id, count, mut len, mut taken) = (self.first_id, self.ids, self.len, 0);
+        for Covered { place, closeness, ids } in row {
+            let primitives = ids - first_id;
+            if len >= CAPACITY || place.lanes & primitives.simd_ge(count).to_bitmask() != 0 {
+                break;
+            }
+            if place.lanes != 0 {
+                self.put(len, place, closeness, primitives);
+                len += 1;
+            }
+            taken += 1;
+        }
+        self.len = len;
+        taken
+    }
+
+    #[inline(always)]
+    fn put(&mut self, slot: usize, place: Place, closeness: lanes::Floats<S>, primitives: lanes::Words<S>) {
+        self.places[slot] = place;
+        closeness.store_array(&mut self.closeness[slot]);
+        primitives.store_array(&mut self.primitives[slot]);
     }
 
     fn adopt(&mut self, id: u32) -> bool {
@@ -95,36 +120,62 @@ impl<'a, S: Simd> Batch<'a, S> {
 
     /// Empties the batch and hands out its blocks in pairs.
     #[inline(always)]
-    pub fn drain(&mut self) -> &mut [Fragment<S>] {
+    pub fn drain(&mut self, simd: S) -> &mut [Fragment<S>] {
         let len = std::mem::take(&mut self.len);
         if len % 2 == 1 {
             self.places[len] = Place { lanes: 0, ..self.places[len - 1] };
         }
         let fragments = &mut self.fragments[..len.div_ceil(2)];
+        let places = &self.places.as_chunks::<2>().0[..fragments.len()];
+        let closeness = self.closeness.as_flattened().as_chunks::<WIDE>().0;
+        let primitives = self.primitives.as_flattened().as_chunks::<WIDE>().0;
+
+        // A loop of its own, or each fragment would wait to learn where it goes.
+        let mut mixes = [Mix::default(); CAPACITY / 2];
+        for ((mix, [low, high]), primitives) in mixes.iter_mut().zip(places).zip(primitives) {
+            *mix = Mix::of(simd, primitives, low.lanes | high.lanes << LANES);
+        }
         // Those with two primitives come first, which makes the stages' branches predictable.
         let mut free = 0..fragments.len();
-        for first in (0..len).step_by(2) {
-            let (low, high) = (&self.places[first], &self.places[first + 1]);
-            let closeness = self.closeness[first].combine(self.closeness[first + 1]);
-            let primitives = self.primitives[first].combine(self.primitives[first + 1]);
-            let (simd, lanes) = (closeness.simd, low.lanes | high.lanes << LANES);
+        for (((mix, [low, high]), primitives), closeness) in
+            mixes.iter().zip(places).zip(primitives).zip(closeness)
+        {
+            let fragment =
+                &mut fragments[std::hint::select_unpredictable(mix.has_two, free.start, free.end - 1)];
+            free = free.start + usize::from(mix.has_two)..free.end - usize::from(!mix.has_two);
 
-            let (inside, first_lane) =
-                (Mask::from_bitmask(simd, lanes), lanes.trailing_zeros() as usize % WIDE);
-            let (one, other) = (primitives[first_lane], primitives[(lanes | 1).ilog2() as usize % WIDE]);
-            let seconds = lanes & primitives.simd_ne(one).to_bitmask();
-            let has_two = seconds & primitives.simd_ne(other).to_bitmask() == 0;
-
-            let fragment = &mut fragments[std::hint::select_unpredictable(has_two, free.start, free.end - 1)];
-            free = free.start + usize::from(has_two)..free.end - usize::from(!has_two);
+            let lanes = low.lanes | high.lanes << LANES;
+            let (inside, first) = (Mask::from_bitmask(simd, lanes), lanes.trailing_zeros() as usize % WIDE);
             (fragment.places[0], fragment.places[1]) = (*low, *high);
-            fragment.closeness = inside.select(closeness, splat(simd, closeness[first_lane]));
-            fragment.primitives = inside.select(primitives, Words::splat(simd, one));
-            fragment.seconds = seconds;
             fragment.sight = sight(simd, self.lens, low.first_sample, high.first_sample);
-            fragment.only_two = has_two.then_some([one, other]);
+            fragment.closeness =
+                inside.select(Floats::load_array_ref(simd, closeness), splat(simd, closeness[first]));
+            fragment.primitives =
+                inside.select(Words::load_array_ref(simd, primitives), Words::splat(simd, mix.ends[0]));
+            (fragment.only_two, fragment.seconds) = (mix.has_two.then_some(mix.ends), mix.seconds);
         }
         fragments
+    }
+}
+
+/// Which primitives a fragment shows.
+#[derive(Clone, Copy, Default)]
+struct Mix {
+    /// Those of the first and the last lane that matter.
+    ends: [u32; 2],
+    /// The lanes that differ from the first.
+    seconds: u64,
+    /// Whether there is no other than `ends`.
+    has_two: bool,
+}
+
+impl Mix {
+    #[inline(always)]
+    fn of<S: Simd>(simd: S, primitives: &[u32; WIDE], lanes: u64) -> Self {
+        let (first, last) = (lanes.trailing_zeros() as usize % WIDE, (lanes | 1).ilog2() as usize % WIDE);
+        let (ends, all) = ([primitives[first], primitives[last]], Words::load_array_ref(simd, primitives));
+        let seconds = lanes & all.simd_ne(ends[0]).to_bitmask();
+        Self { ends, seconds, has_two: seconds & all.simd_ne(ends[1]).to_bitmask() == 0 }
     }
 }
 

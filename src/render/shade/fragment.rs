@@ -49,7 +49,7 @@ pub struct Fragment<S: Simd> {
     pub weights: Pairs<S>,
     /// What a step of one column, and of one row, adds to them.
     pub weight_steps: [Pairs<S>; 2],
-    /// From the first corner to the other two.
+    /// From the first corner to the other two. Like the steps, they are set only if needed.
     pub edges: [Vectors<S>; 2],
     /// The triangle's normal on the side of the eye, of any length.
     pub face: Vectors<S>,
@@ -118,13 +118,20 @@ impl<S: Simd> Fragment<S> {
         Mask::from_bitmask(simd, self.seconds).select(splat(simd, other), splat(simd, one))
     }
 
-    /// A vertex attribute at one corner.
+    /// A vertex attribute at the three corners.
     #[inline(always)]
-    pub fn at_corner(&self, attribute: &[Vec3], corner: usize) -> Vectors<S> {
-        match self.of_both(attribute, corner) {
-            Some([a, b]) => Vectors::new(self.either(a.x, b.x), self.either(a.y, b.y), self.either(a.z, b.z)),
-            None => gather_threes(attribute, self.vertices[corner]),
+    pub fn at_corners(&self, attribute: &[Vec3]) -> [Vectors<S>; 3] {
+        let mut corners = [self.face; 3];
+        if self.only_two.is_some() {
+            for (corner, values) in corners.iter_mut().enumerate() {
+                let [a, b] = self.two_vertices.map(|vertices| attribute[vertices[corner] as usize]);
+                *values = Vectors::new(self.either(a.x, b.x), self.either(a.y, b.y), self.either(a.z, b.z));
+            }
+        } else {
+            let [a, b, c] = self.vertices;
+            corners = [gather_threes(attribute, a), gather_threes(attribute, b), gather_threes(attribute, c)];
         }
+        corners
     }
 
     /// Blends the values at the three corners.

@@ -59,7 +59,7 @@ impl Shader<'_> {
         in_depth_buffer: bool,
     ) -> &'b [Fragment<S>] {
         let subject = batch.subject;
-        let fragments = batch.drain();
+        let fragments = batch.drain(simd);
         match subject {
             _ if fragments.is_empty() => {}
             Subject::Mesh(draw) => self.shade_mesh(simd, fragments, draw, in_depth_buffer),

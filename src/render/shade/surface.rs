@@ -69,20 +69,15 @@ impl<'a> Surface<'a> {
         let ray_scale = if lens.orthographic { 1.0 } else { self.draw.scale };
         let (eye, forward) = (Vec3::from(from_view.translation), back * -self.draw.scale);
 
-        for fragment in &mut *fragments {
-            let a = fragment.at_corner(positions, 0);
-            fragment.edges = [fragment.at_corner(positions, 1) - a, fragment.at_corner(positions, 2) - a];
-            // Kept here only until the next loop.
-            fragment.face = a;
-        }
-        for fragment in fragments {
-            let [x, y] = fragment.sight;
-            let sideways = (Vectors::splat(simd, right * ray_scale) * x).plus_each(up * ray_scale, y);
-            let (eye, forward) = (Vectors::splat(simd, eye), Vectors::splat(simd, forward));
-            let (origin, ray) =
-                if lens.orthographic { (eye + sideways, forward) } else { (eye, forward + sideways) };
+        let (eye, forward) = (Vectors::splat(simd, eye), Vectors::splat(simd, forward));
+        let middle = if lens.orthographic { eye } else { forward };
 
-            let (a, [ab, ac]) = (fragment.face, fragment.edges);
+        for fragment in fragments {
+            let ([a, b, c], [x, y]) = (fragment.at_corners(positions), fragment.sight);
+            let moved = middle.plus_each(right * ray_scale, x).plus_each(up * ray_scale, y);
+            let (origin, ray) = if lens.orthographic { (moved, forward) } else { (eye, moved) };
+
+            let (ab, ac) = (b - a, c - a);
             let (face, moment) = (ac.cross(ab), (origin - a).cross(ray));
             let determinant = ray.dot(face);
             let inverse = determinant.recip();
@@ -94,6 +89,7 @@ impl<'a> Surface<'a> {
             fragment.face = face * -fragment.side;
 
             if steps {
+                fragment.edges = [ab, ac];
                 let (u_gradient, v_gradient) = (ray.cross(ac), ab.cross(ray));
                 let scale = inverse * fragment.w(lens);
                 let (column, row) = (right * lens.step.x, up * lens.step.y);
@@ -113,8 +109,8 @@ impl<'a> Surface<'a> {
         for fragment in fragments {
             fragment.weights = [zero; 2];
             if self.draw.shape == Shape::Line {
-                let a = fragment.at_corner(self.posed.positions, 0);
-                let ab = fragment.at_corner(self.posed.positions, 1) - a;
+                let [a, b, _] = fragment.at_corners(self.posed.positions);
+                let ab = b - a;
                 let origin = Vectors::splat(simd, from_view.translation.into());
                 let offset = fragment.position(self.lens).transform(&from_view.matrix3) + origin - a;
                 fragment.weights[0] = unit_range(offset.dot(ab) / ab.dot(ab));
@@ -142,9 +138,8 @@ impl<'a> Surface<'a> {
             return;
         }
         for fragment in &mut *fragments {
-            let a = fragment.at_corner(normals, 0);
-            let (ab, ac) = (fragment.at_corner(normals, 1) - a, fragment.at_corner(normals, 2) - a);
-            let normal = a.plus(ab, fragment.weights[0]).plus(ac, fragment.weights[1]);
+            let [a, b, c] = fragment.at_corners(normals);
+            let normal = a.plus(b - a, fragment.weights[0]).plus(c - a, fragment.weights[1]);
             fragment.side = splat(simd, 1.0).copysign(normal.dot(fragment.face));
             fragment.normal = normal;
         }
