@@ -78,8 +78,8 @@ impl Composer<'_> {
             if self.shader.settings.view == View::Overdraw {
                 self.paint_overdraw(simd, scratch, &Window { stride: strip.blocks_in_row(), ..*strip });
             } else if !scratch.colors.is_empty() {
-                for row in 0..aa {
-                    self.paint_solids(simd, &mut batch, &mut scratch.colors, strip, row);
+                for row_in_pixel in 0..aa {
+                    self.paint_solids(simd, &mut batch, &mut scratch.colors, strip, row_in_pixel);
                 }
                 self.blend_translucent(simd, &mut batch, scratch, strip);
             }
@@ -118,10 +118,10 @@ impl Composer<'_> {
         batch: &mut Batch<S>,
         colors: &mut [Colors],
         strip: &Window,
-        row: usize,
+        row_in_pixel: usize,
     ) {
         let (samples, blocks) = (&self.pass.samples, strip.blocks_in_row());
-        for (row, y) in strip.rows().enumerate().skip(row).step_by(self.shader.aa) {
+        for (row, y) in strip.rows().enumerate().skip(row_in_pixel).step_by(self.shader.aa) {
             let first = samples.window.block(strip.rect.min.x, y);
             let (closeness, ids) = (&samples.closeness[first..][..blocks], &samples.ids[first..][..blocks]);
             let block_at = |column: usize| {

@@ -37,11 +37,11 @@ impl Composer<'_> {
         pixels: &mut [[u8; 4]],
     ) {
         let (aa, settings, blocks) = (self.shader.aa, self.shader.settings, strip.blocks_in_row());
-        let (width, hrun) = (self.shader.lens.size.x as usize / aa, self.shader.lens.size.y as usize / aa);
+        let (width, height) = (self.shader.lens.size.x as usize / aa, self.shader.lens.size.y as usize / aa);
         let (is_data, has_overlays) = (settings.view.is_data(), self.shader.model.has_overlays());
 
         for (y, row) in rows.zip(pixels.chunks_exact_mut(width)) {
-            let background = settings.background.pixel((y as f32 + 0.5) / hrun as f32);
+            let background = settings.background.pixel((y as f32 + 0.5) / height as f32);
             if blocks == 0 || !strip.rows().contains(&((y * aa) as i32)) {
                 row.fill(background);
                 continue;

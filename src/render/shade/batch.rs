@@ -144,8 +144,8 @@ impl<'a, S: Simd> Batch<'a, S> {
                 &mut fragments[std::hint::select_unpredictable(mix.has_two, free.start, free.end - 1)];
             free = free.start + usize::from(mix.has_two)..free.end - usize::from(!mix.has_two);
 
-            let lanes = low.lanes | high.lanes << LANES;
-            let (inside, first) = (Mask::from_bitmask(simd, lanes), lanes.trailing_zeros() as usize % WIDE);
+            let inside = Mask::from_bitmask(simd, mix.lanes);
+            let first = mix.lanes.trailing_zeros() as usize % WIDE;
             (fragment.places[0], fragment.places[1]) = (*low, *high);
             fragment.sight = sight(simd, self.lens, low.first_sample, high.first_sample);
             fragment.closeness =
@@ -161,7 +161,9 @@ impl<'a, S: Simd> Batch<'a, S> {
 /// Which primitives a fragment shows.
 #[derive(Clone, Copy, Default)]
 struct Mix {
-    /// Those of the first and the last lane that matter.
+    /// The lanes that matter.
+    lanes: u64,
+    /// The primitives of the first and the last of them.
     ends: [u32; 2],
     /// The lanes that differ from the first.
     seconds: u64,
@@ -175,7 +177,7 @@ impl Mix {
         let (first, last) = (lanes.trailing_zeros() as usize % WIDE, (lanes | 1).ilog2() as usize % WIDE);
         let (ends, all) = ([primitives[first], primitives[last]], Words::load_array_ref(simd, primitives));
         let seconds = lanes & all.simd_ne(ends[0]).to_bitmask();
-        Self { ends, seconds, has_two: seconds & all.simd_ne(ends[1]).to_bitmask() == 0 }
+        Self { lanes, ends, seconds, has_two: seconds & all.simd_ne(ends[1]).to_bitmask() == 0 }
     }
 }
 
