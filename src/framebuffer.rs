@@ -25,6 +25,17 @@ impl Framebuffer {
         self.pixels.resize(width * height, [0; 4]);
     }
 
+    /// The same for a picture of this width over height on the screen.
+    pub(crate) fn reshape(&mut self, width: usize, height: usize, aspect: f32) {
+        self.resize(width, height);
+        self.pixel_aspect = aspect * height.max(1) as f32 / width.max(1) as f32;
+    }
+
+    /// Makes it transparent.
+    pub fn clear(&mut self) {
+        self.pixels.fill([0; 4]);
+    }
+
     /// Pixels in a row.
     pub fn width(&self) -> usize {
         self.width

@@ -97,7 +97,7 @@ impl Orbit {
     }
 
     /// Sets the distance and the target's height so that the outline fills the picture.
-    pub(crate) fn fit(&mut self, outline: &Outline, aspect: f32, hold: Hold) {
+    pub fn fit(&mut self, outline: &Outline, aspect: f32, hold: Hold) {
         // Raising the target evens out the gaps above and below, unless the view is from overhead.
         let [top, bottom, ..] = self.sides(aspect);
         let height = (outline.reach(top, hold) - outline.reach(bottom, hold)) / (top.y - bottom.y);
@@ -106,7 +106,7 @@ impl Orbit {
     }
 
     /// The least distance from which the outline is all in the picture.
-    pub(crate) fn nearest(&self, outline: &Outline, aspect: f32, hold: Hold) -> f32 {
+    pub fn nearest(&self, outline: &Outline, aspect: f32, hold: Hold) -> f32 {
         let needed = |side: Vec3| outline.reach(side, hold) - side.dot(self.target);
         self.sides(aspect).map(needed).into_iter().fold(0.1, f32::max)
     }
@@ -143,12 +143,12 @@ pub struct Outline {
 
 impl Outline {
     /// Measures a model, over all of its clips.
-    pub(crate) fn of(model: &Model) -> Self {
+    pub fn of(model: &Model) -> Self {
         Self::around(&model.scene().outline(), model.to_world())
     }
 
     /// The outline of points in the scene's coordinates.
-    pub(crate) fn around(points: &[Vec3], to_world: Mat4) -> Self {
+    pub fn around(points: &[Vec3], to_world: Mat4) -> Self {
         let square = |v: Vec3| Mat3::from_cols(v * v.x, v * v.y, v * v.z);
         let count = points.len().max(1) as f32;
         let points = points.iter().map(|&point| to_world.transform_point3(point));
@@ -161,7 +161,7 @@ impl Outline {
     }
 
     /// The greatest `point · direction`.
-    pub(crate) fn reach(&self, direction: Vec3, hold: Hold) -> f32 {
+    pub fn reach(&self, direction: Vec3, hold: Hold) -> f32 {
         let flat = ring(direction);
         let greatest = match hold {
             Hold::Still => self.points.iter().map(|point| point.dot(direction)).reduce(f32::max),
@@ -171,7 +171,7 @@ impl Outline {
     }
 
     /// The three-quarter view, as (yaw, pitch), that shows the model best.
-    pub(crate) fn opening_view(&self) -> (f32, f32) {
+    pub fn opening_view(&self) -> (f32, f32) {
         // The determinant of the spread across the screen is the square of an ellipse's area.
         let area = |(yaw, pitch)| {
             let [right, up, _] = Camera::orbit(yaw, pitch, 1.0).axes();

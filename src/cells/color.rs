@@ -95,7 +95,7 @@ impl Color {
 
 /// The 4x4 Bayer matrix, between 0 and 1. It is tied to the screen, so the dither holds still.
 #[inline]
-pub(crate) fn dither_threshold(x: usize, y: usize) -> f32 {
+pub fn dither_threshold(x: usize, y: usize) -> f32 {
     const BAYER: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
     (f32::from(BAYER[y % 4][x % 4]) + 0.5) / 16.0
 }

@@ -13,8 +13,8 @@ mod palette;
 mod text;
 
 pub use coarsen::coarsen;
-pub use color::{Color, ColorDepth};
-pub(crate) use color::{dither_threshold, over};
+pub(crate) use color::over;
+pub use color::{Color, ColorDepth, dither_threshold};
 pub use format::{Format, Mode, Runs};
 pub use glyphs::glyph_mask;
 pub(crate) use grid::Kind;

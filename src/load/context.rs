@@ -81,6 +81,9 @@ impl<'a> Context<'a> {
             unit: self.unit,
             counts: self.counts,
             warnings: self.warnings,
+            incomplete: Vec::new(),
+            volume_unknown: None,
+            missing_textures: Vec::new(),
             files: self.files,
         }
     }

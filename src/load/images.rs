@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::context::Context;
 use super::{Cause, Error, Progress, files, geometry, limits};
-use crate::scene::{Alpha, Image, Material, Texture};
+use crate::scene::{Image, Material, Texture};
 
 /// Reads a picture from a regular file; see [`decode_image`].
 pub fn open_image(path: impl AsRef<Path>) -> Result<Image, Error> {
@@ -85,29 +85,12 @@ pub(super) fn decode_all(sources: Vec<Encoded>, context: &mut Context) -> Result
     Ok(decoded.into_iter().map(|image| image.map_err(|problem| context.warn(problem)).ok()).collect())
 }
 
-/// What a picture's alpha is for, where a format does not say: foliage has hard edges, glass not.
-pub(super) fn alpha_of(image: &Image) -> Alpha {
-    let (mut clear, mut partial) = (0, 0);
-    for &[.., alpha] in &image.texels {
-        clear += usize::from(alpha < 16);
-        partial += usize::from((16..240).contains(&alpha));
-    }
-    // A picture that is clear all over has an alpha channel that nobody filled in.
-    if clear + partial == 0 || clear == image.texels.len() {
-        Alpha::Opaque
-    } else if partial * 2 < clear {
-        Alpha::Cutout(0.5)
-    } else {
-        Alpha::Blend
-    }
-}
-
 /// A material that shows a picture, which is the scene's image `number`, as it is.
 pub(super) fn material_of(image: &Image, number: usize) -> Material {
     Material {
         name: image.name.clone(),
         color_map: Some(Texture::new(number)),
-        alpha: alpha_of(image),
+        alpha: image.alpha(),
         ..Material::white()
     }
 }

@@ -6,7 +6,7 @@
 //! # Ok::<(), rastty::load::Error>(())
 //! ```
 
-pub(crate) mod builtin;
+pub mod builtin;
 mod context;
 mod error;
 mod files;
@@ -61,6 +61,12 @@ pub struct Loaded {
     pub counts: Counts,
     /// What is missing from the picture, one printable line each.
     pub warnings: Vec<String>,
+    /// Why the file was only partly read, one line each. They are among the warnings too.
+    pub incomplete: Vec<String>,
+    /// Why the surfaces do not bound the true volume, if they do not.
+    pub volume_unknown: Option<String>,
+    /// The textures that could not be found or read. They are among the warnings too.
+    pub missing_textures: Vec<String>,
     /// The model's own file and those that it refers to, also where they are missing.
     pub files: Vec<PathBuf>,
 }
@@ -156,7 +162,7 @@ fn paint(scene: &mut Scene, path: &Path, context: &mut Context) -> Result<(), Er
         mesh.material = scene.materials.len();
         mesh.colors = Vec::new();
     }
-    scene.images.push(image);
+    scene.images.push(image.into());
     scene.materials.push(painted);
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, Vec3};
 use rayon::prelude::*;
 
 use super::prepare::mipmap::Mipmaps;
@@ -120,11 +120,9 @@ impl Model {
     pub fn to_world(&self) -> Mat4 {
         let side = self.bounds().size().max_element();
         let scale = if side.is_normal() { 2.0 / side } else { 1.0 };
-        let upright = match self.up {
-            Up::Y => Mat4::IDENTITY,
-            Up::Z => Mat4::from_cols(Vec4::X, Vec4::NEG_Z, Vec4::Y, Vec4::W),
-        };
-        upright * Mat4::from_scale(Vec3::splat(scale)) * Mat4::from_translation(-self.bounds().center())
+        Mat4::from_mat3(self.up.upright())
+            * Mat4::from_scale(Vec3::splat(scale))
+            * Mat4::from_translation(-self.bounds().center())
     }
 
     /// Half the size of the model's box, in the camera's units and axes.

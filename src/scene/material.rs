@@ -37,6 +37,28 @@ pub struct Material {
     pub emissive: Vec3,
     /// sRGB.
     pub emissive_map: Option<Texture>,
+    /// The index of refraction, which sets what a dielectric reflects head-on.
+    pub ior: f32,
+    /// Scales and tints that reflection, for [`Lighting::MetallicRoughness`].
+    pub reflectance: Vec3,
+    /// sRGB.
+    pub reflectance_map: Option<Texture>,
+    /// The share of light that passes through, tinted by the base colour, in place of the diffuse.
+    pub transmission: f32,
+    /// In red.
+    pub transmission_map: Option<Texture>,
+    /// The strength of a clear varnish over everything else.
+    pub clearcoat: f32,
+    /// In red.
+    pub clearcoat_map: Option<Texture>,
+    /// The varnish's own roughness.
+    pub clearcoat_roughness: f32,
+    /// The colour of a cloth's glow at grazing angles.
+    pub sheen: Vec3,
+    /// sRGB.
+    pub sheen_map: Option<Texture>,
+    /// How widely that glow spreads.
+    pub sheen_roughness: f32,
     /// What alpha means.
     pub alpha: Alpha,
     /// The author states that back faces are not to be seen.
@@ -63,6 +85,17 @@ impl Default for Material {
             occlusion_strength: 1.0,
             emissive: Vec3::ZERO,
             emissive_map: None,
+            ior: 1.5,
+            reflectance: Vec3::ONE,
+            reflectance_map: None,
+            transmission: 0.0,
+            transmission_map: None,
+            clearcoat: 0.0,
+            clearcoat_map: None,
+            clearcoat_roughness: 0.0,
+            sheen: Vec3::ZERO,
+            sheen_map: None,
+            sheen_roughness: 0.0,
             alpha: Alpha::Opaque,
             single_sided: false,
         }
@@ -84,6 +117,10 @@ impl Material {
             &self.normal_map,
             &self.occlusion_map,
             &self.emissive_map,
+            &self.reflectance_map,
+            &self.transmission_map,
+            &self.clearcoat_map,
+            &self.sheen_map,
         ]
         .into_iter()
         .flatten()
@@ -110,6 +147,9 @@ pub enum Alpha {
     Cutout(f32),
     /// Source-over blending.
     Blend,
+    /// Whichever of those suits the colour map, by [`Image::alpha`](super::Image::alpha), for formats
+    /// that do not say. It is settled when the map is decoded.
+    FromTexture,
 }
 
 /// An image and the way it is sampled.
@@ -157,22 +197,11 @@ pub enum Wrap {
     Clamp,
 }
 
-/// Decoded RGBA texels with straight alpha, from the top left. Never empty.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Image {
+/// Another set of materials for the same meshes, such as a product's other colour.
+#[derive(Clone, Debug, Default)]
+pub struct Variant {
     /// The file's name for it.
     pub name: String,
-    /// Texels in a row.
-    pub width: usize,
-    /// Number of rows.
-    pub height: usize,
-    /// `width` times `height` texels.
-    pub texels: Vec<[u8; 4]>,
-}
-
-impl Image {
-    /// The texel that would be at `x`, `y` if the image were `width` by `height`.
-    pub(crate) fn stretched(&self, x: usize, y: usize, width: usize, height: usize) -> [u8; 4] {
-        self.texels[y * self.height / height * self.width + x * self.width / width]
-    }
+    /// Each mesh that changes and its material, in the order of the meshes.
+    pub materials: Vec<(usize, usize)>,
 }

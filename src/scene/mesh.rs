@@ -1,8 +1,8 @@
 //! Indexed geometry of one material.
 
-use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
-use super::{Influence, Morph};
+use super::{Influence, Morph, Splats};
 
 /// Triangles, lines and points over shared vertices.
 ///
@@ -13,16 +13,26 @@ pub struct Mesh {
     pub positions: Vec<Vec3>,
     /// Unit normals. Without them, triangles are shaded flat.
     pub normals: Vec<Vec3>,
+    /// The direction in which u grows, and in w the sign by which normal × tangent points to the top
+    /// of the image. Without them, normal maps follow each triangle's texture coordinates.
+    pub tangents: Vec<Vec4>,
     /// Two sets of texture coordinates, with (0, 0) at an image's top left.
     pub uvs: [Vec<Vec2>; 2],
     /// sRGB colours with straight alpha, which multiply the material's.
     pub colors: Vec<[u8; 4]>,
     /// Counter-clockwise when seen from the front.
     pub triangles: Vec<[u32; 3]>,
+    /// Empty, or for each triangle a bit for each edge that only cuts up one of the file's polygons.
+    /// Bit k is the edge from corner k to the next.
+    pub diagonals: Vec<u8>,
+    /// The edges of the true surfaces, where a format has them. Otherwise they are found by angle.
+    pub feature_edges: Vec<[u32; 2]>,
     /// Segments.
     pub lines: Vec<[u32; 2]>,
     /// Vertices drawn as dots.
     pub points: Vec<u32>,
+    /// Vertices drawn as Gaussians.
+    pub splats: Splats,
     /// Index into [`Scene::materials`](super::Scene::materials).
     pub material: usize,
     /// Triangles with no area. They are not drawn, but may be what closes a surface.
@@ -42,7 +52,10 @@ impl Mesh {
 
     /// Whether it draws nothing.
     pub fn is_empty(&self) -> bool {
-        self.triangles.is_empty() && self.lines.is_empty() && self.points.is_empty()
+        self.triangles.is_empty()
+            && self.lines.is_empty()
+            && self.points.is_empty()
+            && self.splats.gaussians.is_empty()
     }
 
     /// The vertex numbers of the triangles, the lines and the points.

@@ -2,25 +2,33 @@
 
 mod animation;
 mod bounds;
+mod camera;
 mod extremes;
 mod framing;
+mod image;
+mod light;
 mod material;
 mod mesh;
 pub(crate) mod normals;
 mod pose;
+mod splats;
 mod validate;
 pub(crate) mod vertices;
 pub(crate) mod weld;
 
 pub use animation::{Clip, Curve, Influence, Interpolation, Joint, Morph, Skin, Track};
 pub use bounds::Bounds;
-pub use material::{Alpha, Image, Lighting, Material, Texture, Wrap};
+pub use camera::{Projection, SceneCamera};
+pub use image::{Image, ImageSource};
+pub use light::{Environment, Light, LightKind, Mount, Panorama, Rig};
+pub use material::{Alpha, Lighting, Material, Texture, Variant, Wrap};
 pub use mesh::Mesh;
 pub(crate) use mesh::{edges, plainly_has_area};
 pub use pose::{Deformed, Pose};
+pub use splats::{Gaussian, Splats};
 pub use validate::Invalid;
 
-use glam::{DVec3, Mat4, Vec2, Vec3};
+use glam::{DVec3, Mat3, Mat4, Vec2, Vec3};
 
 /// Meshes, their looks and their places. Every index in a scene must be in range, which
 /// [`Scene::validate`] checks.
@@ -31,7 +39,7 @@ pub struct Scene {
     /// What [`Mesh::material`] refers to.
     pub materials: Vec<Material>,
     /// What [`Texture::image`] refers to.
-    pub images: Vec<Image>,
+    pub images: Vec<ImageSource>,
     /// The tree of transforms. A parent comes before its children.
     pub nodes: Vec<Node>,
     /// The meshes that are drawn, and where.
@@ -42,6 +50,14 @@ pub struct Scene {
     pub clips: Vec<Clip>,
     /// What [`Instance::skin`] refers to.
     pub skins: Vec<Skin>,
+    /// Other sets of materials.
+    pub variants: Vec<Variant>,
+    /// What it is drawn in. The default is the studio.
+    pub rig: Rig,
+    /// The lights that its author placed, which [`Rig::of`] turns into a rig.
+    pub lights: Vec<Light>,
+    /// The cameras that its author placed.
+    pub cameras: Vec<SceneCamera>,
     /// Pictures laid over the screen, bottom first.
     pub overlays: Vec<Overlay>,
     /// Haze that hides what is far away.
@@ -143,4 +159,30 @@ pub enum Up {
     Y,
     /// As in STL and 3MF
     Z,
+    /// As in a few scans
+    X,
+    /// X points down
+    #[cfg_attr(feature = "cli", value(name = "-x"))]
+    NegX,
+    /// Y points down, as in COLMAP and splat trainers
+    #[cfg_attr(feature = "cli", value(name = "-y"))]
+    NegY,
+    /// Z points down
+    #[cfg_attr(feature = "cli", value(name = "-z"))]
+    NegZ,
+}
+
+impl Up {
+    /// The rotation that takes this axis to +Y.
+    pub fn upright(self) -> Mat3 {
+        let [x, y, z] = Vec3::AXES;
+        match self {
+            Self::Y => Mat3::IDENTITY,
+            Self::Z => Mat3::from_cols(x, -z, y),
+            Self::X => Mat3::from_cols(y, -x, z),
+            Self::NegX => Mat3::from_cols(-y, x, z),
+            Self::NegY => Mat3::from_cols(x, -y, -z),
+            Self::NegZ => Mat3::from_cols(x, z, -y),
+        }
+    }
 }

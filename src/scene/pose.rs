@@ -12,7 +12,7 @@ pub struct Pose {
     /// For each instance, its vertices if a skin or a morph has moved them.
     pub deformed: Vec<Option<Deformed>>,
     /// For each node, from its space to the scene's.
-    nodes: Vec<Mat4>,
+    pub nodes: Vec<Mat4>,
     /// For each joint of each skin, from the mesh's space to the scene's.
     joints: Vec<Vec<Mat4>>,
 }
@@ -24,6 +24,8 @@ pub struct Deformed {
     pub positions: Vec<Vec3>,
     /// As many as the mesh has.
     pub normals: Vec<Vec3>,
+    /// Whether the joints mirror the mesh, which turns its winding over.
+    pub mirrored: bool,
 }
 
 impl Pose {
@@ -105,6 +107,7 @@ impl Deformed {
 
     /// Linear blend skinning: each vertex moves by the weighted sum of its joints' matrices.
     fn skin(&mut self, influences: &[Vec<Influence>], joints: &[Mat4]) {
+        let mut mirrored_vertices = 0;
         for (vertex, position) in self.positions.iter_mut().enumerate() {
             let mut blend = Mat4::ZERO;
             for Influence { joints: numbers, weights } in influences.iter().map(|set| &set[vertex]) {
@@ -114,10 +117,14 @@ impl Deformed {
             }
             let [x, y, z, w] = [blend.x_axis, blend.y_axis, blend.z_axis, blend.w_axis].map(Vec3A::from_vec4);
             *position = (x * position.x + y * position.y + z * position.z + w).into();
+            let determinant = x.cross(y).dot(z);
+            mirrored_vertices += usize::from(determinant < 0.0);
             if let Some(normal) = self.normals.get_mut(vertex) {
-                // The cofactors are the inverse transpose but for its scale.
-                *normal = (y.cross(z) * normal.x + z.cross(x) * normal.y + x.cross(y) * normal.z).into();
+                // The cofactors are the inverse transpose times the determinant.
+                let scaled = y.cross(z) * normal.x + z.cross(x) * normal.y + x.cross(y) * normal.z;
+                *normal = (scaled * determinant.signum()).into();
             }
         }
+        self.mirrored = 2 * mirrored_vertices > self.positions.len();
     }
 }

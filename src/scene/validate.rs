@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Clip, Curve, Instance, Mesh, Scene, Texture};
+use super::{Clip, Curve, Instance, Mesh, Mount, Scene, Texture};
 
 /// The first rule that a scene breaks.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,7 +29,7 @@ fn each<T>(item: &'static str, list: &[T], rule: impl Fn(usize, &T) -> Verdict) 
 
 impl Scene {
     /// Checks that every index is in range and that lists which go together are equally long.
-    /// Loaded scenes always pass; drawing one that does not may panic.
+    /// Loaded scenes always pass. One that does not is drawn as empty.
     pub fn validate(&self) -> Result<(), Invalid> {
         each("mesh", &self.meshes, |_, mesh| self.check_mesh(mesh))?;
         each("material", &self.materials, |_, material| {
@@ -37,9 +37,19 @@ impl Scene {
         })?;
         each("overlay", &self.overlays, |_, overlay| self.check_texture(&overlay.texture))?;
         each("image", &self.images, |_, image| {
-            require(!image.texels.is_empty(), "is empty")?;
-            let filled = image.width.checked_mul(image.height) == Some(image.texels.len());
-            require(filled, "does not have width times height texels")
+            require(image.is_whole(), "does not have width times height texels")
+        })?;
+        let has_node = |node: usize| require(node < self.nodes.len(), "refers to a missing node");
+        each("camera", &self.cameras, |_, camera| has_node(camera.node))?;
+        for lights in [&self.lights, &self.rig.lights] {
+            each("light", lights, |_, light| match light.mount {
+                Mount::Node(node) => has_node(node),
+                Mount::Key => Ok(()),
+            })?;
+        }
+        each("variant", &self.variants, |_, variant| {
+            let known = variant.materials.iter().all(|&(_, material)| material < self.materials.len());
+            require(known, "refers to a missing material")
         })?;
         each("node", &self.nodes, |index, node| {
             require(node.parent.is_none_or(|parent| parent < index), "does not come after its parent")
@@ -56,11 +66,23 @@ impl Scene {
         let count = mesh.positions.len();
         require(mesh.material < self.materials.len(), "refers to a missing material")?;
         let morphs = mesh.morphs.iter().flat_map(|morph| [morph.positions.len(), morph.normals.len()]);
-        let optional = [mesh.normals.len(), mesh.uvs[0].len(), mesh.uvs[1].len(), mesh.colors.len()];
+        let optional = [
+            mesh.normals.len(),
+            mesh.tangents.len(),
+            mesh.splats.gaussians.len(),
+            mesh.uvs[0].len(),
+            mesh.uvs[1].len(),
+            mesh.colors.len(),
+        ];
         let aligned = optional.into_iter().chain(morphs).all(|length| length == 0 || length == count)
             && mesh.influences.iter().all(|set| set.len() == count);
         require(aligned, "has an attribute that is not as long as its positions")?;
-        let mut lists = mesh.drawn_indices().into_iter().chain([mesh.degenerate.as_flattened()]);
+        let flagged = mesh.diagonals.is_empty() || mesh.diagonals.len() == mesh.triangles.len();
+        require(flagged, "has diagonals that are not as many as its triangles")?;
+        let harmonics = mesh.splats.gaussians.len() * mesh.splats.coefficients();
+        require(mesh.splats.harmonics.len() == harmonics, "has harmonics that do not match their degree")?;
+        let undrawn = [mesh.degenerate.as_flattened(), mesh.feature_edges.as_flattened()];
+        let mut lists = mesh.drawn_indices().into_iter().chain(undrawn);
         let in_range = |indices: &[u32]| (indices.iter().fold(0, |most, &i| i.max(most)) as usize) < count;
         require(lists.all(|list| list.par_chunks(1 << 18).all(in_range)), "refers to a missing vertex")
     }

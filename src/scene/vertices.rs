@@ -12,6 +12,7 @@ pub(crate) fn duplicate(mesh: &mut Mesh, sources: &[u32]) {
     }
     grow(&mut mesh.positions, sources);
     grow(&mut mesh.normals, sources);
+    grow(&mut mesh.tangents, sources);
     grow(&mut mesh.colors, sources);
     mesh.uvs.iter_mut().for_each(|set| grow(set, sources));
     mesh.influences.iter_mut().for_each(|set| grow(set, sources));
@@ -43,6 +44,7 @@ pub(crate) fn extract(whole: &Mesh, part: &mut Mesh, numbers: &mut Vec<u32>) {
     }
     part.positions = pick(&whole.positions, &sources);
     part.normals = pick(&whole.normals, &sources);
+    part.tangents = pick(&whole.tangents, &sources);
     part.colors = pick(&whole.colors, &sources);
     part.uvs = whole.uvs.each_ref().map(|set| pick(set, &sources));
 }

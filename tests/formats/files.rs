@@ -80,7 +80,7 @@ fn a_texture_is_found_from_a_path_on_another_machine_and_in_another_case() {
         "pine.png",
     ] {
         let loaded = open_textured(&folder.path().join("model"), reference);
-        assert_eq!((color_map(&loaded), loaded.files.len()), (&[RED][..], 3), "{reference}");
+        assert_eq!((&color_map(&loaded)[..], loaded.files.len()), (&[RED][..], 3), "{reference}");
     }
 }
 

@@ -78,7 +78,7 @@ fn roughness_or_metalness_asks_for_physical_shading() {
 fn map_options_move_the_texture_and_leave_its_name_whole() {
     let statement = "Kd 0 0 0\nmap_Kd -blendu on -s 2 3 1 -o 0.5 0.25 -clamp on -mm 0 1 oak 2.png";
     let loaded = with_material(statement, &[("oak 2.png", &png(&[RED]))]);
-    assert_eq!((color_map(&loaded), material(&loaded, 0).color), (&[RED][..], glam::Vec4::ONE));
+    assert_eq!((&color_map(&loaded)[..], material(&loaded, 0).color), (&[RED][..], glam::Vec4::ONE));
     let texture = material(&loaded, 0).color_map.unwrap();
     assert_eq!(texture.wrap, [Wrap::Clamp; 2]);
     // The file's (1, 1) goes to (2.5, 3.25). Here v counts from the top.
@@ -91,7 +91,7 @@ fn each_picture_format_decodes() {
     for (format, name) in [(Png, "a.jpg"), (Jpeg, "a.png"), (Bmp, "a.bmp"), (Tga, "a.TGA"), (WebP, "a.webp")]
     {
         let loaded = with_material(&format!("map_Kd {name}"), &[(name, &picture(format, &[RED]))]);
-        assert!(matches!(color_map(&loaded), [[250..=255, 0..5, 0..5, 255]]), "{format:?}");
+        assert!(matches!(color_map(&loaded)[..], [[250..=255, 0..5, 0..5, 255]]), "{format:?}");
     }
 }
 
@@ -100,7 +100,7 @@ fn a_mask_cuts_out_and_soft_alpha_blends() {
     let pictures = [("leaf.png", &png(&[GREEN; 2])[..]), ("mask.png", &png(&[[0, 0, 0, 255], [255; 4]]))];
     let leaf = with_material("map_Kd leaf.png\nmap_d mask.png", &pictures);
     assert_eq!(
-        (color_map(&leaf), material(&leaf, 0).alpha),
+        (&color_map(&leaf)[..], material(&leaf, 0).alpha),
         (&[[0, 255, 0, 0], GREEN][..], Alpha::Cutout(0.5))
     );
     let alpha_of =
@@ -113,7 +113,7 @@ fn a_bump_map_of_heights_tilts_normals_downhill_and_one_of_normals_is_kept() {
     let normals = |texels: &[[u8; 4]]| {
         let loaded = with_material("map_Bump -bm 0.5 b.png", &[("b.png", &png(texels))]);
         assert_eq!(material(&loaded, 0).normal_scale, 0.5);
-        loaded.scene.images[material(&loaded, 0).normal_map.unwrap().image].texels.clone()
+        loaded.scene.images[material(&loaded, 0).normal_map.unwrap().image].decode().unwrap().texels.clone()
     };
     let ridge: Vec<_> =
         (0..128_u8).map(|x| 4 * x.min(127 - x)).map(|level| [level, level, level, 255]).collect();
@@ -128,7 +128,7 @@ fn a_specular_map_shines_without_a_stated_colour() {
         with_material("map_Kd a.png\nmap_Ks s.png", &[("a.png", &png(&[RED])), ("s.png", &png(&[BLUE]))]);
     let material = material(&loaded, 0);
     assert_eq!(material.specular, Vec3::ONE);
-    assert_eq!(loaded.scene.images[material.specular_map.unwrap().image].texels, [BLUE]);
+    assert_eq!(loaded.scene.images[material.specular_map.unwrap().image].decode().unwrap().texels, [BLUE]);
     assert_eq!(color_map(&loaded), [RED]);
 }
 

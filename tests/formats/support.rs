@@ -64,8 +64,12 @@ pub fn material(loaded: &Loaded, mesh: usize) -> &Material {
 }
 
 /// The texels of the first mesh's colour map.
-pub fn color_map(loaded: &Loaded) -> &[[u8; 4]] {
-    &loaded.scene.images[material(loaded, 0).color_map.expect("a colour map").image].texels
+pub fn color_map(loaded: &Loaded) -> Vec<[u8; 4]> {
+    loaded.scene.images[material(loaded, 0).color_map.expect("a colour map").image]
+        .decode()
+        .unwrap()
+        .texels
+        .clone()
 }
 
 /// A picture of one row.

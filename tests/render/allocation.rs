@@ -33,7 +33,7 @@ static ALLOCATOR: Counting = Counting;
 #[test]
 fn after_the_first_frame_an_orbit_allocates_nothing() {
     let textured = Material { color_map: Some(Texture::new(0)), ..matte() };
-    let images = vec![image(64, 64, |x, y| [x as u8, y as u8, 0, 255])];
+    let images = vec![image(64, 64, |x, y| [x as u8, y as u8, 0, 255]).into()];
     let model = Model::new(Scene { images, ..scene([(torus(40), textured), (sphere(0.3, 8), matte())]) });
     model.optimize();
     let effects = Settings { shadows: true, occlusion: true, ground: true, ..Settings::default() };

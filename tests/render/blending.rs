@@ -1,7 +1,7 @@
 //! Alpha, overlays, billboards and fog.
 
 use glam::{Mat4, Vec2, Vec3};
-use rastty::internals::{linear_rgb, to_byte, to_srgb};
+use rastty::color::{linear_rgb, to_byte, to_srgb};
 use rastty::scene::{Alpha, Facing, Fog, Material, Overlay, Scene, Texture};
 use rastty::{Background, Camera, Settings};
 
@@ -49,7 +49,7 @@ fn many_layers_of_glass_still_add_up() {
 #[test]
 fn a_cutout_is_solid_or_absent_and_clear_texels_do_not_bleed() {
     let leaf = Material { color_map: Some(Texture::new(0)), alpha: Alpha::Cutout(0.5), ..unlit(WHITE) };
-    let images = vec![image(4, 1, |x, _| if x < 2 { opaque(RED) } else { [0, 255, 0, 0] })];
+    let images = vec![image(4, 1, |x, _| if x < 2 { opaque(RED) } else { [0, 255, 0, 0] }).into()];
     let picture = draw(
         Scene { images, ..scene([(wall(0.5), leaf), (wall(0.0), unlit(BLUE))]) },
         &front(),
@@ -70,7 +70,7 @@ fn an_overlay_is_laid_source_over_on_its_rectangle() {
         keep_aspect: false,
         opacity: 0.5,
     };
-    let images = vec![image(1, 1, |_, _| [200, 120, 40, 204])];
+    let images = vec![image(1, 1, |_, _| [200, 120, 40, 204]).into()];
     let scene = Scene { images, overlays: vec![overlay], ..scene([(wall(0.0), unlit(BLUE))]) };
     let picture = draw(scene, &front(), &Settings { aa: 2, ..plain() }, 20);
     for (x, y) in places(&picture) {

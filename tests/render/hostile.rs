@@ -75,7 +75,7 @@ proptest! {
         (width, height, pixel_aspect) in (0..50usize, 0..30usize, number()),
         [is_framed, is_optimized] in any::<[bool; 2]>(),
     ) {
-        let scene = Scene { images: vec![image(5, 3, |x, y| [90, 160, 220, (x * y * 30) as u8])], ..scene(parts) };
+        let scene = Scene { images: vec![image(5, 3, |x, y| [90, 160, 220, (x * y * 30) as u8]).into()], ..scene(parts) };
         let model = Model::new(Scene { frame: scene.frame.filter(|_| is_framed), ..scene });
         if is_optimized {
             model.simplify();

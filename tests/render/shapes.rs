@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{Quat, Vec2, Vec3};
-use rastty::internals::linear_rgb;
+use rastty::color::linear_rgb;
 use rastty::scene::{Bounds, Image, Lighting, Material, Mesh, Scene};
 
 pub const RED: [u8; 3] = [255, 0, 0];

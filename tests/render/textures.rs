@@ -1,7 +1,7 @@
 //! Attributes across a triangle, and the pictures that they address.
 
 use glam::{Affine2, DVec2, Vec2, Vec3};
-use rastty::internals::{to_byte, to_srgb};
+use rastty::color::{to_byte, to_srgb};
 use rastty::scene::{Image, Material, Mesh, Scene, Texture, Wrap};
 use rastty::{Model, Settings};
 
@@ -10,7 +10,10 @@ use crate::shapes::*;
 use crate::studio::*;
 
 fn textured(mesh: Mesh, image: Image, texture: Texture) -> Scene {
-    Scene { images: vec![image], ..scene([(mesh, Material { color_map: Some(texture), ..unlit(WHITE) })]) }
+    Scene {
+        images: vec![image.into()],
+        ..scene([(mesh, Material { color_map: Some(texture), ..unlit(WHITE) })])
+    }
 }
 
 fn quarters() -> Image {
@@ -103,7 +106,7 @@ fn a_normal_map_lights_a_surface_as_the_normal_that_it_stores() {
     let normal = Vec3::new(-0.48, 0.6, 0.64);
     let stored = opaque((normal * 0.5 + 0.5).to_array().map(to_byte));
     let bumpy = Material { normal_map: Some(Texture::new(0)), ..matte() };
-    let mapped = Scene { images: vec![image(1, 1, |_, _| stored)], ..scene([(wall(0.0), bumpy)]) };
+    let mapped = Scene { images: vec![image(1, 1, |_, _| stored).into()], ..scene([(wall(0.0), bumpy)]) };
     let tilted = scene([(Mesh { normals: vec![normal; 4], ..wall(0.0) }, matte())]);
     let [mapped, tilted, flat] =
         [mapped, tilted, scene([(wall(0.0), matte())])].map(|scene| draw(scene, &front(), &plain(), 8));

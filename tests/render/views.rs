@@ -1,7 +1,7 @@
 //! The debug views and marks.
 
 use glam::{Quat, Vec3};
-use rastty::internals::to_byte;
+use rastty::color::to_byte;
 use rastty::{Camera, Mark, Settings, View};
 
 use crate::shapes::*;

@@ -1,5 +1,5 @@
-use rastty::internals::{coarsen, glyph_mask};
 use rastty::{Color, ColorDepth, Format, Framebuffer, Grid, Mode, Style, print};
+use rastty::{coarsen, glyph_mask};
 use ratatui::symbols::{braille::BRAILLE, pixel};
 
 use crate::{format, picture};

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use rastty::internals::glyph_mask;
+use rastty::glyph_mask;
 use rastty::{Cell, Color, ColorDepth, Format, Framebuffer, Grid, Mode, Runs, Screen, Style, print};
 
 use crate::support::{Emulator, Paint, Shown};

@@ -3,10 +3,7 @@
 use std::io::Read;
 use std::time::Duration;
 
-use crossterm::event::Event;
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
-use rastty::internals::session::{self, Activity, App, Context, Figures, Flow, Shot, Stage, Waker};
-use rastty::{Grid, Style};
 use rustix::process::Signal;
 
 use crate::support::{Answers, Paint, Pty, rastty};
@@ -79,51 +76,6 @@ fn an_error_is_shown_on_the_restored_screen() {
     let mut pty = Pty::run(&[file.path().to_str().unwrap()]);
     assert_eq!(pty.finish().exit_code(), 1);
     assert!(pty.is_restored() && pty.screen.text().contains("nothing to show"));
-}
-
-/// Panics on `p` and aborts on `a`.
-struct Fragile;
-
-impl App for Fragile {
-    fn input(&mut self, event: &Event, _: &Context) -> Flow {
-        match event.as_key_event().and_then(|key| key.code.as_char()) {
-            Some('p') => panic!("the last words"),
-            Some('a') => std::process::abort(),
-            _ => Flow::Continue,
-        }
-    }
-
-    fn advance(&mut self, _: Duration) -> Activity {
-        Activity::Resting
-    }
-
-    fn shot(&mut self, _: &Stage) -> Option<Shot<'_>> {
-        None
-    }
-
-    fn annotate(&mut self, grid: &mut Grid, _: &Figures) {
-        grid.text(0, 0, "fragile", Style::PANEL);
-    }
-}
-
-/// The binary has no way to be made to panic, so this test runs itself in the pty.
-#[test]
-fn a_panic_or_an_abort_restores_the_terminal() {
-    if std::env::var_os("FRAGILE").is_some() {
-        return session::run(&mut Fragile, Default::default(), &Waker::default()).unwrap();
-    }
-    let (this, name) = (std::env::current_exe().unwrap(), std::thread::current().name().unwrap().to_owned());
-    for (key, message) in [("p", "the last words"), ("a", "aborted")] {
-        let mut command = instead(&["/bin/sh", "-c", "ulimit -c 0; exec \"$@\"", "sh"]);
-        command.args([this.to_str().unwrap(), "--exact", &name, "--nocapture"]);
-        command.env("FRAGILE", "1");
-        let mut pty = Pty::spawn(command, 80, 60);
-        pty.until_text("fragile");
-        pty.until_silent();
-        pty.send(key);
-        assert!(!pty.finish().success() && pty.is_restored(), "{key}");
-        assert!(pty.screen.text().contains(message), "{}", pty.screen.text());
-    }
 }
 
 #[test]

@@ -51,5 +51,15 @@ fn torus() -> Loaded {
     let [triangles, vertices] =
         [scene.meshes[0].triangles.len(), scene.meshes[0].positions.len()].map(|n| n as u64);
     let counts = Counts { triangles, vertices, ..Counts::default() };
-    Loaded { scene, format: Format::BuiltIn, unit: None, counts, warnings: Vec::new(), files: Vec::new() }
+    Loaded {
+        scene,
+        format: Format::BuiltIn,
+        unit: None,
+        counts,
+        warnings: Vec::new(),
+        incomplete: Vec::new(),
+        volume_unknown: None,
+        missing_textures: Vec::new(),
+        files: Vec::new(),
+    }
 }

@@ -12,7 +12,7 @@ use super::schema::{self, Document, Map};
 use super::{item, specular};
 use crate::load::context::Context;
 use crate::load::{Cause, geometry, images};
-use crate::scene::{Alpha, Image, Lighting, Material, Scene, Texture, Wrap};
+use crate::scene::{Alpha, ImageSource, Lighting, Material, Scene, Texture, Wrap};
 
 const NEAREST: u32 = 9728;
 const CLAMP_TO_EDGE: u32 = 33071;
@@ -32,7 +32,7 @@ pub(super) fn read<'a>(data: &'a Data<'a>, scene: &mut Scene, context: &mut Cont
     for (index, image) in wanted.into_iter().zip(images::decode_all(sources, context)?) {
         if let Some(image) = image {
             textures.numbers.insert(index, scene.images.len());
-            scene.images.push(image);
+            scene.images.push(image.into());
         }
     }
 
@@ -119,7 +119,7 @@ impl Textures<'_> {
 fn convert(
     source: &schema::Material,
     textures: &Textures,
-    images: &mut Vec<Image>,
+    images: &mut Vec<ImageSource>,
     context: &mut Context,
 ) -> Result<Material, Cause> {
     let (metal, extensions) = (&source.pbr_metallic_roughness, &source.extensions);

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use crate::color::{to_byte, to_linear, to_srgb};
 use crate::load::Cause;
 use crate::load::context::Context;
-use crate::scene::{Image, Material, Texture};
+use crate::scene::{Image, ImageSource, Material, Texture};
 
 /// What a non-metal reflects head-on.
 const DIELECTRIC: f32 = 0.04;
@@ -34,7 +34,7 @@ pub(super) fn convert(
     material: &mut Material,
     factor: Vec4,
     map: Option<Texture>,
-    images: &mut Vec<Image>,
+    images: &mut Vec<ImageSource>,
     context: &mut Context,
 ) -> Result<(), Cause> {
     let diffuse = material.color;
@@ -48,17 +48,22 @@ pub(super) fn convert(
         return Ok(());
     };
 
-    let Image { width, height, ref name, .. } = images[layout.image];
+    let ([width, height], name) = (images[layout.image].size(), images[layout.image].name().to_owned());
+    let [diffuse_image, specular_image] =
+        [material.color_map, map].map(|map| images[map?.image].decode().ok());
     context.reserve_texels(2 * width * height)?;
     let linear: [f32; 256] = std::array::from_fn(|byte| to_linear(byte as f32 / 255.0));
-    let sample = |texture: Option<Texture>, x: usize, y: usize| {
-        let Some(texture) = texture else { return Vec4::ONE };
-        let [r, g, b, a] = images[texture.image].stretched(x, y, width, height).map(usize::from);
+    let sample = |image: Option<&Image>, x: usize, y: usize| {
+        let Some(image) = image else { return Vec4::ONE };
+        let [r, g, b, a] = image.stretched(x, y, width, height).map(usize::from);
         Vec4::new(linear[r], linear[g], linear[b], a as f32 / 255.0)
     };
     let texel = |index: usize| {
         let (x, y) = (index % width, index / width);
-        let (diffuse, specular) = (diffuse * sample(material.color_map, x, y), factor * sample(map, x, y));
+        let (diffuse, specular) = (
+            diffuse * sample(diffuse_image.as_deref(), x, y),
+            factor * sample(specular_image.as_deref(), x, y),
+        );
         let (color, metallic) = solve(diffuse.truncate(), specular.truncate());
         (
             color.map(to_srgb).extend(diffuse.w).to_array().map(to_byte),
@@ -71,6 +76,6 @@ pub(super) fn convert(
     material.color_map = Some(Texture { image: images.len(), ..layout });
     material.metallic_roughness_map = Some(Texture { image: images.len() + 1, ..layout });
     (material.color, material.metallic, material.roughness) = (Vec4::ONE, 1.0, 1.0);
-    images.extend(made);
+    images.extend(made.map(Into::into));
     Ok(())
 }

@@ -121,7 +121,7 @@ impl<'a> Pictures<'a> {
                 Purpose::Mask => Some(masked(white(), picture)),
                 Purpose::Bump => Some(bump::normals_of_heights(picture)),
             };
-            self.made.insert(key, (self.used.len(), images::alpha_of(image.as_ref().unwrap_or(picture))));
+            self.made.insert(key, (self.used.len(), image.as_ref().unwrap_or(picture).alpha()));
             self.used.push(image);
         }
         let (image, alpha) = self.made[&key];

@@ -12,12 +12,12 @@ use crate::color::{to_linear, to_srgb};
 use crate::load::context::Context;
 use crate::load::text::number;
 use crate::load::{Cause, format};
-use crate::scene::{Alpha, Image, Lighting, Material, Texture};
+use crate::scene::{Alpha, ImageSource, Lighting, Material, Texture};
 
 /// The material for each name that the OBJ file uses, where a library has it.
 pub(super) fn read(
     notes: &Notes,
-    images: &mut Vec<Image>,
+    images: &mut Vec<ImageSource>,
     context: &mut Context,
 ) -> Result<Vec<Option<Material>>, Cause> {
     let (defined, complete) = read_libraries(&notes.libraries.list[1..], context);
@@ -44,7 +44,7 @@ pub(super) fn read(
     let pairs = used.iter().zip(&maps);
     let materials =
         pairs.map(|(&entry, maps)| Some(convert(&entry?.0, maps.as_ref()?, &mut pictures))).collect();
-    *images = pictures.finish()?;
+    *images = pictures.finish()?.into_iter().map(Into::into).collect();
     Ok(materials)
 }
 

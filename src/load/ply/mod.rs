@@ -55,7 +55,7 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
         if let Some(image) = pictures.get_mut(texture as usize).and_then(Option::take) {
             mesh.colors = Vec::new();
             scene.materials.push(images::material_of(&image, scene.images.len()));
-            scene.images.push(image);
+            scene.images.push(image.into());
         } else {
             scene.materials.push(geometry::plain_material(&mesh));
         }

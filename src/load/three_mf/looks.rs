@@ -122,7 +122,7 @@ impl Looks {
         let (top, images) = (&model.pictures[&layers[layers.len() - 1]], &mut workshop.scene.images);
         let texture = Texture { wrap: top.wrap, crisp: top.crisp, ..Texture::new(images.len()) };
         let material = Material { name: name.clone(), color_map: Some(texture), ..Material::white() };
-        images.push(image);
+        images.push(image.into());
         Ok(material)
     }
 }

@@ -75,7 +75,14 @@ impl Mipmaps {
         };
         let each_image = uses.into_par_iter().zip(&scene.images);
         Self(
-            each_image.map(|(uses, image)| uses.into_iter().map(|how| build(image, how)).collect()).collect(),
+            each_image
+                .map(|(uses, source)| {
+                    source
+                        .decode()
+                        .map(|image| uses.into_iter().map(|how| build(&image, how)).collect())
+                        .unwrap_or_default()
+                })
+                .collect(),
         )
     }
 

@@ -1,0 +1,191 @@
+//! What a terminal can do, as far as the environment tells.
+
+use std::io::IsTerminal;
+use std::time::Duration;
+
+use super::platform;
+use rastty::{ColorDepth, Format, Mode, Runs};
+
+/// What a terminal can do.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Capabilities {
+    /// Columns and rows, if there is a terminal.
+    pub size: Option<[usize; 2]>,
+    /// The value of `TERM`.
+    pub term: String,
+    /// The name and version that the terminal gives.
+    pub name: Option<String>,
+    /// Whether it has answered any query.
+    pub answers: bool,
+    /// How long [`Capabilities::detect`] waited for the first answer.
+    pub round_trip: Option<Duration>,
+    /// Whether it is at the far end of SSH.
+    pub remote: bool,
+    /// Whether tmux or GNU screen stands between.
+    pub multiplexed: bool,
+    /// Whether that runs at this end of SSH, and so answers in the terminal's place.
+    pub hides_link: bool,
+    /// Its colours, whatever `NO_COLOR` says.
+    pub depth: ColorDepth,
+    /// Whether `NO_COLOR` is set.
+    pub no_color: bool,
+    /// Whether it takes UTF-8 and draws block characters one column wide.
+    pub unicode: bool,
+    /// Whether it can hold a frame back until that is whole.
+    pub synchronized: bool,
+    /// Whether it can report the release of keys.
+    pub key_releases: bool,
+    /// A cell's width and height in pixels.
+    pub cell_size: Option<[u16; 2]>,
+    /// The colour of its background.
+    pub background: Option<[u8; 3]>,
+    /// Whether it takes kitty's graphics protocol.
+    pub kitty: bool,
+    /// Whether it takes sixels.
+    pub sixel: bool,
+    /// Whether it takes iTerm2's inline images.
+    pub iterm: bool,
+    /// Its sixel colour registers.
+    pub sixel_colors: Option<u16>,
+}
+
+type Version = [u32; 2];
+
+/// Terminals that draw sextants and octants themselves, whatever the font, and from which version.
+const BLOCKS: [(&str, Version, Option<Version>); 6] = [
+    ("kitty", [0, 19], Some([0, 40])),
+    ("ghostty", [0, 0], Some([1, 2])),
+    ("foot", [1, 7], Some([1, 20])),
+    ("vte", [6000, 0], Some([7800, 0])),
+    ("wezterm", [0, 0], None),
+    ("contour", [0, 0], None),
+];
+
+impl Capabilities {
+    /// What the environment tells. It sends no query and never waits, so it suits pipes and files.
+    pub fn from_environment() -> Self {
+        let mut capabilities = Self::from_variables(|name| std::env::var(name).ok());
+        capabilities.measure();
+        capabilities
+    }
+
+    /// Whether standard output is a terminal that can run the viewer.
+    pub fn is_interactive() -> bool {
+        std::io::stdout().is_terminal() && !std::env::var("TERM").is_ok_and(|term| term == "dumb")
+    }
+
+    pub(super) fn from_variables(variable: impl Fn(&str) -> Option<String>) -> Self {
+        let get = |name| variable(name).filter(|value| !value.is_empty());
+        let term = get("TERM").unwrap_or_default();
+        let program = get("TERM_PROGRAM").or_else(|| get("LC_TERMINAL")).unwrap_or_default();
+        let begins = |names: &[&str]| names.iter().any(|name| term.starts_with(name));
+        let multiplexed = begins(&["screen", "tmux"]) || get("TMUX").is_some();
+        let truecolor = get("COLORTERM").is_some_and(|value| ["truecolor", "24bit"].contains(&&*value))
+            || get("WT_SESSION").is_some()
+            || ["iTerm.app", "iTerm2", "WezTerm", "vscode", "ghostty", "tmux"].contains(&&*program)
+            || begins(&["xterm-kitty", "xterm-ghostty", "alacritty", "foot", "wezterm", "contour", "st-"])
+            || term.ends_with("-direct");
+        // GNU screen hands on the variables of the terminal around it, but not its colours.
+        let truecolor = truecolor && (get("STY").is_none() || get("TMUX").is_some());
+        let depth = match &*term {
+            "dumb" | "vt52" | "vt100" | "vt102" | "vt220" => ColorDepth::None,
+            "linux" => ColorDepth::Console,
+            // With no terminal named, the picture is bound for a file or a preview.
+            _ if truecolor || term.is_empty() => ColorDepth::Truecolor,
+            // Nearly all that call themselves plain xterm have 256 too.
+            _ if term.contains("256color") || term == "xterm" => ColorDepth::Ansi256,
+            _ => ColorDepth::Ansi16,
+        };
+        // With no locale at all, as in most containers, the terminal is far more often UTF-8 than not.
+        let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(get);
+        let utf8 = locale.is_none_or(|locale| locale.to_lowercase().replace('-', "").contains("utf8"));
+        let background = get("COLORFGBG").and_then(|colors| colors.rsplit(';').next()?.parse::<u8>().ok());
+        let remote = get("SSH_CONNECTION").or_else(|| get("SSH_TTY")).is_some();
+        Self {
+            name: (program == "Apple_Terminal").then(|| program.clone()),
+            remote,
+            multiplexed,
+            hides_link: remote && get("TMUX").or_else(|| get("STY")).is_some(),
+            depth,
+            no_color: get("NO_COLOR").is_some(),
+            unicode: utf8 && depth != ColorDepth::None,
+            key_releases: platform::REPORTS_KEY_RELEASES,
+            background: background.map(|index| if matches!(index, 7 | 15) { [255; 3] } else { [0; 3] }),
+            iterm: !multiplexed && ["iTerm.app", "iTerm2", "WezTerm"].contains(&&*program),
+            term,
+            ..Self::default()
+        }
+    }
+
+    /// Reads the window's size anew. The kernel's word on the size of a cell comes first.
+    pub(super) fn measure(&mut self) {
+        let Some([columns, rows, width, height]) =
+            platform::window_size().filter(|size| size[0] > 0 && size[1] > 0)
+        else {
+            return;
+        };
+        self.size = Some([columns, rows].map(|count| usize::from(count).min(Format::MAX_CELLS)));
+        self.cell_size = plausible_cell([width / columns, height / rows]).or(self.cell_size);
+    }
+
+    /// The terminal's name in lower case, and the first two numbers of its version.
+    fn identity(&self) -> (String, Version) {
+        let name = self.name.as_deref().unwrap_or_default().to_lowercase();
+        let (name, version) = name.split_once([' ', '(']).unwrap_or((&name, ""));
+        let mut numbers =
+            version.split(|c: char| !c.is_ascii_digit()).map(|number| number.parse().unwrap_or(0));
+        (name.to_owned(), [0; 2].map(|_| numbers.next().unwrap_or(0)))
+    }
+
+    /// Whether the terminal is known to show a mode.
+    pub fn shows(&self, mode: Mode) -> bool {
+        let (name, version) = self.identity();
+        let blocks = BLOCKS.iter().find(|(known, ..)| *known == name).filter(|_| self.unicode);
+        let colored = !self.no_color && self.depth != ColorDepth::None;
+        match mode {
+            Mode::Ascii => true,
+            Mode::Half => self.unicode,
+            Mode::Quad | Mode::Braille => self.unicode && self.depth != ColorDepth::Console,
+            Mode::Sextant => blocks.is_some_and(|(_, since, _)| version >= *since),
+            Mode::Octant => blocks.is_some_and(|(_, _, since)| since.is_some_and(|since| version >= since)),
+            Mode::Kitty => colored && self.kitty,
+            // tmux claims sixel whatever the terminal around it can show.
+            Mode::Sixel => colored && self.sixel && !self.multiplexed && name != "tmux",
+            Mode::Iterm => colored && self.iterm,
+        }
+    }
+
+    /// The format to draw in, where `None` leaves the choice to the terminal.
+    pub fn format(&self, mode: Option<Mode>, depth: Option<ColorDepth>) -> Format {
+        let (name, _) = self.identity();
+        let tmux = name == "tmux" || (self.multiplexed && name.is_empty());
+        let defaults = Format::default();
+        Format {
+            mode: mode.unwrap_or(if self.unicode { Mode::Half } else { Mode::Ascii }),
+            depth: match depth {
+                Some(ColorDepth::Ansi16) if self.depth == ColorDepth::Console => self.depth,
+                Some(depth) => depth,
+                None if self.no_color => ColorDepth::None,
+                None => self.depth,
+            },
+            cell_size: self.cell_size.unwrap_or(defaults.cell_size),
+            background: self.background.unwrap_or(defaults.background),
+            unicode: self.unicode && mode != Some(Mode::Ascii),
+            tmux,
+            runs: match &*name {
+                "tmux" | "xterm" => Runs::RepeatedAscii,
+                "kitty" | "foot" | "ghostty" | "wezterm" | "vte" => Runs::Repeated,
+                _ if self.multiplexed => Runs::Spelled,
+                _ => Runs::Erased,
+            },
+            sixel_colors: self.sixel_colors.unwrap_or(defaults.sixel_colors),
+            // xterm crops a larger image.
+            sixel_side: if name == "xterm" { 1000 } else { defaults.sixel_side },
+        }
+    }
+}
+
+/// A cell size, unless it is the zero or the nonsense of a terminal that does not know.
+pub(super) fn plausible_cell(size @ [width, height]: [u16; 2]) -> Option<[u16; 2]> {
+    ((2..=128).contains(&width) && (width..=4 * width).contains(&height)).then_some(size)
+}

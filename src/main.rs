@@ -1,5 +1,0 @@
-//! The `rastty` command.
-
-fn main() -> std::process::ExitCode {
-    rastty::internals::main()
-}
