@@ -2,30 +2,45 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::files::Folder;
-use super::{Cause, Counts, Format, Loaded, Progress, limits, printable, progress};
-use crate::scene::Scene;
+use super::error::{Cause, printable};
+use super::format::Format;
+use super::loaded::{Counts, Loaded};
+use super::options::Options;
+use super::progress::{self, Progress};
+use super::references::{FileKind, Folder, Found};
+use super::{limits, text};
+use crate::scene::{Mesh, Scene, Up};
 
 /// More warnings than this say nothing new.
 const MOST_WARNINGS: usize = 20;
 
 pub(super) struct Context<'a> {
-    name: &'a Path,
-    folder: Folder<'a>,
-    warnings: Vec<String>,
-    texels: u64,
+    pub name: &'a Path,
+    pub options: &'a Options,
     pub progress: &'a Progress,
-    pub files: Vec<PathBuf>,
-    pub counts: Counts,
-    pub unit: Option<&'static str>,
+    pub folder: Folder<'a>,
+    /// All that is known so far. Its scene stays empty until the end.
+    pub loaded: Loaded,
+    pub up: Up,
+    texels: u64,
+    moving_vertices: u64,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(name: &'a Path, folder: Folder<'a>, progress: &'a Progress) -> Self {
-        let (warnings, files, counts) = Default::default();
-        Self { name, folder, warnings, texels: 0, progress, files, counts, unit: None }
+    pub fn new(name: &'a Path, folder: Folder<'a>, options: &'a Options) -> Self {
+        let loaded = Loaded::new(Format::BuiltIn);
+        Self {
+            name,
+            options,
+            progress: &options.progress,
+            folder,
+            loaded,
+            up: Up::Y,
+            texels: 0,
+            moving_vertices: 0,
+        }
     }
 
     /// A name for an object that the file leaves unnamed.
@@ -34,15 +49,23 @@ impl<'a> Context<'a> {
     }
 
     pub fn warn(&mut self, message: impl Display) {
-        let line = printable(format_args!("{}: {message}", self.name.display()));
-        if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&line) {
-            self.warnings.push(line);
-        }
+        add_line(&mut self.loaded.warnings, format_args!("{}: {message}", self.name.display()));
+    }
+
+    /// Warns that some of the shape is missing or may be wrong.
+    pub fn leave_out(&mut self, message: impl Display) {
+        add_line(&mut self.loaded.incomplete, &message);
+        self.warn(message);
+    }
+
+    pub fn lose_texture(&mut self, name: &str, cause: &Cause) {
+        add_line(&mut self.loaded.missing_textures, name);
+        self.warn(format_args!("texture {name}: {cause}"));
     }
 
     /// Adds to the counts, within the limits.
     pub fn count(&mut self, more: Counts) -> Result<(), Cause> {
-        let counts = &mut self.counts;
+        let counts = &mut self.loaded.counts;
         counts.triangles = counts.triangles.saturating_add(more.triangles);
         counts.lines = counts.lines.saturating_add(more.lines);
         counts.points = counts.points.saturating_add(more.points);
@@ -51,40 +74,110 @@ impl<'a> Context<'a> {
         limits::VERTICES.check(counts.vertices.max(counts.lines).max(counts.points))
     }
 
-    /// Accounts for an image that is about to be made.
-    pub fn reserve_texels(&mut self, count: usize) -> Result<(), Cause> {
-        self.texels += count as u64;
+    /// Accounts for an instance of a mesh that may have a skin or morph targets.
+    pub fn count_moving(&mut self, mesh: &Mesh, has_skin: bool) -> Result<(), Cause> {
+        if has_skin || !mesh.morphs.is_empty() {
+            let passes = 1 + (mesh.morphs.len() + mesh.influences.len()) / 8;
+            self.moving_vertices += mesh.positions.len().max(1) as u64 * passes as u64;
+        }
+        limits::MOVING_VERTICES.check(self.moving_vertices)
+    }
+
+    /// Takes the points that were dropped for having no position out of the count.
+    pub fn recount_points(&mut self, scene: &Scene) {
+        let kept =
+            scene.instances.iter().map(|instance| Counts::of(&scene.meshes[instance.mesh]).points).sum();
+        let stated = std::mem::replace(&mut self.loaded.counts.points, kept);
+        if stated > kept {
+            self.warn(format_args!(
+                "{} of its {stated} points are not finite, and are left out",
+                stated - kept
+            ));
+        }
+    }
+
+    /// Accounts for a picture, which takes time to decode even if it is not kept.
+    pub fn count_texels(&mut self, [width, height]: [usize; 2]) -> Result<(), Cause> {
+        self.texels += width as u64 * height as u64;
         limits::TEXELS.check(self.texels)
     }
 
-    /// Where the file that the model calls `reference` is, if anywhere.
-    pub fn find(&mut self, reference: &str) -> Option<PathBuf> {
-        self.folder.find(reference)
+    /// Finds a file that the model refers to, and lists it among the model's files.
+    pub fn find(&mut self, reference: &str, kind: FileKind) -> Result<Found<'a>, Cause> {
+        self.folder.find(reference, kind, &mut self.loaded.files)
     }
 
-    /// Reads a file that the model refers to.
-    pub fn read(&mut self, reference: &str) -> Result<Cow<'a, [u8]>, Cause> {
-        let found = self.find(reference);
-        self.files.extend(self.folder.path_to_watch(reference, found.as_deref()));
-        let missing = || std::io::Error::new(std::io::ErrorKind::NotFound, "no such file beside the model");
-        self.folder.read(&found.ok_or_else(missing)?, self.progress)
+    /// Lists a file that is not needed, so that nothing is written over it either.
+    pub fn mention(&mut self, reference: &str, kind: FileKind) {
+        let _ = self.find(reference, kind);
     }
 
-    pub fn finish(mut self, format: Format, scene: Scene) -> Loaded {
+    /// Whether a guess at a file's name is right.
+    pub fn has(&mut self, reference: &str, kind: FileKind) -> bool {
+        self.folder.find(reference, kind, &mut Vec::new()).is_ok()
+    }
+
+    /// Undoes percent-encoding. Not every exporter encodes, and a name may hold a percent sign.
+    pub fn name_in_uri(&mut self, uri: &str, kind: FileKind) -> String {
+        let decoded =
+            text::decode(&percent_encoding::percent_decode_str(uri).collect::<Vec<_>>()).into_owned();
+        if decoded != uri && !self.has(&decoded, kind) && self.has(uri, kind) {
+            uri.to_owned()
+        } else {
+            decoded
+        }
+    }
+
+    pub fn read(&mut self, reference: &str, kind: FileKind) -> Result<Cow<'a, [u8]>, Cause> {
+        self.find(reference, kind)?.read(self.progress)
+    }
+
+    /// Which of a file's scenes or plates the options ask for. `None` stands for all.
+    pub fn choose_scene(
+        &mut self,
+        names: Vec<String>,
+        usual: Option<usize>,
+        noun: &str,
+    ) -> Result<Option<usize>, Cause> {
+        let count = names.len();
+        if count < 2 {
+            return Ok(usual);
+        }
+        let chosen = match self.options.scene.as_deref() {
+            None => usual,
+            Some("all") => None,
+            Some(wanted) => {
+                let numbered =
+                    wanted.parse().ok().filter(|number| (1..=count).contains(number)).map(|it| it - 1);
+                let missing = || Cause::Unsupported(format!("it has no {noun} `{wanted}`, but 1 to {count}"));
+                Some(numbered.or_else(|| names.iter().position(|name| name == wanted)).ok_or_else(missing)?)
+            }
+        };
+        if let (Some(index), None) = (chosen, &self.options.scene) {
+            self.warn(format_args!(
+                "this is {noun} {} of {count}; --scene chooses another, or all",
+                index + 1
+            ));
+        }
+        self.loaded.scenes = names;
+        self.loaded.chosen_scene = chosen;
+        Ok(chosen)
+    }
+
+    pub fn finish(mut self, scene: Scene) -> Loaded {
         // Too late to cancel: the work is done.
         let _ = self.progress.report(progress::FINISHING, 1, 1);
-        self.files.sort();
-        self.files.dedup();
-        Loaded {
-            scene,
-            format,
-            unit: self.unit,
-            counts: self.counts,
-            warnings: self.warnings,
-            incomplete: Vec::new(),
-            volume_unknown: None,
-            missing_textures: Vec::new(),
-            files: self.files,
+        self.loaded.files.sort();
+        self.loaded.files.dedup();
+        Loaded { scene, ..self.loaded }
+    }
+}
+
+fn add_line(lines: &mut Vec<String>, line: impl Display) {
+    if lines.len() < MOST_WARNINGS {
+        let line = printable(line);
+        if !lines.contains(&line) {
+            lines.push(line);
         }
     }
 }

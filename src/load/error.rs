@@ -46,6 +46,10 @@ pub enum Cause {
         /// The most that is accepted.
         limit: u64,
     },
+    /// It refers to a file in this folder, where it may not read; see
+    /// [`Options::allowed_folders`](super::Options::allowed_folders).
+    #[error("it is not among the model's own files; `--allow-folder {}` lets it be read", .0.display())]
+    Forbidden(PathBuf),
     /// [`Progress::cancel`](super::Progress::cancel) was called.
     #[error("loading was cancelled")]
     Cancelled,
@@ -54,6 +58,19 @@ pub enum Cause {
 impl Cause {
     pub(super) fn in_file(self, path: &Path) -> Error {
         Error { path: path.to_owned(), cause: self }
+    }
+
+    #[allow(dead_code, reason = "a build with every feature lacks none")]
+    pub(super) fn lacking(feature: &str) -> Self {
+        Self::Unsupported(format!("this build lacks the `{feature}` feature, which it needs"))
+    }
+
+    /// For a file that the model cannot do without.
+    pub(super) fn of_reference(self, what: impl Display) -> Self {
+        match self {
+            Self::Io(_) | Self::Forbidden(_) => Self::Malformed(format!("{what}: {self}")),
+            cause => cause,
+        }
     }
 
     pub(super) fn malformed(message: impl Display) -> Self {

@@ -11,7 +11,9 @@ use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
 
-use super::{Cause, Progress, limits, progress};
+use super::error::Cause;
+use super::progress::Progress;
+use super::{limits, progress};
 
 /// The start of a file, which tells its format.
 pub(super) const HEAD: usize = 1 << 16;
@@ -106,6 +108,17 @@ fn read_at(mut file: &File, start: u64, bytes: &mut [u8]) -> io::Result<()> {
 
 fn cut_short(error: io::Error, how: &str) -> Cause {
     if error.kind() == io::ErrorKind::UnexpectedEof { Cause::Truncated(how.into()) } else { error.into() }
+}
+
+/// Reads at `most` so much of a regular file. Anything else is not even opened, as opening a pipe
+/// can block.
+pub(super) fn read_regular(path: &Path, most: u64, progress: &Progress) -> Result<Vec<u8>, Cause> {
+    let metadata = std::fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("not a regular file").into());
+    }
+    let size = metadata.len().min(most);
+    read_all(File::open(path)?.take(size), size, progress)
 }
 
 /// `size` is 0 where it is not known.

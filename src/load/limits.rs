@@ -1,6 +1,6 @@
 //! The most that a file may hold. Each is checked before memory is reserved for it.
 
-use super::Cause;
+use super::error::Cause;
 
 /// The most of something that is accepted.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +24,14 @@ impl Limit {
 pub const TRIANGLES: Limit = Limit { what: "triangles", most: 250_000_000 };
 /// Vertices, counting every instance.
 pub const VERTICES: Limit = Limit { what: "vertices", most: 500_000_000 };
+/// Vertices that skins and morph targets move, counting every instance, and again for every eight
+/// targets. Each instance has a copy of its own, which every frame makes anew.
+pub const MOVING_VERTICES: Limit =
+    Limit { what: "vertices that skins and morph targets move", most: 30_000_000 };
+/// Gaussian splats.
+pub const SPLATS: Limit = Limit { what: "splats", most: 50_000_000 };
+/// Values that a file gives to each vertex.
+pub const FIELDS: Limit = Limit { what: "values at a vertex", most: 4096 };
 /// Corners of one polygon. Cutting up a tangled one takes time by their square.
 pub const CORNERS: Limit = Limit { what: "corners in a polygon", most: 30_000 };
 /// Placed meshes, and likewise nodes.

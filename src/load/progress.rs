@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-use super::Cause;
+use super::error::Cause;
 
 /// A handle on one load. Its clones share their state.
 #[derive(Clone, Debug, Default)]
@@ -32,8 +32,13 @@ impl Progress {
         self.0.cancelled.store(true, Relaxed);
     }
 
+    /// Whether [`Progress::cancel`] was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Relaxed)
+    }
+
     pub(super) fn check(&self) -> Result<(), Cause> {
-        if self.0.cancelled.load(Relaxed) { Err(Cause::Cancelled) } else { Ok(()) }
+        if self.is_cancelled() { Err(Cause::Cancelled) } else { Ok(()) }
     }
 
     /// Notes that `done` of a stage's `total` is done, and fails if the load was cancelled.
@@ -41,6 +46,12 @@ impl Progress {
         let fraction = stage.start + (stage.end - stage.start) * (done as f32 / total.max(1) as f32).min(1.0);
         self.0.thousandths.fetch_max((fraction * 1000.0) as u32, Relaxed);
         self.check()
+    }
+
+    /// A function for any thread to call as it begins one of `total` equal steps of parsing.
+    pub(super) fn steps(&self, total: usize) -> impl Fn() -> Result<(), Cause> + Sync {
+        let done = AtomicUsize::new(0);
+        move || self.report(PARSING, done.fetch_add(1, Relaxed), total)
     }
 
     /// Reports on parsing at every few thousandth `step` of a tight loop.

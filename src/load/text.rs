@@ -1,7 +1,63 @@
 //! Words and numbers in text formats.
 
-use super::Cause;
-use super::error::excerpt;
+use std::borrow::Cow;
+use std::ops::Range;
+
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+
+use super::error::{Cause, excerpt};
+
+/// The bytes of text that are worth a job of their own.
+const PIECE: usize = 1 << 18;
+
+/// Bytes as text: UTF-8, or what a byte order mark says. A line that is neither is taken as
+/// Windows-1252, which is the likeliest and keeps every byte for a later guess.
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    if Encoding::for_bom(bytes).is_some() {
+        return UTF_8.decode(bytes).0;
+    }
+    let strictly = |bytes| UTF_8.decode_without_bom_handling_and_without_replacement(bytes);
+    strictly(bytes).unwrap_or_else(|| {
+        let lines = bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
+        lines
+            .map(|line| strictly(line).unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(line).0))
+            .collect::<String>()
+            .into()
+    })
+}
+
+/// Cuts text, from `start` on, into pieces for threads. `next_cut` gives the first place in some
+/// text at which it may be cut.
+pub(super) fn pieces(
+    text: &[u8],
+    mut start: usize,
+    next_cut: impl Fn(&[u8]) -> Option<usize>,
+) -> Vec<Range<usize>> {
+    let mut pieces = Vec::new();
+    while start < text.len() {
+        let least = text.len().min(start + PIECE);
+        // Looking no further than needed keeps the search linear.
+        let near = &text[least..text.len().min(least + PIECE)];
+        let end = next_cut(near).or_else(|| next_cut(&text[least..])).map_or(text.len(), |cut| least + cut);
+        pieces.push(start..end);
+        start = end;
+    }
+    pieces
+}
+
+/// The first line end, for [`pieces`].
+pub(super) fn line_end(text: &[u8]) -> Option<usize> {
+    memchr::memchr2(b'\n', b'\r', text)
+}
+
+/// The lines that are not blank, without the space around them.
+pub(super) fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    std::iter::from_fn(move || {
+        text = text.trim_ascii_start();
+        let line = text.split_off(..line_end(text).unwrap_or(text.len()))?;
+        Some(line.trim_ascii_end()).filter(|line| !line.is_empty())
+    })
+}
 
 /// Reads text word by word, whatever its line ends.
 #[derive(Clone)]
@@ -17,6 +73,23 @@ impl<'a> Words<'a> {
 
     pub fn bytes_left(&self) -> usize {
         self.rest.len()
+    }
+
+    pub fn bytes_read(&self) -> usize {
+        self.text.len() - self.rest.len()
+    }
+
+    /// Takes the next `count` lines that are not blank, if there are so many.
+    pub fn split_off_lines(&mut self, count: usize) -> Option<Self> {
+        let mut rest = self.rest;
+        for _ in 0..count {
+            rest = Some(rest.trim_ascii_start()).filter(|rest| !rest.is_empty())?;
+            rest = &rest[line_end(rest).unwrap_or(rest.len())..];
+        }
+        let taken =
+            Self::starting_at(&self.text[..self.text.len() - rest.len()], self.text.len() - self.rest.len());
+        self.rest = rest;
+        Some(taken)
     }
 
     /// The next word, which has to be a number.

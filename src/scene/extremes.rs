@@ -2,7 +2,7 @@
 
 use glam::{Mat4, Vec3, Vec4};
 
-use super::Bounds;
+use super::bounds::Bounds;
 
 /// The 13 axes through a cube's faces, edges and corners, as x, y and z in lanes of four.
 const AXES: [[Vec4; 3]; 4] = [

@@ -3,13 +3,18 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
+use super::bounds::Bounds;
 use super::extremes::Extremes;
-use super::{Bounds, Mesh, Pose, Scene};
+use super::graph::Scene;
+use super::mesh::Mesh;
+use super::pose::Pose;
 
 /// About how many evenly spread points an outline has.
 const SAMPLES: usize = 3000;
 /// At most one in this many primitives, or vertices on each side, can be stray.
 const RARITY: usize = 50;
+/// A separate part is a crumb if its edges are shorter than this share of the whole scene.
+const SMALLEST_PART: f32 = 1.0 / 250.0;
 /// Moments at which a clip is looked at, beside its keys.
 const MOMENTS: usize = 32;
 /// Vertices and nodes that may be moved in all to follow the clips, so that loading stays quick.
@@ -22,7 +27,7 @@ const RUN: usize = 16;
 impl Scene {
     /// The exact box around what is drawn while no clip plays.
     pub fn bounds(&self) -> Bounds {
-        Bounds::around(Survey::new(self).points(&Pose::rest(self), SAMPLES, None, |_| true))
+        Bounds::around(DrawnVertices::new(self).points(&Pose::rest(self), SAMPLES, None, |_| true))
     }
 
     /// The box that a view should hold: [`Scene::frame`], or else that of [`Scene::outline`].
@@ -33,24 +38,26 @@ impl Scene {
     /// A few thousand drawn vertices to fit a camera to: an even sample, and the outermost in 26
     /// directions. They follow the motion of every clip, and leave out stray far points.
     pub fn outline(&self) -> Vec<Vec3> {
-        let survey = Survey::new(self);
+        let vertices = DrawnVertices::new(self);
         let rest = Pose::rest(self);
-        let mut points = survey.points(&rest, SAMPLES, None, |_| true);
-        if let Some(body) = survey.body(&rest, &points) {
-            points = survey.points(&rest, SAMPLES, Some(body), |_| true);
-        }
+        let mut points = vertices.without_strays(&rest);
 
         let moments = self.moments();
         let deformed: usize = rest.deformed.iter().flatten().map(|it| it.positions.len()).sum();
-        let cost = self.nodes.len() + self.instances.len() + deformed + survey.total / 4;
+        let cost = self.nodes.len() + self.instances.len() + deformed + vertices.total / 4;
         let step = moments.len().div_ceil((MOTION_BUDGET / cost.max(1)).max(4)).max(1);
         let mut pose = rest.clone();
         for &(clip, seconds) in moments.iter().step_by(step) {
             pose.update(self, Some(clip), seconds);
             let moved = |i: usize| pose.deformed[i].is_some() || pose.transforms[i] != rest.transforms[i];
-            points.extend(survey.points(&pose, SAMPLES * step / moments.len(), None, moved));
+            points.extend(vertices.points(&pose, SAMPLES * step / moments.len(), None, moved));
         }
         points
+    }
+
+    /// The same for one pose alone, as a still picture wants it.
+    pub fn outline_of(&self, pose: &Pose) -> Vec<Vec3> {
+        DrawnVertices::new(self).without_strays(pose)
     }
 
     /// Even steps through each clip, and the keys of its longest curve, where motion turns round.
@@ -70,7 +77,7 @@ impl Scene {
 }
 
 /// The vertices that a scene draws.
-struct Survey<'a> {
+struct DrawnVertices<'a> {
     scene: &'a Scene,
     /// For each vertex of each mesh, whether anything refers to it.
     drawn: Vec<Vec<bool>>,
@@ -79,10 +86,10 @@ struct Survey<'a> {
     total: usize,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> DrawnVertices<'a> {
     fn new(scene: &'a Scene) -> Self {
         let mark = |mesh: &Mesh| {
-            let mut drawn = vec![false; mesh.positions.len()];
+            let mut drawn = vec![!mesh.splats.gaussians.is_empty(); mesh.positions.len()];
             for list in mesh.drawn_indices() {
                 list.iter().for_each(|&index| drawn[index as usize] = true);
             }
@@ -94,6 +101,15 @@ impl<'a> Survey<'a> {
             total += scene.meshes[instance.mesh].positions.len();
         }
         Self { scene, drawn: scene.meshes.par_iter().map(mark).collect(), starts, total }
+    }
+
+    fn without_strays(&self, pose: &Pose) -> Vec<Vec3> {
+        let points = self.points(pose, SAMPLES, None, |_| true);
+        let has_splats = self.scene.meshes.iter().any(|mesh| !mesh.splats.gaussians.is_empty());
+        let has_more =
+            self.scene.meshes.iter().any(|mesh| mesh.drawn_indices().iter().any(|it| !it.is_empty()));
+        let body = if has_splats && !has_more { splat_subject(&points) } else { self.body(pose, &points) };
+        if body.is_some() { self.points(pose, SAMPLES, body, |_| true) } else { points }
     }
 
     /// About `samples` of the vertices of the `chosen` instances, and then the outermost.
@@ -169,8 +185,10 @@ impl<'a> Survey<'a> {
             return None;
         }
 
-        // A spike or a crumb is stray. A floor, whose long edges lie wholly outside, is meant, and
-        // so is the tip of a cone, which many faces lead to.
+        // A spike or a crumb is stray. A floor or a separate part, whose edges lie wholly outside and
+        // would be seen beside the rest, is meant, and so is the tip of a cone, which many faces lead to.
+        let least_seen =
+            (side / 2.0).min(Bounds::around(points.iter().copied()).size().max_element() * SMALLEST_PART);
         let reaching_out = |instance: usize| {
             let mesh = &self.scene.meshes[self.scene.instances[instance].mesh];
             let (positions, transform) = (pose.positions(self.scene, instance), pose.transforms[instance]);
@@ -180,7 +198,7 @@ impl<'a> Survey<'a> {
                     let corners = it.map(|index| transform.transform_point3(positions[index as usize]));
                     let outside = corners.map(|corner| !body.contains(corner));
                     let is_long = |(a, b): (usize, usize)| {
-                        outside[a] && outside[b] && corners[a].distance(corners[b]) > side / 2.0
+                        outside[a] && outside[b] && corners[a].distance(corners[b]) > least_seen
                     };
                     let is_meant = [(0, 1), (1, 2), (2, 0)].into_iter().any(is_long);
                     if is_meant { primitives } else { usize::from(outside.contains(&true)) }
@@ -191,4 +209,23 @@ impl<'a> Survey<'a> {
         let strays = instances.flat_map(reaching_out).reduce(|| 0, usize::saturating_add);
         (strays <= primitives / RARITY).then_some(body)
     }
+}
+
+/// The box around the subject of a capture, from a sample of its splats. Training puts most of them
+/// where the cameras looked, and scatters the rest as floaters, surroundings and sky.
+fn splat_subject(points: &[Vec3]) -> Option<Bounds> {
+    // In so few, every splat is meant.
+    if points.len() < 200 {
+        return None;
+    }
+    let quantile = |share: f32, value: &dyn Fn(Vec3) -> f32| {
+        let mut values: Vec<_> = points.iter().map(|&point| value(point)).collect();
+        *values.select_nth_unstable_by((share * points.len() as f32) as usize, f32::total_cmp).1
+    };
+    let middle = Vec3::from([0, 1, 2].map(|axis| quantile(0.5, &|point| point[axis])));
+    let [half, most] = [0.5, 0.97].map(|share| quantile(share, &|point| point.distance(middle)));
+    // An object that was cut free of its surroundings ends soon after its bulk.
+    let reach = if most < 4.0 * half { 1.25 * most } else { 2.0 * half };
+    (reach > 0.0)
+        .then(|| Bounds::around(points.iter().copied().filter(|point| point.distance(middle) <= reach)))
 }

@@ -56,6 +56,7 @@ type Decoder = dyn Fn() -> Result<Image, String> + Send + Sync;
 pub struct ImageSource {
     name: String,
     size: [usize; 2],
+    is_opaque: bool,
     texels: Texels,
 }
 
@@ -72,7 +73,17 @@ impl ImageSource {
         size: [usize; 2],
         decode: impl Fn() -> Result<Image, String> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), size, texels: Texels::Deferred(Arc::new(decode)) }
+        Self { name: name.into(), size, is_opaque: false, texels: Texels::Deferred(Arc::new(decode)) }
+    }
+
+    /// Says whether it is known to have no alpha channel.
+    pub fn opaque(self, is_opaque: bool) -> Self {
+        Self { is_opaque, ..self }
+    }
+
+    /// Whether it is known to have no alpha channel, without decoding.
+    pub fn is_opaque(&self) -> bool {
+        self.is_opaque
     }
 
     /// The file's name for it.
@@ -110,7 +121,12 @@ impl ImageSource {
 impl From<Image> for ImageSource {
     fn from(image: Image) -> Self {
         let name = image.name.clone();
-        Self { name, size: [image.width, image.height], texels: Texels::Decoded(Arc::new(image)) }
+        Self {
+            name,
+            size: [image.width, image.height],
+            is_opaque: false,
+            texels: Texels::Decoded(Arc::new(image)),
+        }
     }
 }
 

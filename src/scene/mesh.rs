@@ -2,7 +2,9 @@
 
 use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
-use super::{Influence, Morph, Splats};
+use super::animation::{Influence, Morph};
+use super::field::Field;
+use super::splats::Splats;
 
 /// Triangles, lines and points over shared vertices.
 ///
@@ -20,6 +22,8 @@ pub struct Mesh {
     pub uvs: [Vec<Vec2>; 2],
     /// sRGB colours with straight alpha, which multiply the material's.
     pub colors: Vec<[u8; 4]>,
+    /// Any further values at the vertices.
+    pub fields: Vec<Field>,
     /// Counter-clockwise when seen from the front.
     pub triangles: Vec<[u32; 3]>,
     /// Empty, or for each triangle a bit for each edge that only cuts up one of the file's polygons.
@@ -56,6 +60,13 @@ impl Mesh {
             && self.lines.is_empty()
             && self.points.is_empty()
             && self.splats.gaussians.is_empty()
+    }
+
+    /// Lengthens the diagonals, if there are any, for triangles that were added without.
+    pub(crate) fn pad_diagonals(&mut self) {
+        if !self.diagonals.is_empty() {
+            self.diagonals.resize(self.triangles.len(), 0);
+        }
     }
 
     /// The vertex numbers of the triangles, the lines and the points.

@@ -10,8 +10,7 @@
 use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
-use super::Mesh;
-use super::mesh::{edges, plainly_has_area};
+use super::mesh::{Mesh, edges, plainly_has_area};
 use super::vertices::duplicate;
 use super::weld::weld;
 

@@ -2,7 +2,8 @@
 
 use glam::{Mat4, Vec3, Vec3A};
 
-use super::{Influence, Morph, Scene};
+use super::animation::{Influence, Morph};
+use super::graph::Scene;
 
 /// A scene at one moment. Its buffers are reused from one moment to the next.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +14,8 @@ pub struct Pose {
     pub deformed: Vec<Option<Deformed>>,
     /// For each node, from its space to the scene's.
     pub nodes: Vec<Mat4>,
+    /// Values for a robot's first joints, which replace their own from the next [`Pose::update`] on.
+    pub joint_values: Vec<f32>,
     /// For each joint of each skin, from the mesh's space to the scene's.
     joints: Vec<Vec<Mat4>>,
 }
@@ -43,8 +46,13 @@ impl Pose {
         let track_of = |node: usize| clip.and_then(|clip| clip.track(node));
 
         self.nodes.clear();
+        let mut robot_joints = scene.joints.iter().enumerate().peekable();
         for (number, node) in scene.nodes.iter().enumerate() {
-            let local = track_of(number).and_then(|track| track.transform(seconds)).unwrap_or(node.transform);
+            let mut local =
+                track_of(number).and_then(|track| track.transform(seconds)).unwrap_or(node.transform);
+            if let Some((index, joint)) = robot_joints.next_if(|(_, joint)| joint.node == number) {
+                local *= joint.motion(self.joint_value(scene, index));
+            }
             self.nodes.push(node.parent.map_or(local, |parent| self.nodes[parent] * local));
         }
 
@@ -80,6 +88,15 @@ impl Pose {
                 *normal = normal.normalize_or(Vec3::Y);
             }
         }
+    }
+
+    /// Where one of a robot's joints stands: within its limits, or where its leader takes it.
+    pub fn joint_value(&self, scene: &Scene, joint: usize) -> f32 {
+        let own = |index: usize| {
+            let joint = &scene.joints[index];
+            joint.clamp(self.joint_values.get(index).copied().unwrap_or(joint.value))
+        };
+        scene.joints[joint].mimic.map_or_else(|| own(joint), |it| own(it.leader) * it.multiplier + it.offset)
     }
 
     /// An instance's vertices before its transform: the deformed ones if there are any.

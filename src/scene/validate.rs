@@ -2,7 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::{Clip, Curve, Instance, Mesh, Mount, Scene, Texture};
+use super::animation::{Clip, Curve};
+use super::graph::{Instance, Scene};
+use super::light::Mount;
+use super::material::Texture;
+use super::mesh::Mesh;
 
 /// The first rule that a scene breaks.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,6 +44,15 @@ impl Scene {
             require(image.is_whole(), "does not have width times height texels")
         })?;
         let has_node = |node: usize| require(node < self.nodes.len(), "refers to a missing node");
+        each("joint", &self.joints, |index, joint| {
+            has_node(joint.node)?;
+            require(index == 0 || self.joints[index - 1].node < joint.node, "is out of order")?;
+            require(joint.mimic.is_none_or(|it| it.leader < self.joints.len()), "follows a missing joint")
+        })?;
+        each("named node", &self.hierarchy, |index, named| {
+            has_node(named.node)?;
+            require(named.parent.is_none_or(|parent| parent < index), "does not come after its parent")
+        })?;
         each("camera", &self.cameras, |_, camera| has_node(camera.node))?;
         for lights in [&self.lights, &self.rig.lights] {
             each("light", lights, |_, light| match light.mount {
@@ -75,6 +88,7 @@ impl Scene {
             mesh.colors.len(),
         ];
         let aligned = optional.into_iter().chain(morphs).all(|length| length == 0 || length == count)
+            && mesh.fields.iter().all(|field| field.values.len() == count)
             && mesh.influences.iter().all(|set| set.len() == count);
         require(aligned, "has an attribute that is not as long as its positions")?;
         let flagged = mesh.diagonals.is_empty() || mesh.diagonals.len() == mesh.triangles.len();

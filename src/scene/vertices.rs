@@ -1,6 +1,7 @@
 //! Copying vertices with all their attributes.
 
-use super::Mesh;
+use super::field::Field;
+use super::mesh::Mesh;
 
 /// Appends a copy of each of the vertices `sources`.
 pub(crate) fn duplicate(mesh: &mut Mesh, sources: &[u32]) {
@@ -14,6 +15,7 @@ pub(crate) fn duplicate(mesh: &mut Mesh, sources: &[u32]) {
     grow(&mut mesh.normals, sources);
     grow(&mut mesh.tangents, sources);
     grow(&mut mesh.colors, sources);
+    mesh.fields.iter_mut().for_each(|field| grow(&mut field.values, sources));
     mesh.uvs.iter_mut().for_each(|set| grow(set, sources));
     mesh.influences.iter_mut().for_each(|set| grow(set, sources));
     for morph in &mut mesh.morphs {
@@ -46,5 +48,12 @@ pub(crate) fn extract(whole: &Mesh, part: &mut Mesh, numbers: &mut Vec<u32>) {
     part.normals = pick(&whole.normals, &sources);
     part.tangents = pick(&whole.tangents, &sources);
     part.colors = pick(&whole.colors, &sources);
+    let picked = |it: &Field| Field {
+        name: it.name.clone(),
+        values: pick(&it.values, &sources),
+        labels: it.labels.clone(),
+        ..*it
+    };
+    part.fields = whole.fields.iter().map(picked).collect();
     part.uvs = whole.uvs.each_ref().map(|set| pick(set, &sources));
 }

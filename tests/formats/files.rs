@@ -1,25 +1,10 @@
-//! Telling what a file is, and finding those that it refers to.
+//! Telling what a file is.
 
-use std::fs;
-use std::path::Path;
-
-use rastty::load::{self, Cause, Format, Loaded, Options};
+use rastty::load::{self, Cause, Format, Options};
 
 use crate::samples::*;
 use crate::shapes::sphere;
 use crate::support::*;
-
-fn write(root: &Path, name: &str, bytes: impl AsRef<[u8]>) {
-    fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
-    fs::write(root.join(name), bytes).unwrap();
-}
-
-/// Opens a model in `root` whose material names this texture.
-fn open_textured(root: &Path, reference: &str) -> Loaded {
-    write(root, "a.obj", "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 2 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
-    write(root, "a.mtl", format!("newmtl a\nmap_Kd {reference}\n"));
-    load::open(root.join("a.obj"), &Options::default()).unwrap()
-}
 
 #[test]
 fn content_decides_the_format_whatever_the_name_also_inside_gzip() {
@@ -44,18 +29,20 @@ fn content_decides_the_format_whatever_the_name_also_inside_gzip() {
 
 #[test]
 fn what_is_no_model_is_called_by_its_name() {
-    let files: [(&[u8], &str); 7] = [
+    let files: [(&[u8], &str); 8] = [
         (b"", "empty"),
         (b"\n\n<!DOCTYPE html>\n<html>", "web page"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "Git LFS"),
-        (b"Kaydara FBX Binary  \0\x1a\0", "FBX"),
-        (b"ISO-10303-21;\nHEADER;", "STEP"),
+        (b"<?xml version='1.0'?>\n<!-- a > b -->\n<amf unit='inch'>", "AMF"),
+        (b"#usda 1.0", "USD"),
+        (b"# vtk DataFile Version 2.0", "VTK"),
         (&png(&[RED]), "PNG"),
         (&gzip(OBJ.as_bytes())[..20], "cut short"),
     ];
     for (file, words) in files {
         ["a.obj", "a.stl", "a.glb"].into_iter().for_each(|name| assert_refused(name, file, words));
     }
+    assert_refused("a.SLDPRT", [0xd0, 0xcf, 0], "SolidWorks");
     assert!(matches!(refusal("a.ply", "404: Not Found"), Cause::Foreign(_)));
 }
 
@@ -65,39 +52,6 @@ fn text_from_a_file_or_its_name_cannot_act_on_the_terminal() {
         .unwrap_err();
     let warnings = load("a.obj", format!("mtllib \x1b[2J\n{OBJ}")).warnings;
     assert!(!(error.to_string() + &warnings[0]).contains(char::is_control));
-}
-
-#[test]
-fn a_texture_is_found_from_a_path_on_another_machine_and_in_another_case() {
-    let folder = tempfile::tempdir().unwrap();
-    write(folder.path(), "model/Maps/Oak.PNG", png(&[RED]));
-    write(folder.path(), "textures/pine.png", png(&[RED]));
-    for reference in [
-        "maps/oak.png",
-        r"C:\Users\me\maps\\OAK.png",
-        "/home/me/Maps/Oak.PNG",
-        "../textures/pine.png",
-        "pine.png",
-    ] {
-        let loaded = open_textured(&folder.path().join("model"), reference);
-        assert_eq!((&color_map(&loaded)[..], loaded.files.len()), (&[RED][..], 3), "{reference}");
-    }
-}
-
-#[test]
-fn a_reference_is_only_ever_a_regular_file_found_from_the_models_folder() {
-    let (folder, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    write(elsewhere.path(), "far.png", png(&[RED]));
-    let far = elsewhere.path().join("far.png").display().to_string();
-    fs::create_dir(folder.path().join("folder.png")).unwrap();
-    #[cfg(unix)]
-    assert!(
-        std::process::Command::new("mkfifo").arg(folder.path().join("pipe.png")).status().unwrap().success()
-    );
-    for reference in [&far, &format!("file://{far}"), "folder.png", "pipe.png"] {
-        let loaded = open_textured(folder.path(), reference);
-        assert_eq!((loaded.scene.images.len(), loaded.warnings.len()), (0, 1), "{reference}");
-    }
 }
 
 #[test]

@@ -46,3 +46,9 @@ fn a_vertex_that_nothing_uses_has_no_say() {
     mesh.positions.extend([FAR, Vec3::NAN]);
     assert_eq!(scene_of([mesh]).bounds().size(), Vec3::ONE);
 }
+
+#[test]
+fn a_small_separate_part_is_no_crumb() {
+    let scene = scene_of([sphere(10.0, 60, 60), cube([120.0, 0.0, 0.0], 3.0)]);
+    assert_eq!(scene.framing(), scene.bounds());
+}

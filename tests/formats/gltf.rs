@@ -253,3 +253,104 @@ fn faults_are_named() {
     assert_refused("a.gltf", r#"{ "asset": { "version": "1.0" }, "meshes": {} }"#, "glTF 1");
     assert_refused("a.gltf", r#"{ "message": "Not Found" }"#, "not glTF");
 }
+
+#[test]
+fn hidden_nodes_are_left_out_with_their_children() {
+    let mut gltf = Gltf::of(&TRIANGLE);
+    let hidden =
+        json!({ "mesh": 0, "children": [2], "extensions": { "KHR_node_visibility": { "visible": false } } });
+    gltf.json["nodes"] = json!([{ "mesh": 0, "children": [1] }, hidden, { "mesh": 0 }]);
+    assert_is_the_triangle(&gltf.load());
+}
+
+#[test]
+fn a_scene_can_be_chosen_and_the_others_are_told_of() {
+    let mut gltf = Gltf::of(&TRIANGLE);
+    gltf.json["nodes"] = json!([{ "mesh": 0 }, { "mesh": 0, "scale": [3, 1, 1] }]);
+    gltf.json["scenes"] = json!([{ "nodes": [0] }, { "name": "wide", "nodes": [1] }]);
+    assert_warns(&gltf.load(), "scene 1 of 2");
+    let open = |scene: &str| {
+        let options = rastty::load::Options { scene: Some(scene.into()), ..Default::default() };
+        rastty::load::from_bytes("a", &gltf.glb(), &[], &options)
+            .map(|loaded| signed_area(&loaded.scene))
+            .ok()
+    };
+    assert_eq!(["1", "2", "wide", "all", "3"].map(open), [Some(1.0), Some(3.0), Some(3.0), Some(4.0), None]);
+}
+
+#[test]
+fn a_pointer_moves_a_node_and_any_other_is_told_of() {
+    let mut gltf = Gltf::of(&TRIANGLE);
+    let keys = json!({ "input": gltf.floats("SCALAR", &[0.0, 1.0]), "output": 0 });
+    let channel = |to| json!({ "target": { "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": to } } } });
+    let channels = ["/nodes/0/translation", "/materials/0/alphaCutoff"].map(channel);
+    gltf.json["animations"] = json!([{ "samplers": [keys], "channels": channels }]);
+    let (loaded, mut pose) = (gltf.load(), rastty::scene::Pose::default());
+    pose.update(&loaded.scene, Some(0), 0.5);
+    assert_near(pose.transforms[0].w_axis.truncate(), [1.0, 0.0, 0.0]);
+    assert_warns(&loaded, "alphaCutoff");
+}
+
+#[test]
+fn a_further_uv_set_and_tangents_reach_the_mesh() {
+    let mut gltf = Gltf::of(&TRIANGLE);
+    gltf.paint(&png(&[GREEN]));
+    gltf.primitive()["attributes"]["TEXCOORD_2"] = gltf.floats("VEC2", &[0.25; 6]).into();
+    gltf.primitive()["attributes"]["NORMAL"] = gltf.floats("VEC3", &[0.0, 0.0, 1.0].repeat(3)).into();
+    gltf.primitive()["attributes"]["TANGENT"] = gltf.floats("VEC4", &[1.0, 0.0, 0.0, -1.0].repeat(3)).into();
+    gltf.json["materials"][0]["normalTexture"] = json!({ "index": 0, "texCoord": 2 });
+    let loaded = gltf.load();
+    let (mesh, look) = (&loaded.scene.meshes[0], material(&loaded, 0));
+    assert_eq!([look.color_map, look.normal_map].map(|map| mesh.uvs[map.unwrap().uv_set][0].x), [0.0, 0.25]);
+    assert_eq!(mesh.tangents[0].to_array(), [1.0, 0.0, 0.0, -1.0]);
+}
+
+#[test]
+fn vrm_0_is_turned_to_the_front() {
+    let mut gltf = Gltf::of(&TRIANGLE);
+    gltf.json["extensions"] = json!({ "VRM": {} });
+    assert_eq!(signed_area(&gltf.load().scene), -1.0);
+}
+
+#[test]
+fn variants_bring_their_materials_with_their_extensions() {
+    let mut gltf = Gltf::of(&TRIANGLE);
+    gltf.json["materials"] = json!([{}, { "extensions": {
+        "KHR_materials_transmission": { "transmissionFactor": 0.5 },
+        "KHR_materials_clearcoat": { "clearcoatFactor": 0.25 },
+        "KHR_materials_sheen": { "sheenColorFactor": [0, 0.75, 0] },
+        "KHR_materials_specular": { "specularFactor": 0.5, "specularColorFactor": [0.25, 1, 1] },
+        "KHR_materials_ior": { "ior": 2 },
+    } }]);
+    gltf.json["extensions"] = json!({ "KHR_materials_variants": { "variants": [{ "name": "glass" }] } });
+    gltf.primitive()["extensions"] =
+        json!({ "KHR_materials_variants": { "mappings": [{ "material": 1, "variants": [0] }] } });
+    let scene = gltf.load().scene;
+    let glass = &scene.materials[scene.variants[0].materials[0].1];
+    assert_eq!(
+        [glass.transmission, glass.clearcoat, glass.sheen.y, glass.reflectance.x, glass.ior],
+        [0.5, 0.25, 0.75, 0.125, 2.0]
+    );
+}
+
+#[test]
+fn cameras_lights_and_names_hang_on_their_nodes_and_lights_are_exposed_alike_in_any_unit() {
+    let lit = |intensity: f32| {
+        let mut gltf = Gltf::of(&TRIANGLE);
+        let lamp = json!({ "name": "lamp", "camera": 0, "translation": [0, 0, 50], "extensions": { "KHR_lights_punctual": { "light": 0 } } });
+        gltf.json["nodes"] = json!([{ "mesh": 0, "children": [1] }, lamp]);
+        gltf.json["cameras"] = json!([{ "perspective": { "yfov": std::f32::consts::FRAC_PI_2 } }]);
+        gltf.json["extensions"] =
+            json!({ "KHR_lights_punctual": { "lights": [{ "type": "point", "intensity": intensity }] } });
+        gltf.load().scene
+    };
+    let scene = lit(1.0);
+    assert_eq!(scene.cameras[0].projection, rastty::scene::Projection::Perspective { fov_degrees: 90.0 });
+    assert_near(
+        rastty::scene::Pose::rest(&scene).nodes[scene.cameras[0].node].w_axis.truncate(),
+        [0.0, 0.0, 50.0],
+    );
+    assert_eq!((&*scene.hierarchy[1].name, scene.hierarchy[1].parent), ("lamp", Some(0)));
+    assert!((0.5..2.0).contains(&(scene.lights[0].color.x / 2500.0)));
+    assert_close(lit(54_000.0).lights[0].color.x, scene.lights[0].color.x.into());
+}

@@ -36,7 +36,7 @@ fn morph_targets_count_in_every_instance() {
     let mut gltf = Gltf::of(&TRIANGLE.repeat(300));
     gltf.primitive()["targets"] = json!(vec![json!({ "POSITION": 0 }); 1000]);
     (gltf.json["nodes"], gltf.json["scenes"]) = (json!(vec![json!({ "mesh": 0 }); 1000]), json!([]));
-    assert_past(limits::EXPANSION, refusal("a.glb", gltf.glb()));
+    assert_past(limits::MOVING_VERTICES, refusal("a.glb", gltf.glb()));
 }
 
 #[test]
@@ -115,4 +115,12 @@ fn a_huge_file_is_refused_unread() {
     let sparse = tempfile::NamedTempFile::new().unwrap();
     sparse.as_file().set_len(limits::BYTES.most + 1).unwrap();
     assert_past(limits::BYTES, load::open(sparse.path(), &Options::default()).unwrap_err().cause);
+}
+
+#[test]
+fn a_crowd_that_shares_one_mesh_is_no_packed_file() {
+    let mut gltf = Gltf::of(&TRIANGLE.repeat(3000));
+    gltf.primitive()["targets"] = json!([{ "POSITION": 0 }]);
+    (gltf.json["nodes"], gltf.json["scenes"]) = (json!(vec![json!({ "mesh": 0 }); 1000]), json!([]));
+    assert_eq!(gltf.load().scene.instances.len(), 1000);
 }

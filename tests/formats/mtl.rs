@@ -98,13 +98,13 @@ fn each_picture_format_decodes() {
 #[test]
 fn a_mask_cuts_out_and_soft_alpha_blends() {
     let pictures = [("leaf.png", &png(&[GREEN; 2])[..]), ("mask.png", &png(&[[0, 0, 0, 255], [255; 4]]))];
+    let alpha = |loaded: &Loaded| {
+        assert_eq!(material(loaded, 0).alpha, Alpha::FromTexture);
+        loaded.scene.images[0].decode().unwrap().alpha()
+    };
     let leaf = with_material("map_Kd leaf.png\nmap_d mask.png", &pictures);
-    assert_eq!(
-        (&color_map(&leaf)[..], material(&leaf, 0).alpha),
-        (&[[0, 255, 0, 0], GREEN][..], Alpha::Cutout(0.5))
-    );
-    let alpha_of =
-        |alpha| material(&with_material("map_Kd a.png", &[("a.png", &png(&[[9, 9, 9, alpha]]))]), 0).alpha;
+    assert_eq!((&color_map(&leaf)[..], alpha(&leaf)), (&[[0, 255, 0, 0], GREEN][..], Alpha::Cutout(0.5)));
+    let alpha_of = |level| alpha(&with_material("map_Kd a.png", &[("a.png", &png(&[[9, 9, 9, level]]))]));
     assert_eq!([128, 0, 255].map(alpha_of), [Alpha::Blend, Alpha::Opaque, Alpha::Opaque]);
 }
 

@@ -198,3 +198,21 @@ fn faults_are_named() {
     assert!(matches!(refusal("a.obj", "v 0 0 0\nv 1 0"), Cause::Truncated(_)));
     assert!(matches!(refusal("a.obj", format!("{OBJ}f 1 2")), Cause::Truncated(_)));
 }
+
+#[test]
+fn zbrush_keeps_its_colours_in_comments() {
+    let loaded = load("a.obj", OBJ.replace("f 1", "#MRGB ffff0000ff00ff00\n#MRGB 000000ff\nf 1"));
+    assert_eq!(loaded.scene.meshes[0].colors, [RED, GREEN, BLUE]);
+}
+
+#[test]
+fn the_edges_that_only_cut_up_a_polygon_are_marked() {
+    let file =
+        "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 1 1 0\nv 0 2 0\nv 1 -1 0\nf 1 6 2\nf 1 2 3 4 5\nf 1 1 2\nf 1 2 6\n";
+    let mesh = &load("a.obj", file).scene.meshes[0];
+    let edges = mesh.triangles.iter().zip(&mesh.diagonals).flat_map(|(&it, bits)| {
+        let corners = mesh.corners(it);
+        (0..3).filter(move |k| bits >> k & 1 == 0).map(move |k| corners[k].distance(corners[(k + 1) % 3]))
+    });
+    assert_close(edges.sum::<f32>(), 10.0 + 6.0 * 2_f64.sqrt());
+}

@@ -115,7 +115,7 @@ fn a_cloud_keeps_its_colours_in_any_range_and_drops_its_gaps() {
         for loaded in each(&[("vertex", &properties, rows), ("face", CORNERS, &[])]) {
             let mesh = &loaded.scene.meshes[0];
             assert_eq!((mesh.colors[0], mesh.normals[0], &mesh.points[..]), (RED, Vec3::Z, &[0][..]));
-            assert_eq!(loaded.counts.points, 2);
+            assert_eq!(loaded.counts.points, 1);
         }
     }
 }
@@ -195,4 +195,63 @@ fn faults_are_named() {
     }
     assert_refused("a.ply", PLY.replace("2.0", "two"), "line 11");
     assert_refused("a.ply", PLY.replace("float y", "quad y"), "quad y");
+}
+
+/// A cloud with these properties after x, y and z, all floats, as text and as binary.
+fn clouds(comment: &str, names: &[&str], rows: &[&[f32]]) -> [Vec<u8>; 2] {
+    let properties: String =
+        ["x", "y", "z"].iter().chain(names).map(|it| format!("property float {it}\n")).collect();
+    let header = |format| {
+        format!(
+            "ply\nformat {format} 1.0\ncomment {comment}\nelement vertex {}\n{properties}end_header\n",
+            rows.len()
+        )
+    };
+    let text: String =
+        rows.iter().map(|row| row.iter().map(|it| format!("{it} ")).collect::<String>() + "\n").collect();
+    [
+        (header("ascii") + &text).into(),
+        [header("binary_little_endian").as_bytes(), bytemuck::cast_slice(&rows.concat())].concat(),
+    ]
+}
+
+#[test]
+fn further_properties_become_fields() {
+    for file in
+        clouds("", &["scalar_Intensity", "t"], &[&[0.0, 0.0, 0.0, 7.0, 0.5], &[1.0, 0.0, 0.0, 9.0, 1.5]])
+    {
+        let loaded = load("a.ply", file);
+        assert_eq!([field(&loaded, "Intensity"), field(&loaded, "t")], [[7.0, 9.0], [0.5, 1.5]]);
+    }
+}
+
+#[test]
+fn points_that_are_not_finite_or_not_there_are_told_of_and_not_counted() {
+    for file in clouds("", &[], &[&[0.0; 3], &[f32::NAN, 0.0, 0.0], &[1.0; 3], &[2.0; 3]]) {
+        assert_warns(&load("a.ply", &file), "1 of its 4 points are not finite");
+        let short = load("a.ply", &file[..file.len() - 4]);
+        assert_eq!(
+            (short.counts.points, &*short.incomplete[0]),
+            (2, "its header states 4 points, and it holds 3")
+        );
+    }
+}
+
+#[test]
+fn plain_colours_win_over_a_harmonic_and_a_stated_axis_is_up() {
+    let names = ["f_dc_0", "f_dc_1", "f_dc_2", "red", "green", "blue"];
+    for file in clouds("Vertical Axis: z", &names, &[&[0.0, 0.0, 0.0, 1.7, -1.7, -1.7, 255.0, 0.0, 0.0]]) {
+        let scene = load("a.ply", file).scene;
+        assert_eq!((scene.meshes[0].colors[0], scene.up), (RED, rastty::scene::Up::Z));
+    }
+}
+
+#[test]
+fn a_long_text_keeps_its_order_also_where_rows_span_lines() {
+    let rows: Vec<_> = (0..20_000).map(|x| [x as f32, 0.0, 1.0]).collect();
+    let [file, _] = clouds("", &[], &rows.iter().map(|row| &row[..]).collect::<Vec<_>>());
+    let file = String::from_utf8(file).unwrap();
+    for file in [file.replace("\n9000 ", "\n9000\n"), file] {
+        assert_eq!(bytemuck::cast_slice::<_, [f32; 3]>(&load("a.ply", file).scene.meshes[0].positions), rows);
+    }
 }

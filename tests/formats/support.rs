@@ -1,6 +1,8 @@
 //! Loading from memory, and looking at what came of it.
 
+use std::fs;
 use std::io::Cursor;
+use std::path::Path;
 
 use glam::{DVec3, Vec3};
 use rastty::load::{self, Cause, Loaded, Options};
@@ -21,6 +23,34 @@ pub fn load_with(name: &str, bytes: impl AsRef<[u8]>, companions: &[(&str, &[u8]
         Ok(loaded) => loaded,
         Err(error) => panic!("{error}, for {:?}", String::from_utf8_lossy(bytes.as_ref())),
     }
+}
+
+#[track_caller]
+pub fn load_as(options: &Options, name: &str, bytes: impl AsRef<[u8]>) -> Loaded {
+    load::from_bytes(name, bytes.as_ref(), &[], options).unwrap()
+}
+
+#[track_caller]
+pub fn assert_warns(loaded: &Loaded, words: &str) {
+    assert!(
+        loaded.warnings.iter().any(|it| it.contains(words)),
+        "{:?} do not say {words:?}",
+        loaded.warnings
+    );
+}
+
+/// The values of one of the first mesh's fields.
+#[track_caller]
+pub fn field(loaded: &Loaded, name: &str) -> Vec<f64> {
+    let fields = &loaded.scene.meshes[0].fields;
+    let field = fields.iter().find(|it| it.name == name).unwrap_or_else(|| panic!("no {name} in {fields:?}"));
+    (0..field.values.len()).map(|vertex| field.value(vertex)).collect()
+}
+
+/// Writes a file, and the folders above it.
+pub fn write(root: &Path, name: &str, bytes: impl AsRef<[u8]>) {
+    fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
+    fs::write(root.join(name), bytes).unwrap();
 }
 
 #[track_caller]

@@ -1,5 +1,5 @@
 use glam::{Vec2, Vec3};
-use rastty::load::Loaded;
+use rastty::load::{Loaded, Options};
 use rastty::scene::{Alpha, Up};
 
 use crate::samples::{MESH_3MF, model_part, three_mf, zip};
@@ -119,4 +119,121 @@ fn faults_are_named() {
     assert_refused("a.3mf", three_mf(&object(1, r#"<component objectid="1"/>"#), &[]), "cycle");
     assert_refused("a.3mf", three_mf(&object(2, MESH_3MF), &[]), "object 1");
     assert_refused("a.3mf", three_mf(&object(1, &MESH_3MF.replace(r#"v3="2""#, r#"v3="3""#)), &[]), "vertex");
+}
+
+fn building(attributes: &str, resources: &str, ids: &[u32], others: &[(&str, &[u8])]) -> Vec<u8> {
+    let build: String = ids.iter().map(|id| format!(r#"<item objectid="{id}"/>"#)).collect();
+    let model = model_part(resources, &build).replace("<model>", &format!("<model {attributes}>"));
+    zip(&[&[("3D/3dmodel.model", model.as_bytes())], others].concat())
+}
+
+#[test]
+fn curas_blockers_are_left_out() {
+    let mark = r#"<metadatagroup><metadata name="cura:anti_overhang_mesh">True</metadata></metadatagroup>"#;
+    let resources =
+        object(1, &(mark.replace("True", "False") + MESH_3MF)) + &object(2, &(mark.to_owned() + MESH_3MF));
+    let loaded = load("a.3mf", building("", &resources, &[1, 2], &[]));
+    assert_is_the_triangle(&loaded);
+    assert_eq!(loaded.scene.objects.len(), 1);
+}
+
+#[test]
+fn other_namespaces_are_passed_over_and_shapes_in_them_are_missed() {
+    let open = |attributes: &str, resources: &str, ids| {
+        let attributes = format!(r#"xmlns:x="urn:example" {attributes}"#);
+        let loaded = load("a.3mf", building(&attributes, &(object(1, MESH_3MF) + resources), ids, &[]));
+        assert_is_the_triangle(&loaded);
+        loaded.incomplete.concat()
+    };
+    assert_eq!(
+        open("", r#"<x:slice><x:vertex x="0" y="0"/></x:slice><a xmlns="urn:b"><vertex/></a>"#, &[1]),
+        ""
+    );
+    assert!(open(r#"requiredextensions="x""#, "", &[1]).contains("urn:example"));
+    assert!(open("", &object(2, "<mesh><x:beamlattice/></mesh>"), &[1, 2]).contains("beam lattice"));
+    assert!(open("", &object(2, r#"<x:booleanshape objectid="1"/>"#), &[2]).contains("Boolean"));
+}
+
+#[test]
+fn a_negative_part_leaves_the_volume_unknown() {
+    let resources = object(2, MESH_3MF) + &object(1, &r#"<component objectid="2"/>"#.repeat(2));
+    for (subtype, is_unknown) in [("negative_part", true), ("modifier_part", false)] {
+        let settings =
+            format!(r#"<config><object id="1"><part/><part subtype="{subtype}"/></object></config>"#);
+        let loaded =
+            load("a.3mf", three_mf(&resources, &[("Metadata/model_settings.config", settings.as_bytes())]));
+        assert_eq!(loaded.volume_unknown.is_some(), is_unknown);
+    }
+}
+
+#[test]
+fn objects_parts_and_painted_triangles_take_their_filaments_colours() {
+    let colors = |file| -> Vec<_> {
+        let loaded = load("a.3mf", file);
+        loaded.scene.instances.iter().map(|it| material(&loaded, it.mesh).color.truncate()).collect()
+    };
+    let bambu = (
+        "Metadata/project_settings.config",
+        &br##"{"filament_colour": ["#FF0000", "#00FF00", "#0000FF"]}"##[..],
+    );
+    let settings = br#"<config><object id="1"><metadata key="extruder" value="2"/>
+        <part/><part><metadata key="extruder" value="3"/></part></object></config>"#;
+    let resources = object(2, MESH_3MF) + &object(1, &r#"<component objectid="2"/>"#.repeat(2));
+    assert_eq!(
+        colors(three_mf(&resources, &[bambu, ("Metadata/model_settings.config", settings)])),
+        [Vec3::Y, Vec3::Z]
+    );
+
+    let prusa = (
+        "Metadata/Slic3r_PE.config",
+        &b"; extruder_colour = \"\";#00FF00;\"\"\n; filament_colour = #FF0000;#FFFFFF;#0000FF\n"[..],
+    );
+    for (paint, color) in [("", Vec3::X), ("8", Vec3::Y), ("0C", Vec3::Z), ("48883", Vec3::Y)] {
+        let mesh = MESH_3MF.replace("v1=", &format!(r#"slic3rpe:mmu_segmentation="{paint}" v1="#));
+        assert_eq!(colors(three_mf(&object(1, &mesh), &[prusa])), [color], "{paint}");
+    }
+}
+
+#[test]
+fn a_plate_can_be_chosen() {
+    let plate = |name, id| {
+        format!(
+            r#"<plate><metadata key="plater_name" value="{name}"/><metadata key="object_id" value="{id}"/></plate>"#
+        )
+    };
+    let settings = format!("<config>{}{}</config>", plate("", 1), plate("Lids", 2));
+    let resources = object(1, MESH_3MF) + &object(2, &MESH_3MF.replace("\"2\" y", "\"5\" y"));
+    let file = building("", &resources, &[1, 2], &[("Metadata/model_settings.config", settings.as_bytes())]);
+    let open = |scene: Option<&str>, one_plate| {
+        let loaded = load_as(
+            &Options { scene: scene.map(Into::into), one_plate, ..Options::default() },
+            "a.3mf",
+            &file,
+        );
+        assert_eq!(loaded.scenes, ["plate 1", "Lids"]);
+        (signed_area(&loaded.scene), loaded.warnings.len())
+    };
+    assert_eq!(
+        [open(None, false), open(Some("all"), true), open(None, true)],
+        [(3.5, 0), (3.5, 0), (1.0, 1)]
+    );
+    assert_eq!([open(Some("2"), false), open(Some("Lids"), true)], [(2.5, 0); 2]);
+}
+
+#[test]
+fn a_mesh_reads_alike_however_its_tags_are_written_and_tells_if_it_is_unwelded() {
+    let habits = [
+        MESH_3MF.replace("/>", " />").replace('"', "'").replace('=', " = "),
+        MESH_3MF.replace("<vertices>", r#"<vertices><!-- <vertex x="9" y="9" z="9"/> -->"#),
+        MESH_3MF.replace(r#"z="0"/>"#, r#"z="0"></vertex>"#),
+    ];
+    for mesh in habits {
+        let loaded = load("a.3mf", three_mf(&object(1, &mesh), &[]));
+        assert_is_the_triangle(&loaded);
+        assert!(!loaded.unwelded);
+    }
+    let doubled = MESH_3MF
+        .replace("</vertices>", r#"<vertex x="0" y="0" z="0"/></vertices>"#)
+        .replace("</triangles>", r#"<triangle v1="2" v2="1" v3="3"/></triangles>"#);
+    assert!(load("a.3mf", three_mf(&object(1, &doubled), &[])).unwelded);
 }

@@ -4,7 +4,13 @@ mod torus;
 
 use std::path::Path;
 
-use super::{Context, Counts, Error, Folder, Format, Loaded, Options, from_bytes, paint};
+use super::context::Context;
+use super::error::Error;
+use super::format::Format;
+use super::loaded::{Counts, Loaded};
+use super::open::{apply_options, from_bytes};
+use super::options::Options;
+use super::references::Folder;
 
 /// The names that [`builtin`](crate::builtin()) knows.
 pub const NAMES: [&str; 5] = ["torus", "cube", "boxes", "plane", "deer"];
@@ -34,11 +40,10 @@ pub fn open(name: &str) -> Option<Loaded> {
 
 /// Puts the options' texture, if there is one, on a built-in model.
 pub fn dress(name: &str, mut loaded: Loaded, options: &Options) -> Result<Loaded, Error> {
-    let Some(texture) = &options.texture else { return Ok(loaded) };
-    let mut context = Context::new(Path::new(name), Folder::InMemory(&[]), &options.progress);
-    (context.counts, context.files) = (loaded.counts, vec![texture.clone()]);
-    paint(&mut loaded.scene, texture, &mut context)?;
-    Ok(context.finish(loaded.format, loaded.scene))
+    let scene = std::mem::take(&mut loaded.scene);
+    let mut context = Context::new(Path::new(name), Folder::InMemory(&[]), options);
+    context.loaded = loaded;
+    apply_options(scene, context)
 }
 
 fn parse(name: &str, (obj, mtl): (&str, &str)) -> Option<Loaded> {
@@ -48,18 +53,5 @@ fn parse(name: &str, (obj, mtl): (&str, &str)) -> Option<Loaded> {
 
 fn torus() -> Loaded {
     let scene = torus::scene();
-    let [triangles, vertices] =
-        [scene.meshes[0].triangles.len(), scene.meshes[0].positions.len()].map(|n| n as u64);
-    let counts = Counts { triangles, vertices, ..Counts::default() };
-    Loaded {
-        scene,
-        format: Format::BuiltIn,
-        unit: None,
-        counts,
-        warnings: Vec::new(),
-        incomplete: Vec::new(),
-        volume_unknown: None,
-        missing_textures: Vec::new(),
-        files: Vec::new(),
-    }
+    Loaded { counts: Counts::of(&scene.meshes[0]), scene, ..Loaded::new(Format::BuiltIn) }
 }

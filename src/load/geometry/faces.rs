@@ -3,7 +3,9 @@
 use glam::Vec2;
 use hashbrown::HashMap;
 
+use super::finish::drop_degenerate;
 use crate::scene::Mesh;
+use crate::scene::normals::complete_normals;
 use crate::scene::vertices::{duplicate, extract};
 
 /// Each list is empty or has an entry for every triangle.
@@ -18,15 +20,16 @@ pub(in crate::load) struct Faces {
 impl Faces {
     /// Makes a file's triangles into meshes that are fit to draw, each with the number of its part.
     pub fn finish(self, mut mesh: Mesh) -> Vec<(u32, Mesh)> {
+        mesh.pad_diagonals();
         // A surface without seams has half as many vertices as triangles.
         let whole = mesh.triangles.len() / 2 + mesh.triangles.len() / 128;
         let has_seams = mesh.positions.len() > whole || !mesh.uvs[0].is_empty();
-        let all_have_area = super::complete_normals(&mut mesh, &[], has_seams);
+        let all_have_area = complete_normals(&mut mesh, &[], has_seams);
         if !self.uvs.is_empty() || !self.colors.is_empty() {
             self.paint(&mut mesh);
         }
         let mut meshes = self.split(mesh);
-        meshes.iter_mut().for_each(|(_, mesh)| super::drop_degenerate(mesh, all_have_area));
+        meshes.iter_mut().for_each(|(_, mesh)| drop_degenerate(mesh, all_have_area));
         meshes
     }
 
@@ -71,8 +74,10 @@ impl Faces {
             return vec![(first, whole)];
         }
         let mut parts = std::collections::BTreeMap::<u32, Mesh>::new();
-        for (&part, &triangle) in self.parts.iter().zip(&whole.triangles) {
-            parts.entry(part).or_default().triangles.push(triangle);
+        for (number, (&part, &triangle)) in self.parts.iter().zip(&whole.triangles).enumerate() {
+            let part = parts.entry(part).or_default();
+            part.triangles.push(triangle);
+            part.diagonals.extend(whole.diagonals.get(number));
         }
         parts.entry(first).or_default().lines = std::mem::take(&mut whole.lines);
         let mut scratch = Vec::new();

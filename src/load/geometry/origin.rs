@@ -29,6 +29,14 @@ impl Positions {
         self.rounded.push(rounded);
     }
 
+    pub fn append(&mut self, more: Self) {
+        if !more.lost.is_empty() {
+            self.lost.resize(self.rounded.len(), Vec3::ZERO);
+            self.lost.extend(more.lost);
+        }
+        self.rounded.extend(more.rounded);
+    }
+
     /// An origin, and the positions as seen from it.
     pub fn finish(self) -> (DVec3, Vec<Vec3>) {
         let Self { mut rounded, lost } = self;

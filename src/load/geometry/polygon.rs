@@ -19,17 +19,36 @@ pub(in crate::load) struct Triangulator {
 }
 
 impl Triangulator {
-    /// The triangles of a polygon, as places in `corners`, which must be in range of `positions`.
+    /// Adds a polygon, whose `corners` must be in range, to a mesh's triangles and diagonals. Gives
+    /// the new triangles as places in `corners`. The diagonals end at the last polygon that has any.
     #[inline]
-    pub fn cut(&mut self, corners: &[u32], positions: &[Vec3]) -> &[[u32; 3]] {
-        match corners.len() {
-            0..3 => &[],
-            3 => &[[0, 1, 2]],
-            _ => self.cut_larger(corners, positions),
+    pub fn add(
+        &mut self,
+        corners: &[u32],
+        positions: &[Vec3],
+        triangles: &mut Vec<[u32; 3]>,
+        diagonals: &mut Vec<u8>,
+    ) -> &[[u32; 3]] {
+        match *corners {
+            [] | [_] | [_, _] => &[],
+            [a, b, c] => {
+                triangles.push([a, b, c]);
+                &[[0, 1, 2]]
+            }
+            _ => {
+                let cuts = self.cut(corners, positions);
+                let is_diagonal = |from: u32, to: u32| u8::from((from + 1) % corners.len() as u32 != to);
+                diagonals.resize(triangles.len(), 0);
+                for &cut @ [a, b, c] in cuts {
+                    triangles.push(cut.map(|place| corners[place as usize]));
+                    diagonals.push(is_diagonal(a, b) | is_diagonal(b, c) << 1 | is_diagonal(c, a) << 2);
+                }
+                cuts
+            }
         }
     }
 
-    fn cut_larger(&mut self, corners: &[u32], positions: &[Vec3]) -> &[[u32; 3]] {
+    fn cut(&mut self, corners: &[u32], positions: &[Vec3]) -> &[[u32; 3]] {
         let Self { earcut, outline, ring, cuts } = self;
         let at = |corner: u32| positions[corner as usize].as_dvec3();
         outline.clear();

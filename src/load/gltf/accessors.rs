@@ -1,9 +1,8 @@
 //! Typed lists of numbers: strided, quantized or sparse.
 
 use super::buffers::Data;
-use super::item;
-use super::schema::{Accessor, SparseList};
-use crate::load::Cause;
+use super::schema::{Accessor, SparseList, item};
+use crate::load::error::Cause;
 
 /// What a stored number becomes.
 pub(super) trait Number: Copy + Default {

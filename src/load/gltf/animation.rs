@@ -7,10 +7,31 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 use super::buffers::Data;
-use super::item;
-use super::schema::{Animation, Keys};
-use crate::load::Cause;
+use super::schema::{Animation, Document, Keys, item};
+use crate::load::context::Context;
+use crate::load::error::Cause;
 use crate::scene::{Clip, Curve, Interpolation, Track};
+
+/// Makes ordinary channels of the pointers that lead to a node's motion or weights.
+pub(super) fn follow_pointers(document: &mut Document, context: &mut Context) {
+    let channels = document.animations.iter_mut().flat_map(|animation| &mut animation.channels);
+    for target in channels.map(|channel| &mut channel.target).filter(|target| target.path == "pointer") {
+        let pointer = &target.extensions.pointer.pointer;
+        match pointer.strip_prefix("/nodes/").and_then(|rest| rest.split_once('/')) {
+            Some((node, path @ ("translation" | "rotation" | "scale" | "weights"))) => {
+                target.node = node.parse().ok();
+                target.path = path.to_owned();
+            }
+            _ => {
+                target.node = None;
+                context.warn(format!(
+                    "the animation of {} is left out",
+                    pointer.rsplit('/').next().unwrap_or_default()
+                ));
+            }
+        }
+    }
+}
 
 /// `numbers` has the scene's number for each of the document's nodes.
 pub(super) fn clips(data: &Data, numbers: &[usize]) -> Result<Vec<Clip>, Cause> {
@@ -20,13 +41,13 @@ pub(super) fn clips(data: &Data, numbers: &[usize]) -> Result<Vec<Clip>, Cause> 
 fn clip(data: &Data, animation: &Animation, numbers: &[usize]) -> Result<Clip, Cause> {
     let (mut tracks, mut timelines) = (BTreeMap::new(), BTreeMap::new());
     for channel in &animation.channels {
-        let Some(target) = channel.target.node else { continue };
-        let node = *item(numbers, target, "node")?;
         let keys = item(&animation.samplers, channel.sampler, "animation sampler")?;
         let times = match timelines.entry(keys.input) {
             Entry::Occupied(known) => &*known.into_mut(),
             Entry::Vacant(new) => new.insert(times(data, keys.input)?),
         };
+        let Some(target) = channel.target.node else { continue };
+        let node = *item(numbers, target, "node")?;
 
         let track = tracks.entry(node).or_insert_with(|| Track { node, ..Track::default() });
         if channel.target.path == "weights" {

@@ -9,10 +9,12 @@ use hashbrown::HashMap;
 use percent_encoding::percent_decode_str;
 use rayon::prelude::*;
 
-use super::schema::{Document, View};
-use super::{codecs, item};
+use super::codecs;
+use super::schema::{Document, View, item};
 use crate::load::context::Context;
-use crate::load::{Cause, limits};
+use crate::load::error::Cause;
+use crate::load::limits;
+use crate::load::references::FileKind;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -50,9 +52,11 @@ impl<'a> Data<'a> {
             buffers.push(files.len());
             files.push(match uri {
                 None => binary.take().unwrap_or_default().into(),
-                Some(uri) => fetch(uri, context).map_err(|cause| match cause {
-                    Cause::Io(error) => Cause::Malformed(format!("buffer {uri}: {error}")),
-                    cause => cause,
+                Some(uri) => embedded(uri).unwrap_or_else(|| {
+                    let name = context.name_in_uri(uri, FileKind::Buffer);
+                    context
+                        .read(&name, FileKind::Buffer)
+                        .map_err(|cause| cause.of_reference(format_args!("buffer {uri}")))
                 })?,
             });
             stored_size += uri.and(files.last()).map_or(0, |bytes| bytes.len());
@@ -93,19 +97,14 @@ impl<'a> Data<'a> {
     }
 }
 
-/// The bytes that a URI holds or names.
-pub(super) fn fetch<'a>(uri: &str, context: &mut Context<'a>) -> Result<Cow<'a, [u8]>, Cause> {
-    if let Some((kind, content)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
-        return Ok(match kind.ends_with("base64") {
-            true => BASE64
-                .decode(content)
-                .map_err(|error| Cause::Malformed(format!("bad data URI: {error}")))?
-                .into(),
-            false => percent_decode_str(content).collect(),
-        });
-    }
-    // Not every exporter encodes, and a name may hold a percent sign.
-    let decoded = percent_decode_str(uri).decode_utf8_lossy();
-    let literal = decoded != uri && context.find(&decoded).is_none() && context.find(uri).is_some();
-    context.read(if literal { uri } else { &decoded })
+/// The bytes that a URI holds, unless it names a file.
+pub(super) fn embedded(uri: &str) -> Option<Result<Cow<'static, [u8]>, Cause>> {
+    let (kind, content) = uri.strip_prefix("data:")?.split_once(',')?;
+    Some(match kind.ends_with("base64") {
+        true => BASE64
+            .decode(content)
+            .map(Into::into)
+            .map_err(|error| Cause::Malformed(format!("bad data URI: {error}"))),
+        false => Ok(percent_decode_str(content).collect()),
+    })
 }

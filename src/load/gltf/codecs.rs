@@ -1,17 +1,11 @@
 //! Draco and meshopt compression, each behind its feature.
 
-use super::buffers::Data;
 use super::schema::Meshopt;
-use crate::load::Cause;
-
-#[cfg(not(all(feature = "draco", feature = "meshopt")))]
-fn left_out(feature: &str) -> Cause {
-    Cause::Unsupported(format!("it is compressed, and this build lacks the `{feature}` feature"))
-}
+use crate::load::error::Cause;
 
 #[cfg(not(feature = "meshopt"))]
 pub(super) fn meshopt(_: &Meshopt, _: &[u8]) -> Result<Vec<u8>, Cause> {
-    Err(left_out("meshopt"))
+    Err(Cause::lacking("meshopt"))
 }
 
 #[cfg(feature = "meshopt")]
@@ -43,15 +37,12 @@ pub(super) struct Draco(draco_core::Mesh);
 
 #[cfg(feature = "draco")]
 impl Draco {
-    /// `vertices` and `indices` are the counts that the document states.
-    pub fn decode(data: &Data, view: usize, vertices: usize, indices: usize) -> Result<Self, Cause> {
-        // Some exporters state the counts from before compression, which splits vertices.
-        let most = vertices.max(indices).saturating_mul(3).saturating_add(1024);
-        data.spend(most, 2)?;
+    /// It may have at `most` so many vertices, and as many triangles.
+    pub fn decode(packed: &[u8], most: usize) -> Result<Self, Cause> {
         let mut limits = draco_core::DecodeLimits::default();
         (limits.max_points, limits.max_faces) = (most as u64, most as u64);
         limits.max_decoded_bytes = most as u64 * 256;
-        let mut buffer = draco_core::DecoderBuffer::new(data.view(view)?).with_limits(limits);
+        let mut buffer = draco_core::DecoderBuffer::new(packed).with_limits(limits);
         let mut mesh = draco_core::Mesh::new();
         let decoded = draco_core::MeshDecoder::new().decode(&mut buffer, &mut mesh);
         decoded.map_err(|error| Cause::Malformed(format!("bad Draco data: {error}")))?;
@@ -77,8 +68,8 @@ pub(super) enum Draco {}
 
 #[cfg(not(feature = "draco"))]
 impl Draco {
-    pub fn decode(_: &Data, _: usize, _: usize, _: usize) -> Result<Self, Cause> {
-        Err(left_out("draco"))
+    pub fn decode(_: &[u8], _: usize) -> Result<Self, Cause> {
+        Err(Cause::lacking("draco"))
     }
 
     pub fn vertex_count(&self) -> usize {

@@ -3,7 +3,9 @@
 mod accessors;
 mod animation;
 mod buffers;
+mod cameras_and_lights;
 mod codecs;
+mod maps;
 mod materials;
 mod nodes;
 mod primitives;
@@ -13,35 +15,62 @@ mod specular;
 use serde_json::Value;
 
 use super::context::Context;
-use super::{Cause, format};
+use super::error::Cause;
+use super::input::Input;
+use super::text;
 use crate::scene::Scene;
 use buffers::Data;
 use schema::{Document, Versioned};
 
-/// Required extensions that are read, or that only refine what is not drawn.
-const KNOWN_EXTENSIONS: [&str; 9] = [
+/// Required extensions that are read, or that only refine how surfaces look.
+const KNOWN_EXTENSIONS: [&str; 12] = [
     "KHR_materials_",
     "KHR_lights_",
     "KHR_texture_",
+    "KHR_animation_pointer",
+    "KHR_node_visibility",
     "KHR_mesh_quantization",
     "KHR_draco_mesh_compression",
     "KHR_meshopt_compression",
     "EXT_meshopt_compression",
     "EXT_mesh_gpu_instancing",
     "EXT_texture_webp",
+    "MSFT_texture_dds",
+];
+/// Extensions that change the picture, and are left out.
+const UNDRAWN_EXTENSIONS: [&str; 9] = [
+    "KHR_materials_anisotropy",
+    "KHR_materials_diffuse_transmission",
+    "KHR_materials_dispersion",
+    "KHR_materials_iridescence",
+    "KHR_materials_volume",
+    "KHR_gaussian_splatting",
+    "EXT_lights_image_based",
+    "EXT_lights_ies",
+    "VRMC_materials_mtoon",
 ];
 
-pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene, Cause> {
+pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> {
+    let bytes = &*input.whole(context.progress)?;
     let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
-    let document = parse(&format::text(json))?;
+    let mut document = parse(&text::decode(json))?;
     for name in &document.extensions_required {
         if !KNOWN_EXTENSIONS.iter().any(|known| name.starts_with(known)) {
-            context.warn(format!("the extension {name} is not supported, so the model may look wrong"));
+            context.leave_out(format!("the extension {name} is not supported, so the model may look wrong"));
         }
     }
-    context.unit = Some("m");
+    let undrawn =
+        UNDRAWN_EXTENSIONS.into_iter().filter(|name| document.extensions_used.iter().any(|it| it == name));
+    if let names @ [_, ..] = &undrawn.collect::<Vec<_>>()[..] {
+        context.warn(format!("drawn without {}", names.join(", ")));
+    }
+    animation::follow_pointers(&mut document, context);
 
-    let tree = nodes::Tree::new(&document)?;
+    let name =
+        |(scene, number): (&schema::Scene, usize)| scene.name.clone().unwrap_or(format!("scene {number}"));
+    let names = document.scenes.iter().zip(1..).map(name).collect();
+    let usual = Some(document.scene).filter(|&index| index < document.scenes.len());
+    let tree = nodes::Tree::new(&document, context.choose_scene(names, usual, "scene")?)?;
     let data = Data::read(&document, bytes.len(), binary, context)?;
     let mut scene = Scene::default();
     let placed = tree.place(&data, &mut scene, context)?;
@@ -114,10 +143,4 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Cause> {
         at += 8 + length;
     }
     Ok((json.ok_or_else(|| Cause::malformed("the GLB file has no JSON chunk"))?, binary))
-}
-
-/// Follows a reference into one of the document's lists.
-fn item<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, Cause> {
-    list.get(index)
-        .ok_or_else(|| Cause::Malformed(format!("it refers to {what} {index}, which it does not have")))
 }

@@ -6,11 +6,13 @@ use glam::{DMat4, DQuat, DVec3, DVec4, Mat4, Quat, Vec3};
 use rayon::prelude::*;
 
 use super::buffers::Data;
-use super::schema::{self, Attributes, Document};
-use super::{item, primitives};
+use super::schema::{self, Attributes, Document, item};
+use super::{cameras_and_lights, primitives};
 use crate::load::context::Context;
-use crate::load::{Cause, Counts, geometry, limits, progress};
-use crate::scene::{Instance, Joint, Node, Scene, Skin};
+use crate::load::error::Cause;
+use crate::load::loaded::Counts;
+use crate::load::{geometry, limits};
+use crate::scene::{Instance, Joint, NamedNode, Node, Scene, Skin, Variant};
 
 impl schema::Node {
     pub fn scale_rotation_translation(&self) -> (DVec3, DQuat, DVec3) {
@@ -51,7 +53,8 @@ struct Placement<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(document: &'a Document) -> Result<Self, Cause> {
+    /// Shows the `chosen` scene, or all.
+    pub fn new(document: &'a Document, chosen: Option<usize>) -> Result<Self, Cause> {
         let nodes = &document.nodes;
         limits::INSTANCES.check(nodes.len())?;
         let mut parents = vec![None; nodes.len()];
@@ -66,7 +69,7 @@ impl<'a> Tree<'a> {
             }
         }
 
-        let roots = document.scenes.get(document.scene).map_or(&[][..], |scene| &scene.nodes);
+        let roots = chosen.and_then(|index| document.scenes.get(index)).map_or(&[][..], |scene| &scene.nodes);
         let mut shown = vec![roots.is_empty(); nodes.len()];
         for &root in roots {
             item(nodes, root, "node")?;
@@ -81,6 +84,12 @@ impl<'a> Tree<'a> {
             order.push(node);
             stack.extend(nodes[node].children.iter().rev().map(|&child| (child, depth + 1)));
         }
+        let mut hidden = vec![false; nodes.len()];
+        for &node in &order {
+            let is_inside_hidden = parents[node].is_some_and(|parent| hidden[parent]);
+            hidden[node] = is_inside_hidden || nodes[node].extensions.visibility.visible == Some(false);
+            shown[node] &= !hidden[node];
+        }
         if order.len() < nodes.len() {
             return Err(Cause::malformed("its nodes form a cycle"));
         }
@@ -90,6 +99,7 @@ impl<'a> Tree<'a> {
     /// Fills in the scene's nodes, meshes, skins and instances. Gives each node's new number.
     pub fn place(&self, data: &Data, scene: &mut Scene, context: &mut Context) -> Result<Vec<usize>, Cause> {
         let numbers = self.add_nodes(scene);
+        self.describe_nodes(&numbers, scene);
         let placements = self.placements(data, &numbers, scene)?;
         let (ranges, counts) = read_meshes(data, &placements, scene, context)?;
         limits::INSTANCES
@@ -113,11 +123,8 @@ impl<'a> Tree<'a> {
             let skin = source.and_then(|node| node.skin);
             for mesh in ranges[mesh].clone() {
                 context.count(counts[mesh])?;
-                // Each instance that bends has vertices of its own, and every target to add to them.
-                let shape = &scene.meshes[mesh];
-                let bends = skin.is_some() || !shape.morphs.is_empty();
-                let work = if bends { 6 + shape.morphs.len() + shape.influences.len() } else { 0 };
-                data.spend(weights.len() + work * shape.positions.len(), size_of::<f32>())?;
+                context.count_moving(&scene.meshes[mesh], skin.is_some())?;
+                data.spend(weights.len(), size_of::<f32>())?;
                 scene.instances.push(Instance {
                     mesh,
                     node,
@@ -140,10 +147,16 @@ impl<'a> Tree<'a> {
                 *moves = true;
             }
         }
+        // VRM 0 faces -Z, where all other glTF faces +Z.
+        let turn = DMat4::from_scale(if self.document.extensions.vrm_0.is_some() {
+            DVec3::new(-1.0, 1.0, -1.0)
+        } else {
+            DVec3::ONE
+        });
         let mut world = vec![DMat4::IDENTITY; nodes.len()];
         for &node in &self.order {
             let parent = self.parents[node];
-            world[node] = parent.map_or(DMat4::IDENTITY, |parent| world[parent]) * nodes[node].transform();
+            world[node] = parent.map_or(turn, |parent| world[parent]) * nodes[node].transform();
             moves[node] |= parent.is_some_and(|parent| moves[parent]);
         }
         let drawn: Vec<_> =
@@ -153,7 +166,7 @@ impl<'a> Tree<'a> {
         scene.origin = if origin.length() > 1e4 { origin } else { DVec3::ZERO };
 
         let shift = DMat4::from_translation(-scene.origin);
-        scene.nodes.push(Node { parent: None, transform: shift.as_mat4() });
+        scene.nodes.push(Node { parent: None, transform: (shift * turn).as_mat4() });
         let mut numbers = vec![0; nodes.len()];
         for &node in &self.order {
             numbers[node] = scene.nodes.len();
@@ -165,6 +178,18 @@ impl<'a> Tree<'a> {
             });
         }
         numbers
+    }
+
+    /// Adds the names, the cameras and the lights.
+    fn describe_nodes(&self, numbers: &[usize], scene: &mut Scene) {
+        let mut entries = vec![None; numbers.len()];
+        for &index in self.order.iter().filter(|&&node| self.shown[node]) {
+            let (source, node) = (&self.document.nodes[index], numbers[index]);
+            entries[index] = Some(scene.hierarchy.len());
+            let parent = self.parents[index].and_then(|parent| entries[parent]);
+            scene.hierarchy.push(NamedNode { name: source.name.clone().unwrap_or_default(), node, parent });
+            cameras_and_lights::add(self.document, source, node, scene);
+        }
     }
 
     fn placements(
@@ -230,15 +255,21 @@ fn read_meshes(
         }
     }
     limits::INSTANCES.check(wanted.len())?;
-    let (progress, done) = (context.progress, std::sync::atomic::AtomicUsize::new(0));
-    let read = |primitive: &&schema::Primitive| {
-        progress.report(
-            progress::PARSING,
-            done.fetch_add(1, std::sync::atomic::Ordering::Relaxed),
-            wanted.len(),
-        )?;
-        primitives::read(data, primitive)
-    };
+    let variants = data.document.extensions.variants.variants.iter();
+    scene.variants = variants.map(|it| Variant { name: it.name.clone(), materials: Vec::new() }).collect();
+    for (mesh, primitive) in wanted.iter().enumerate() {
+        for mapping in &primitive.extensions.variants.mappings {
+            for &variant in &mapping.variants {
+                scene
+                    .variants
+                    .get_mut(variant)
+                    .into_iter()
+                    .for_each(|it| it.materials.push((mesh, mapping.material)));
+            }
+        }
+    }
+    let step = context.progress.steps(wanted.len());
+    let read = |primitive: &&schema::Primitive| step().and_then(|()| primitives::read(data, primitive));
     let counts;
     (scene.meshes, counts) = wanted.par_iter().map(read).collect::<Result<_, _>>()?;
     Ok((ranges, counts))

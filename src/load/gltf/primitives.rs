@@ -1,12 +1,15 @@
 //! From a glTF primitive to a mesh.
 
 use bytemuck::cast_vec;
+use glam::Vec4;
 
 use super::buffers::Data;
 use super::codecs::Draco;
 use super::schema::{Attributes, Primitive};
 use crate::color::{to_byte, to_srgb};
-use crate::load::{Cause, Counts, geometry, limits};
+use crate::load::error::Cause;
+use crate::load::loaded::Counts;
+use crate::load::{geometry, limits};
 use crate::scene::{Influence, Mesh, Morph};
 
 const POINTS: u32 = 0;
@@ -31,8 +34,13 @@ pub(super) fn read(data: &Data, primitive: &Primitive) -> Result<(Mesh, Counts),
 
     mesh.positions = cast_vec(source.read::<3>("POSITION", false)?);
     mesh.normals = cast_vec(source.read::<3>("NORMAL", true)?);
-    mesh.uvs =
-        [cast_vec(source.read::<2>("TEXCOORD_0", false)?), cast_vec(source.read::<2>("TEXCOORD_1", false)?)];
+    let material = data.document.materials.get(mesh.material);
+    for (uvs, set) in mesh.uvs.iter_mut().zip(material.map_or([0, 1], |material| material.uv_sets())) {
+        *uvs = cast_vec(source.read::<2>(&format!("TEXCOORD_{set}"), false)?);
+    }
+    if material.is_some_and(|material| material.normal_texture.is_some()) && !mesh.normals.is_empty() {
+        mesh.tangents = source.read("TANGENT", true)?.into_iter().map(Vec4::from).collect();
+    }
     mesh.colors = source.colors()?;
     mesh.influences = source.influences()?;
     mesh.morphs = primitive.targets.iter().map(|target| source.morph(target)).collect::<Result<_, _>>()?;
@@ -41,13 +49,11 @@ pub(super) fn read(data: &Data, primitive: &Primitive) -> Result<(Mesh, Counts),
         return Err(Cause::malformed("a primitive refers to a vertex that it does not have"));
     }
 
-    let [triangles, lines, points, vertices] =
-        [mesh.triangles.len(), mesh.lines.len(), mesh.points.len(), mesh.positions.len()]
-            .map(|count| count as u64);
+    let counts = Counts::of(&mesh);
     // Without normals, the specification asks for flat shading.
     let all_have_area = !mesh.normals.is_empty() && geometry::complete_normals(&mut mesh, &[], true);
     geometry::drop_degenerate(&mut mesh, all_have_area);
-    Ok((mesh, Counts { triangles, lines, points, vertices }))
+    Ok((mesh, counts))
 }
 
 fn assemble(
@@ -96,7 +102,10 @@ impl<'a> Source<'a> {
         limits::VERTICES.check(count)?;
         let mut source = Self { data, primitive, draco: None, picks: None, count };
         if let Some(packed) = &primitive.extensions.draco {
-            let draco = Draco::decode(data, packed.buffer_view, count, index_count)?;
+            // Some exporters state the counts from before compression, which splits vertices.
+            let most = count.max(index_count).saturating_mul(3).saturating_add(1024);
+            data.spend(most, 2)?;
+            let draco = Draco::decode(data.view(packed.buffer_view)?, most)?;
             source.count = draco.vertex_count();
             let is_cloud = primitive.mode == Some(POINTS);
             let indices = if is_cloud { (0..source.count as u32).collect() } else { draco.indices() };

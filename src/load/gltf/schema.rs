@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use crate::load::error::Cause;
+
 /// Declares structs in which every field may be absent.
 macro_rules! objects {
     ($($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
@@ -25,6 +27,9 @@ objects! {
     Document {
         asset: Option<Asset>,
         extensions_required: Vec<String>,
+        extensions_used: Vec<String>,
+        extensions: DocumentExtensions,
+        cameras: Vec<Camera>,
         scene: usize,
         scenes: Vec<Scene>,
         nodes: Vec<Node>,
@@ -40,12 +45,38 @@ objects! {
         buffers: Vec<Buffer>,
     }
 
-    Scene { nodes: Vec<usize> }
+    DocumentExtensions {
+        #[serde(rename = "KHR_lights_punctual")]
+        lights: Lights,
+        #[serde(rename = "KHR_materials_variants")]
+        variants: Variants,
+        #[serde(rename = "VRM")]
+        vrm_0: Option<Present>,
+    }
+    Present {}
+
+    Camera { name: Option<String>, perspective: Perspective, orthographic: Option<Orthographic> }
+    Perspective { yfov: f32 }
+    Orthographic { ymag: f32 }
+    Lights { lights: Vec<Light> }
+    Light {
+        name: Option<String>,
+        #[serde(rename = "type")]
+        kind: String,
+        color: Option<[f32; 3]>,
+        intensity: Option<f32>,
+        range: Option<f32>,
+        spot: Spot,
+    }
+    Spot { inner_cone_angle: f32, outer_cone_angle: Option<f32> }
+
+    Scene { name: Option<String>, nodes: Vec<usize> }
     Node {
         name: Option<String>,
         children: Vec<usize>,
         mesh: Option<usize>,
         skin: Option<usize>,
+        camera: Option<usize>,
         weights: Vec<f32>,
         matrix: Option<Box<[f64; 16]>>,
         translation: [f64; 3],
@@ -56,7 +87,13 @@ objects! {
     NodeExtensions {
         #[serde(rename = "EXT_mesh_gpu_instancing")]
         instancing: Option<Instancing>,
+        #[serde(rename = "KHR_lights_punctual")]
+        light: LightUse,
+        #[serde(rename = "KHR_node_visibility")]
+        visibility: Visibility,
     }
+    LightUse { light: Option<usize> }
+    Visibility { visible: Option<bool> }
     Instancing { attributes: Attributes }
 
     Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Vec<f32> }
@@ -71,13 +108,24 @@ objects! {
     PrimitiveExtensions {
         #[serde(rename = "KHR_draco_mesh_compression")]
         draco: Option<Draco>,
+        #[serde(rename = "KHR_materials_variants")]
+        variants: Mappings,
     }
+    Variants { variants: Vec<Variant> }
+    Variant { name: String }
+    Mappings { mappings: Vec<Mapping> }
+    Mapping { material: usize, variants: Vec<usize> }
     Draco { buffer_view: usize, attributes: Attributes }
 
     Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
     Animation { name: Option<String>, channels: Vec<Channel>, samplers: Vec<Keys> }
     Channel { sampler: usize, target: Target }
-    Target { node: Option<usize>, path: String }
+    Target { node: Option<usize>, path: String, extensions: TargetExtensions }
+    TargetExtensions {
+        #[serde(rename = "KHR_animation_pointer")]
+        pointer: Pointer,
+    }
+    Pointer { pointer: String }
     Keys { input: usize, output: usize, interpolation: String }
 
     Material {
@@ -103,12 +151,28 @@ objects! {
         #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
         specular_glossiness: Option<SpecularGlossiness>,
         #[serde(rename = "KHR_materials_unlit")]
-        unlit: Option<Unlit>,
+        unlit: Option<Present>,
         #[serde(rename = "KHR_materials_emissive_strength")]
         emission: Emission,
         #[serde(rename = "KHR_materials_transmission")]
         transmission: Transmission,
+        #[serde(rename = "KHR_materials_clearcoat")]
+        clearcoat: Clearcoat,
+        #[serde(rename = "KHR_materials_sheen")]
+        sheen: Sheen,
+        #[serde(rename = "KHR_materials_specular")]
+        specular: Specular,
+        #[serde(rename = "KHR_materials_ior")]
+        refraction: Refraction,
     }
+    Clearcoat { clearcoat_factor: f32, clearcoat_texture: Option<Map>, clearcoat_roughness_factor: f32 }
+    Sheen { sheen_color_factor: [f32; 3], sheen_color_texture: Option<Map>, sheen_roughness_factor: f32 }
+    Specular {
+        specular_factor: Option<f32>,
+        specular_color_factor: Option<[f32; 3]>,
+        specular_color_texture: Option<Map>,
+    }
+    Refraction { ior: Option<f32> }
     SpecularGlossiness {
         diffuse_factor: Option<[f32; 4]>,
         diffuse_texture: Option<Map>,
@@ -116,7 +180,6 @@ objects! {
         glossiness_factor: Option<f32>,
         specular_glossiness_texture: Option<Map>,
     }
-    Unlit {}
     Emission { emissive_strength: Option<f32> }
     Transmission { transmission_factor: f32, transmission_texture: Option<Map> }
     Map {
@@ -137,6 +200,8 @@ objects! {
         webp: Source,
         #[serde(rename = "KHR_texture_basisu")]
         ktx2: Source,
+        #[serde(rename = "MSFT_texture_dds")]
+        dds: Source,
     }
     Source { source: Option<usize> }
     Sampler { mag_filter: u32, wrap_s: u32, wrap_t: u32 }
@@ -169,4 +234,10 @@ objects! {
         filter: String,
     }
     Buffer { uri: Option<String> }
+}
+
+/// Follows a reference into one of the document's lists.
+pub(super) fn item<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, Cause> {
+    list.get(index)
+        .ok_or_else(|| Cause::Malformed(format!("it refers to {what} {index}, which it does not have")))
 }

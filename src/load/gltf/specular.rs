@@ -4,8 +4,8 @@ use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
 use crate::color::{to_byte, to_linear, to_srgb};
-use crate::load::Cause;
 use crate::load::context::Context;
+use crate::load::error::Cause;
 use crate::scene::{Image, ImageSource, Material, Texture};
 
 /// What a non-metal reflects head-on.
@@ -48,34 +48,38 @@ pub(super) fn convert(
         return Ok(());
     };
 
-    let ([width, height], name) = (images[layout.image].size(), images[layout.image].name().to_owned());
-    let [diffuse_image, specular_image] =
-        [material.color_map, map].map(|map| images[map?.image].decode().ok());
-    context.reserve_texels(2 * width * height)?;
-    let linear: [f32; 256] = std::array::from_fn(|byte| to_linear(byte as f32 / 255.0));
-    let sample = |image: Option<&Image>, x: usize, y: usize| {
-        let Some(image) = image else { return Vec4::ONE };
-        let [r, g, b, a] = image.stretched(x, y, width, height).map(usize::from);
-        Vec4::new(linear[r], linear[g], linear[b], a as f32 / 255.0)
+    let [diffuse_map, specular_map] =
+        [material.color_map, map].map(|map| map.map(|map| images[map.image].clone()));
+    let (name, size @ [width, height]) =
+        (images[layout.image].name().to_owned(), images[layout.image].size());
+    let mut converted = |encode: fn(Vec4, f32, f32) -> Vec4| {
+        let sources = [diffuse_map.clone(), specular_map.clone()];
+        let image = ImageSource::deferred(&name, size, move || {
+            let [diffuse_map, specular_map] =
+                sources.each_ref().map(|it| it.as_ref().map(ImageSource::decode).transpose());
+            let (diffuse_map, specular_map) = (diffuse_map?, specular_map?);
+            let linear: [f32; 256] = std::array::from_fn(|byte| to_linear(byte as f32 / 255.0));
+            let sample = |image: Option<&Image>, index: usize| {
+                let Some(image) = image else { return Vec4::ONE };
+                let [r, g, b, a] =
+                    image.stretched(index % width, index / width, width, height).map(usize::from);
+                Vec4::new(linear[r], linear[g], linear[b], a as f32 / 255.0)
+            };
+            let texel = |index: usize| {
+                let diffuse = diffuse * sample(diffuse_map.as_deref(), index);
+                let specular = factor * sample(specular_map.as_deref(), index);
+                let (color, metallic) = solve(diffuse.truncate(), specular.truncate());
+                encode(color.extend(diffuse.w), 1.0 - specular.w, metallic).to_array().map(to_byte)
+            };
+            let texels = (0..width * height).into_par_iter().map(texel).collect();
+            Ok(Image { name: String::new(), width, height, texels })
+        });
+        images.push(image);
+        context.count_texels(size).map(|()| Some(Texture { image: images.len() - 1, ..layout }))
     };
-    let texel = |index: usize| {
-        let (x, y) = (index % width, index / width);
-        let (diffuse, specular) = (
-            diffuse * sample(diffuse_image.as_deref(), x, y),
-            factor * sample(specular_image.as_deref(), x, y),
-        );
-        let (color, metallic) = solve(diffuse.truncate(), specular.truncate());
-        (
-            color.map(to_srgb).extend(diffuse.w).to_array().map(to_byte),
-            [1.0, 1.0 - specular.w, metallic, 1.0].map(to_byte),
-        )
-    };
-    let (colors, surfaces) = (0..width * height).into_par_iter().map(texel).unzip();
-    let made = [colors, surfaces].map(|texels| Image { name: name.clone(), width, height, texels });
-
-    material.color_map = Some(Texture { image: images.len(), ..layout });
-    material.metallic_roughness_map = Some(Texture { image: images.len() + 1, ..layout });
+    material.color_map = converted(|color, _, _| color.truncate().map(to_srgb).extend(color.w))?;
+    material.metallic_roughness_map =
+        converted(|_, roughness, metallic| Vec4::new(1.0, roughness, metallic, 1.0))?;
     (material.color, material.metallic, material.roughness) = (Vec4::ONE, 1.0, 1.0);
-    images.extend(made.map(Into::into));
     Ok(())
 }

@@ -1,12 +1,11 @@
 //! Wavefront OBJ, through tobj.
 
-mod bump;
 mod lines;
 mod maps;
 mod mtl;
+mod polypaint;
 mod tidy;
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use glam::{DVec3, Vec2};
@@ -15,8 +14,11 @@ use rayon::prelude::*;
 use tobj::LoadError;
 
 use super::context::Context;
+use super::error::Cause;
 use super::geometry::{self, Smoothing, Triangulator};
-use super::{Cause, Progress, format, limits, progress};
+use super::input::Input;
+use super::progress::Progress;
+use super::{limits, progress, text};
 use crate::color::to_byte;
 use crate::scene::{Instance, Material, Mesh, Node, Scene};
 use tidy::{Notes, Run, Share, Tidy};
@@ -24,12 +26,14 @@ use tidy::{Notes, Run, Share, Tidy};
 /// Each reader holds all vertices, so more would cost memory and gain little.
 const MOST_READERS: usize = 4;
 
-pub(super) fn read(bytes: Cow<[u8]>, context: &mut Context) -> Result<Scene, Cause> {
-    let (models, notes) = parse(&format::text(&bytes), false, context.progress)?;
-    drop(bytes);
+pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> {
+    let (models, notes) = {
+        let bytes = input.whole(context.progress)?;
+        parse(&polypaint::into_vertices(text::decode(&bytes)), false, context.progress)?
+    };
     context.count(notes.counts)?;
     if notes.has_free_form {
-        context.warn("its free-form curves and surfaces are not drawn; export it as polygons");
+        context.leave_out("its free-form curves and surfaces are not drawn; export it as polygons");
     }
 
     let origin = origin_of(&models);
@@ -161,8 +165,12 @@ fn join(models: Vec<tobj::Mesh>, runs: &[Run], origin: DVec3) -> (Mesh, Vec<Span
                 [point] => whole.points.push(point),
                 [from, to] => whole.lines.push([from, to]),
                 ref polygon => {
-                    let cuts = triangulator.cut(polygon, &whole.positions);
-                    whole.triangles.extend(cuts.iter().map(|cut| cut.map(|corner| polygon[corner as usize])));
+                    _ = triangulator.add(
+                        polygon,
+                        &whole.positions,
+                        &mut whole.triangles,
+                        &mut whole.diagonals,
+                    )
                 }
             }
         }
@@ -181,6 +189,7 @@ fn join(models: Vec<tobj::Mesh>, runs: &[Run], origin: DVec3) -> (Mesh, Vec<Span
     }
     pad(&mut whole.normals, whole.positions.len());
     pad(&mut whole.uvs[0], whole.positions.len());
+    whole.pad_diagonals();
     (whole, spans)
 }
 
@@ -199,6 +208,7 @@ fn split(whole: Mesh, spans: &[Span]) -> Result<Vec<(Run, Mesh)>, Cause> {
         let mut mesh = Mesh::default();
         for span in spans {
             mesh.triangles.extend(&whole.triangles[span.triangles.clone()]);
+            mesh.diagonals.extend(whole.diagonals.get(span.triangles.clone()).unwrap_or_default());
             mesh.lines.extend(&whole.lines[span.lines.clone()]);
             mesh.points.extend(&whole.points[span.points.clone()]);
         }

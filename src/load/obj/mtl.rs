@@ -3,15 +3,18 @@
 use std::fmt::Write;
 
 use glam::{DVec3, Vec3};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::lines::{Statements, keyword};
-use super::maps::{Map, Maps, Pictures, Purpose};
+use super::maps::{Map, Maps};
 use super::tidy::Notes;
 use crate::color::{to_linear, to_srgb};
 use crate::load::context::Context;
+use crate::load::error::Cause;
+use crate::load::pictures::{Pictures, Recipe};
+use crate::load::references::FileKind;
 use crate::load::text::number;
-use crate::load::{Cause, format};
+use crate::load::{text, textures};
 use crate::scene::{Alpha, ImageSource, Lighting, Material, Texture};
 
 /// The material for each name that the OBJ file uses, where a library has it.
@@ -40,11 +43,14 @@ pub(super) fn read(
 
     let maps: Vec<_> =
         used.iter().map(|entry| entry.map(|(source, folder)| Maps::of(source, folder))).collect();
-    let mut pictures = Pictures::read(maps.iter().flatten(), context)?;
+    let mut pictures = Pictures::new();
+    for map in maps.iter().flatten().flat_map(|maps| maps.0.iter().flatten()) {
+        pictures.open(&*map.file, || textures::referred_to(&map.file, context))?;
+    }
     let pairs = used.iter().zip(&maps);
     let materials =
         pairs.map(|(&entry, maps)| Some(convert(&entry?.0, maps.as_ref()?, &mut pictures))).collect();
-    *images = pictures.finish()?.into_iter().map(Into::into).collect();
+    *images = pictures.finish(context)?;
     Ok(materials)
 }
 
@@ -58,7 +64,9 @@ fn read_libraries(statements: &[String], context: &mut Context) -> (Vec<Defined>
         // Spaces may part several names, or be part of one.
         let names: Vec<_> = if statement.contains('"') {
             statement.split('"').map(str::trim).filter(|name| !name.is_empty()).collect()
-        } else if context.find(statement).is_none() && statement.to_lowercase().matches(".mtl").count() > 1 {
+        } else if !context.has(statement, FileKind::Material)
+            && statement.to_lowercase().matches(".mtl").count() > 1
+        {
             statement.split_whitespace().collect()
         } else {
             vec![statement]
@@ -66,11 +74,17 @@ fn read_libraries(statements: &[String], context: &mut Context) -> (Vec<Defined>
         for name in names {
             // A renamed model often has its library renamed with it.
             let renamed = format!("{}.mtl", context.stem());
-            let use_renamed = context.find(name).is_none() && context.find(&renamed).is_some();
+            let use_renamed =
+                !context.has(name, FileKind::Material) && context.has(&renamed, FileKind::Material);
+            context.mention(name, FileKind::Material);
             let name = if use_renamed { &renamed } else { name };
             let folder = &name[..name.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
-            let parse = |bytes: &[u8]| tobj::load_mtl_buf(&mut tidy(&format::text(bytes)).as_bytes());
-            match context.read(name).and_then(|bytes| parse(&bytes).map_err(Cause::malformed)) {
+            let library = context.read(name, FileKind::Material).and_then(|bytes| {
+                let text = text::decode(&bytes);
+                mention_pictures(&text, folder, context);
+                tobj::load_mtl_buf(&mut tidy(&text).as_bytes()).map_err(Cause::malformed)
+            });
+            match library {
                 Ok((materials, _)) => defined.extend(materials.into_iter().map(|m| (m, folder.to_owned()))),
                 Err(cause) => {
                     context.warn(format!("material library {name}: {cause}"));
@@ -80,6 +94,19 @@ fn read_libraries(statements: &[String], context: &mut Context) -> (Vec<Defined>
         }
     }
     (defined, complete)
+}
+
+/// Lists every picture that a library names, also in maps and materials that are not used.
+fn mention_pictures(text: &str, folder: &str, context: &mut Context) {
+    let mut files = HashSet::new();
+    for statement in Statements::new(text) {
+        let (keyword, rest) = keyword(&statement);
+        let keyword = keyword.to_ascii_lowercase();
+        if keyword.starts_with("map_") || matches!(&*keyword, "bump" | "norm" | "disp" | "decal" | "refl") {
+            files.extend(Map::parse(rest, folder).map(|map| map.file));
+        }
+    }
+    files.iter().for_each(|file| context.mention(file, FileKind::Picture));
 }
 
 /// Keeps the statements that are used, in the spelling that tobj knows.
@@ -113,15 +140,15 @@ fn tidy(text: &str) -> String {
     output
 }
 
-fn convert<'a>(source: &tobj::Material, maps: &'a Maps, pictures: &mut Pictures<'a>) -> Material {
+fn convert<'a>(source: &tobj::Material, maps: &'a Maps, pictures: &mut Pictures<&'a str>) -> Material {
     let [color, mask, specular, bump, glow] = maps.0.each_ref().map(Option::as_ref);
-    // Some exporters name the colour picture as the mask to say that its alpha counts.
-    let mask = mask.filter(|mask| color.is_none_or(|color| color.file != mask.file));
-    let painted =
-        (color.zip(mask).and_then(|(color, mask)| pictures.texture(color, Purpose::Masked(&mask.file))))
-            .or_else(|| pictures.texture(color?, Purpose::Plain));
-    let with_alpha = painted.or_else(|| pictures.texture(mask?, Purpose::Mask));
-    let mut texture = |map: Option<&'a Map>, purpose| Some(pictures.texture(map?, purpose)?.0);
+    let file = |map: Option<&'a Map>| map.map(|map| &*map.file);
+    let painted = pictures.make_color(file(color), file(mask));
+    let color_map = painted
+        .and_then(|(image, colored)| Some(Texture { image, ..if colored { color } else { mask }?.texture }));
+    let mut texture = |map: Option<&'a Map>, recipe: fn(&'a str) -> Recipe<&'a str>| {
+        Some(Texture { image: pictures.make(recipe(&map?.file))?, ..map?.texture })
+    };
 
     let rgb = |values: Option<[f64; 3]>| {
         let values = DVec3::from_array(values?).as_vec3();
@@ -133,14 +160,14 @@ fn convert<'a>(source: &tobj::Material, maps: &'a Maps, pictures: &mut Pictures<
     let default = Material::default();
     // A picture replaces the colour, as in the programs that write both, often as grey or black.
     let diffuse = match painted {
-        Some(_) => Some(Vec3::ONE),
-        None => linear(source.diffuse).filter(|&diffuse| color.is_none() || diffuse != Vec3::ZERO),
+        Some((_, true)) => Some(Vec3::ONE),
+        _ => linear(source.diffuse).filter(|&diffuse| color.is_none() || diffuse != Vec3::ZERO),
     };
     // `d` wins over `Tr`, which exporters write both ways round. Nobody means a surface to vanish.
     let opacity = source.dissolve.or(stated("tr").map(|value| 1.0 - value)).filter(|&opacity| opacity > 0.0);
     let opacity = opacity.map_or(1.0, |opacity| opacity.min(1.0) as f32);
 
-    let (specular_map, emissive_map) = (texture(specular, Purpose::Plain), texture(glow, Purpose::Plain));
+    let (specular_map, emissive_map) = (texture(specular, Recipe::Plain), texture(glow, Recipe::Plain));
     let factor = |map: Option<Texture>, values| match linear(values) {
         None | Some(Vec3::ZERO) if map.is_some() => Vec3::ONE,
         stated => stated.unwrap_or(Vec3::ZERO),
@@ -151,11 +178,11 @@ fn convert<'a>(source: &tobj::Material, maps: &'a Maps, pictures: &mut Pictures<
     Material {
         name: source.name.clone(),
         color: diffuse.unwrap_or(default.color.truncate()).extend(opacity),
-        color_map: with_alpha.map(|(texture, _)| texture),
+        color_map,
         alpha: if opacity < 1.0 {
             Alpha::Blend
         } else {
-            with_alpha.map_or(Alpha::Opaque, |(_, alpha)| alpha)
+            color_map.map_or(Alpha::Opaque, |_| Alpha::FromTexture)
         },
         specular: if matte && specular_map.is_none() {
             Vec3::ZERO
@@ -167,7 +194,7 @@ fn convert<'a>(source: &tobj::Material, maps: &'a Maps, pictures: &mut Pictures<
         roughness: roughness.unwrap_or(default.roughness),
         metallic: metallic.unwrap_or(default.metallic),
         shininess: source.shininess.map_or(default.shininess, |exponent| exponent.clamp(1.0, 1000.0) as f32),
-        normal_map: texture(bump, Purpose::Bump),
+        normal_map: texture(bump, Recipe::Bump),
         normal_scale: bump.map_or(1.0, |map| map.bump_scale),
         emissive: if glow.is_some() && emissive_map.is_none() {
             Vec3::ZERO

@@ -12,10 +12,12 @@ use std::io::{self, BufRead, Read};
 use hashbrown::HashMap;
 
 use super::lines::{Statements, keyword};
-use crate::load::error::excerpt;
+use crate::load::error::{Cause, excerpt};
 use crate::load::geometry::Smoothing;
+use crate::load::limits;
+use crate::load::loaded::Counts;
+use crate::load::progress::Progress;
 use crate::load::text::number;
-use crate::load::{Cause, Counts, Progress, limits};
 
 /// Stands in for the colour of a vertex that has none, in a file where others do.
 const NO_COLOR: &str = " -1 -1 -1";

@@ -1,7 +1,9 @@
 //! The header of a PLY file, which lays out the rest.
 
-use crate::load::error::excerpt;
-use crate::load::{Cause, format};
+use crate::load::error::{Cause, excerpt};
+use crate::load::numbers::NumberType;
+use crate::load::{limits, text};
+use crate::scene::Up;
 
 /// PLY has no up axis of its own. These programs sign their files, and work with Z up.
 const Z_UP_WRITERS: [&str; 3] = ["blender", "cloudcompare", "pdal"];
@@ -13,45 +15,28 @@ pub(super) enum Encoding {
     BigEndian,
 }
 
-/// A type of number.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    I8,
-    U8,
-    I16,
-    U16,
-    I32,
-    U32,
-    I64,
-    F32,
-    F64,
+fn number_type(name: &str) -> Option<NumberType> {
+    Some(match name {
+        "char" | "int8" => NumberType::I8,
+        "uchar" | "uint8" => NumberType::U8,
+        "short" | "int16" => NumberType::I16,
+        "ushort" | "uint16" => NumberType::U16,
+        "int" | "int32" => NumberType::I32,
+        "uint" | "uint32" => NumberType::U32,
+        "int64" => NumberType::I64,
+        "uint64" => NumberType::U64,
+        "half" | "float16" => NumberType::F16,
+        "float" | "float32" => NumberType::F32,
+        "double" | "float64" => NumberType::F64,
+        _ => return None,
+    })
 }
 
-impl Kind {
-    fn named(name: &str) -> Option<Self> {
-        Some(match name {
-            "char" | "int8" => Self::I8,
-            "uchar" | "uint8" => Self::U8,
-            "short" | "int16" => Self::I16,
-            "ushort" | "uint16" => Self::U16,
-            "int" | "int32" => Self::I32,
-            "uint" | "uint32" => Self::U32,
-            "int64" | "uint64" => Self::I64,
-            "float" | "float32" => Self::F32,
-            "double" | "float64" => Self::F64,
-            _ => return None,
-        })
-    }
-
-    pub fn size(self) -> usize {
-        match self {
-            Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 => 2,
-            Self::I32 | Self::U32 | Self::F32 => 4,
-            Self::I64 | Self::F64 => 8,
-        }
-    }
-}
+pub(super) const POSITION: [Role; 3] = [Role::X, Role::Y, Role::Z];
+pub(super) const NORMAL: [Role; 3] = [Role::NormalX, Role::NormalY, Role::NormalZ];
+pub(super) const COLOR: [Role; 3] = [Role::Red, Role::Green, Role::Blue];
+pub(super) const UV: [Role; 2] = [Role::U, Role::V];
+pub(super) const EDGE: [Role; 2] = [Role::From, Role::To];
 
 /// What a property means. It is also its place in a row.
 #[derive(Clone, Copy, PartialEq)]
@@ -72,6 +57,8 @@ pub(super) enum Role {
     TextureNumber,
     Corners,
     CornerUvs,
+    /// Any other number of a vertex.
+    Field,
     Unused,
 }
 
@@ -99,14 +86,23 @@ impl Role {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Property {
     pub name: String,
     pub role: Role,
-    pub kind: Kind,
+    pub kind: NumberType,
     /// For a list, the type of its length.
-    pub length: Option<Kind>,
+    pub length: Option<NumberType>,
 }
 
+impl Property {
+    /// Its name for people. CloudCompare puts a prefix before each.
+    pub fn label(&self) -> &str {
+        self.name.strip_prefix("scalar_").filter(|rest| !rest.is_empty()).unwrap_or(&self.name)
+    }
+}
+
+#[derive(Clone)]
 pub(super) struct Element {
     pub name: String,
     pub count: usize,
@@ -118,18 +114,45 @@ impl Element {
         self.properties.iter().find(|property| property.role == role)
     }
 
+    pub fn named(&self, name: &str) -> Option<usize> {
+        self.properties
+            .iter()
+            .position(|property| property.length.is_none() && property.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &Property> {
+        self.properties.iter().filter(|property| property.role == Role::Field)
+    }
+
+    /// Makes a field of each number of a vertex that has no other use, such as a `t` without an `s`.
+    fn find_fields(&mut self) {
+        let has_harmonics = self.named("f_dc_0").is_some();
+        let has_plain_color = self.properties.iter().any(|it| it.role == Role::Red && it.name != "f_dc_0");
+        let groups = [&NORMAL[..], &COLOR, &UV].into_iter().filter(|group| self.has(group));
+        let used: Vec<_> = groups.flatten().chain(&POSITION).copied().collect();
+        for property in self.properties.iter_mut().filter(|property| property.length.is_none()) {
+            let is_second_color = has_harmonics && has_plain_color && property.name.starts_with("f_dc_");
+            if property.name == "alpha" || is_second_color {
+                property.role = Role::Unused;
+            } else if !used.contains(&property.role) {
+                property.role = Role::Field;
+            }
+        }
+    }
+
     pub fn has(&self, roles: &[Role]) -> bool {
         roles.iter().all(|&role| self.property(role).is_some())
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Header {
     pub encoding: Encoding,
     pub elements: Vec<Element>,
     /// The pictures that MeshLab's comments name.
     pub textures: Vec<String>,
-    /// The comments name a program in which Z is up.
-    pub is_z_up: bool,
+    /// The up axis, if the comments tell it.
+    pub up: Option<Up>,
     /// Where the rows begin.
     pub length: usize,
 }
@@ -149,30 +172,32 @@ impl Header {
         let crlf = bytes[length..].starts_with(b"\r\n") && bytes[..end].contains(&b'\n');
         length = bytes.len().min(length + 1 + usize::from(crlf));
 
-        let mut header = Self {
-            encoding: Encoding::Text,
-            elements: Vec::new(),
-            textures: Vec::new(),
-            is_z_up: false,
-            length,
-        };
-        for line in format::text(&bytes[..end]).split(['\n', '\r']) {
+        let mut header =
+            Self { encoding: Encoding::Text, elements: Vec::new(), textures: Vec::new(), up: None, length };
+        for line in text::decode(&bytes[..end]).split(['\n', '\r']) {
             let problem =
                 || Cause::Malformed(format!("cannot read {} in the PLY header", excerpt(line.as_bytes())));
             header.add(line).ok_or_else(problem)?;
+        }
+        for element in header.elements.iter_mut().filter(|element| element.name == "vertex") {
+            limits::FIELDS.check(element.properties.len())?;
+            element.find_fields();
         }
         Ok(header)
     }
 
     fn add(&mut self, line: &str) -> Option<()> {
         let lower = line.to_ascii_lowercase();
-        let mut property = |name: &str, kind, length: Option<Kind>| {
+        let mut property = |name: &str, kind, length: Option<NumberType>| {
             let role = Role::named(name, length.is_some());
-            let property = Property { name: name.to_owned(), role, kind: Kind::named(kind)?, length };
+            // Fields keep their letter case.
+            let words = line.split_whitespace().filter(|_| role == Role::Unused);
+            let name = words.skip(2).find(|word| word.eq_ignore_ascii_case(name)).unwrap_or(name);
+            let property = Property { name: name.to_owned(), role, kind: number_type(kind)?, length };
             self.elements.last_mut().map(|element| element.properties.push(property))
         };
         match lower.split_whitespace().collect::<Vec<_>>()[..] {
-            ["property", "list", length, kind, name, ..] => property(name, kind, Some(Kind::named(length)?))?,
+            ["property", "list", length, kind, name, ..] => property(name, kind, Some(number_type(length)?))?,
             ["property", kind, name, ..] => property(name, kind, None)?,
             ["format", "ascii", ..] => self.encoding = Encoding::Text,
             ["format", "binary_little_endian", ..] => self.encoding = Encoding::LittleEndian,
@@ -187,7 +212,12 @@ impl Header {
             ["comment", keyword @ "texturefile", _, ..] => {
                 self.textures.push(line[lower.find(keyword)? + keyword.len()..].trim().to_owned());
             }
-            ["comment" | "obj_info", ..] => self.is_z_up |= Z_UP_WRITERS.iter().any(|it| lower.contains(it)),
+            // Nerfstudio says it outright.
+            ["comment", "vertical", "axis:", "z"] => self.up = Some(Up::Z),
+            ["comment", "vertical", "axis:", "y"] => self.up = Some(Up::Y),
+            ["comment" | "obj_info", ..] if Z_UP_WRITERS.iter().any(|it| lower.contains(it)) => {
+                _ = self.up.get_or_insert(Up::Z)
+            }
             ["format" | "element" | "property", ..] => return None,
             _ => {}
         }

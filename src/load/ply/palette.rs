@@ -1,8 +1,8 @@
 //! How the numbers of a PLY element become colours.
 
-use super::COLOR;
-use super::header::{Element, Kind, Property, Role};
+use super::header::{COLOR, Element, Property, Role};
 use crate::color::to_byte;
+use crate::load::numbers::NumberType;
 
 pub(super) struct Palette {
     offset: f32,
@@ -20,7 +20,7 @@ fn is_harmonic(red: &Property) -> bool {
 
 impl Palette {
     /// Wider types hold bytes as often as their own range, and only the highest value tells.
-    pub fn needs_survey(element: &Element) -> bool {
+    pub fn needs_highest(element: &Element) -> bool {
         red(element).is_some_and(|red| red.kind.size() > 1 && !is_harmonic(red))
     }
 
@@ -29,7 +29,7 @@ impl Palette {
         let red = red(element)?;
         let white = match red.kind {
             _ if is_harmonic(red) => return Some(Self { offset: 0.5, scale: 0.282_094_8 }),
-            Kind::F32 | Kind::F64 if highest <= 2.0 => 1.0,
+            NumberType::F32 | NumberType::F64 if highest <= 2.0 => 1.0,
             _ if highest <= 256.0 => 255.0,
             _ => 65535.0,
         };

@@ -1,8 +1,12 @@
 //! The rows of a PLY file, in any of its three encodings.
 
-use super::header::{Element, Kind, Role};
+use glam::Vec2;
+
+use super::header::{Element, Role};
+use crate::load::error::Cause;
+use crate::load::numbers::NumberType;
+use crate::load::progress::Progress;
 use crate::load::text::Words;
-use crate::load::{Cause, Progress};
 
 /// One vertex, face or edge.
 #[derive(Default)]
@@ -11,6 +15,7 @@ pub(super) struct Row {
     /// A negative number comes out as `u32::MAX`.
     pub corners: Vec<u32>,
     pub corner_uvs: Vec<f32>,
+    pub fields: Vec<f64>,
 }
 
 impl Row {
@@ -25,20 +30,38 @@ pub(super) fn index(value: f64) -> u32 {
     u32::try_from(value as i64).unwrap_or(u32::MAX)
 }
 
+pub(super) fn from_top([u, v]: [f32; 2]) -> Vec2 {
+    Vec2::new(u, 1.0 - v)
+}
+
+pub(super) fn missing_vertex(vertices: usize) -> Cause {
+    Cause::Malformed(format!("a face or an edge refers to a vertex beyond the {vertices} in the file"))
+}
+
 /// A stream of numbers.
-pub(super) trait Numbers: Clone {
-    fn next(&mut self, kind: Kind) -> Result<f64, Cause>;
+pub(super) trait Numbers: Clone + Send {
+    fn next(&mut self, kind: NumberType) -> Result<f64, Cause>;
 
     /// The fewest bytes that a number can take.
-    fn least_size(kind: Kind) -> usize;
+    fn least_size(kind: NumberType) -> usize;
 
     fn bytes_left(&self) -> usize;
 
-    fn list_length(&mut self, kind: Kind, _first_in_row: bool) -> Result<f64, Cause> {
+    fn bytes_read(&self, total: usize) -> usize {
+        total - self.bytes_left()
+    }
+
+    fn list_length(&mut self, kind: NumberType, _first_in_row: bool) -> Result<f64, Cause> {
         self.next(kind)
     }
 
     fn end_row(&mut self) {}
+
+    /// Takes the next rows as streams of their own, each with its count, where they can be found
+    /// without reading them.
+    fn split_off_rows(&mut self, _count: usize) -> Option<Vec<(Self, usize)>> {
+        None
+    }
 
     /// Checks that the rest of the file can hold an element, before memory is reserved for it.
     fn check_room(&self, element: &Element) -> Result<(), Cause> {
@@ -54,19 +77,25 @@ pub(super) trait Numbers: Clone {
         Ok(())
     }
 
-    /// Hands over each row of an element. `total` is the size of all elements, for the progress.
+    /// Hands over `count` rows of an element. `total` is the size of all elements, for the progress.
     #[inline]
     fn read(
         &mut self,
         element: &Element,
+        count: usize,
         (progress, total): (&Progress, usize),
         mut take: impl FnMut(&Row) -> Result<(), Cause>,
     ) -> Result<(), Cause> {
         let mut row = Row::default();
-        for step in 0..if element.properties.is_empty() { 0 } else { element.count } {
+        for step in 0..if element.properties.is_empty() { 0 } else { count } {
+            row.fields.clear();
             for (place, property) in element.properties.iter().enumerate() {
                 let Some(length) = property.length else {
-                    row.values[property.role as usize] = self.next(property.kind)?;
+                    let value = self.next(property.kind)?;
+                    row.values[property.role as usize] = value;
+                    if property.role == Role::Field {
+                        row.fields.push(value);
+                    }
                     continue;
                 };
                 let length = self.list_length(length, place == 0)? as u32;
@@ -80,7 +109,7 @@ pub(super) trait Numbers: Clone {
             }
             self.end_row();
             take(&row)?;
-            progress.report_sometimes(step, total - self.bytes_left(), total)?;
+            progress.report_sometimes(step, self.bytes_read(total), total)?;
         }
         Ok(())
     }
@@ -89,7 +118,7 @@ pub(super) trait Numbers: Clone {
     fn list<T>(
         &mut self,
         length: u32,
-        kind: Kind,
+        kind: NumberType,
         list: &mut Vec<T>,
         convert: impl Fn(f64) -> T,
     ) -> Result<(), Cause> {
@@ -103,11 +132,11 @@ pub(super) trait Numbers: Clone {
 
 impl Numbers for Words<'_> {
     #[inline]
-    fn next(&mut self, _: Kind) -> Result<f64, Cause> {
+    fn next(&mut self, _: NumberType) -> Result<f64, Cause> {
         self.number()
     }
 
-    fn least_size(_: Kind) -> usize {
+    fn least_size(_: NumberType) -> usize {
         2
     }
 
@@ -115,8 +144,12 @@ impl Numbers for Words<'_> {
         Words::bytes_left(self)
     }
 
+    fn bytes_read(&self, _: usize) -> usize {
+        Words::bytes_read(self)
+    }
+
     #[inline]
-    fn list_length(&mut self, _: Kind, first_in_row: bool) -> Result<f64, Cause> {
+    fn list_length(&mut self, _: NumberType, first_in_row: bool) -> Result<f64, Cause> {
         if !first_in_row && self.at_line_end() { Ok(0.0) } else { self.number() }
     }
 
@@ -124,44 +157,17 @@ impl Numbers for Words<'_> {
     fn end_row(&mut self) {
         self.rest_of_line();
     }
+
+    /// A row is nearly always a line. If one is more, its run ends too early, and fails.
+    fn split_off_rows(&mut self, count: usize) -> Option<Vec<(Self, usize)>> {
+        const RUN: usize = 1 << 13;
+        let lengths = (0..count).step_by(RUN).map(|first| RUN.min(count - first));
+        lengths.map(|length| Some((self.split_off_lines(length)?, length))).collect()
+    }
 }
 
 #[derive(Clone)]
 pub(super) struct Binary<'a, const BIG_ENDIAN: bool>(pub &'a [u8]);
-
-impl<const BIG_ENDIAN: bool> Binary<'_, BIG_ENDIAN> {
-    /// The next bytes, lowest first.
-    #[inline(always)]
-    fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
-        let (&(mut bytes), rest) = self.0.split_first_chunk()?;
-        self.0 = rest;
-        if BIG_ENDIAN {
-            bytes.reverse();
-        }
-        Some(bytes)
-    }
-
-    #[inline(always)]
-    fn decode(&mut self, kind: Kind) -> Option<f64> {
-        Some(match kind {
-            Kind::I8 => i8::from_le_bytes(self.take()?).into(),
-            Kind::U8 => u8::from_le_bytes(self.take()?).into(),
-            Kind::I16 => i16::from_le_bytes(self.take()?).into(),
-            Kind::U16 => u16::from_le_bytes(self.take()?).into(),
-            Kind::I32 => i32::from_le_bytes(self.take()?).into(),
-            Kind::U32 => u32::from_le_bytes(self.take()?).into(),
-            Kind::I64 => i64::from_le_bytes(self.take()?) as f64,
-            Kind::F32 => f32::from_le_bytes(self.take()?).into(),
-            Kind::F64 => f64::from_le_bytes(self.take()?),
-        })
-    }
-}
-
-/// The number that `bytes` begins with.
-#[inline(always)]
-pub(super) fn number<const BIG_ENDIAN: bool>(bytes: &[u8], kind: Kind) -> f64 {
-    Binary::<BIG_ENDIAN>(bytes).decode(kind).unwrap_or(f64::NAN)
-}
 
 #[cold]
 fn cut_short() -> Cause {
@@ -170,11 +176,13 @@ fn cut_short() -> Cause {
 
 impl<const BIG_ENDIAN: bool> Numbers for Binary<'_, BIG_ENDIAN> {
     #[inline(always)]
-    fn next(&mut self, kind: Kind) -> Result<f64, Cause> {
-        self.decode(kind).ok_or_else(cut_short)
+    fn next(&mut self, kind: NumberType) -> Result<f64, Cause> {
+        let number = kind.read(self.0, BIG_ENDIAN).ok_or_else(cut_short)?;
+        self.0 = &self.0[kind.size()..];
+        Ok(number)
     }
 
-    fn least_size(kind: Kind) -> usize {
+    fn least_size(kind: NumberType) -> usize {
         kind.size()
     }
 

@@ -8,12 +8,15 @@ use bytemuck::zeroed_vec;
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-use super::header::{Element, Encoding, Header, Kind, Role};
+use super::header::{COLOR, Element, Encoding, Header, NORMAL, POSITION, Role, UV};
 use super::palette::Palette;
-use super::{COLOR, NORMAL, POSITION, UV, from_top, missing_vertex, rows};
+use super::rows::{self, from_top, missing_vertex};
+use crate::load::error::Cause;
 use crate::load::input::Input;
-use crate::load::{Cause, Progress, geometry, limits, progress};
-use crate::scene::Mesh;
+use crate::load::numbers::NumberType;
+use crate::load::progress::Progress;
+use crate::load::{geometry, limits, progress};
+use crate::scene::{Field, Mesh};
 
 /// Rows in one job.
 const BATCH: usize = 1 << 14;
@@ -24,15 +27,7 @@ pub(super) fn read(
     input: &Input,
     progress: &Progress,
 ) -> Result<Option<(DVec3, Mesh)>, Cause> {
-    let (mut tables, mut start) = (Vec::new(), header.length);
-    for element in header.elements.iter().filter(|element| element.count > 0) {
-        let table = Table::new(element, header.encoding, start, input, progress);
-        let Some((table, end)) = table.and_then(|table| table.end().map(|end| (table, end))) else {
-            return Ok(None);
-        };
-        tables.push(table);
-        start = end;
-    }
+    let Some(mut tables) = Table::all(header, input, progress) else { return Ok(None) };
     // PCL adds a camera.
     tables.retain(|table| table.element.name != "camera");
     let (vertices, faces) = match &tables[..] {
@@ -51,11 +46,11 @@ pub(super) fn read(
 }
 
 /// The rows of an element, on the guess that each list has three entries.
-struct Table<'a> {
-    element: &'a Element,
+pub(super) struct Table<'a> {
+    pub element: &'a Element,
     big_endian: bool,
     start: usize,
-    stride: usize,
+    pub stride: usize,
     /// Where each property stands in a row.
     offsets: Vec<usize>,
     input: &'a Input<'a>,
@@ -64,9 +59,20 @@ struct Table<'a> {
 }
 
 /// Where a number stands in each row.
-type Column = (usize, Kind);
+pub(super) type Column = (usize, NumberType);
 
 impl<'a> Table<'a> {
+    /// One for each element that has rows, if the file is long enough and has no other lists.
+    pub fn all(header: &'a Header, input: &'a Input, progress: &'a Progress) -> Option<Vec<Self>> {
+        let mut start = header.length;
+        let table = |element| {
+            let table = Self::new(element, header.encoding, start, input, progress)?;
+            start = table.end()?;
+            Some(table)
+        };
+        header.elements.iter().filter(|element| element.count > 0).map(table).collect()
+    }
+
     fn new(
         element: &'a Element,
         encoding: Encoding,
@@ -100,7 +106,7 @@ impl<'a> Table<'a> {
     }
 
     fn holds_plain_vertices(&self) -> bool {
-        self.element.name == "vertex" && self.element.has(&POSITION) && !Palette::needs_survey(self.element)
+        self.element.name == "vertex" && self.element.has(&POSITION) && !Palette::needs_highest(self.element)
     }
 
     fn holds_plain_faces(&self) -> bool {
@@ -111,8 +117,28 @@ impl<'a> Table<'a> {
     fn columns<const N: usize>(&self, roles: [Role; N]) -> [Column; N] {
         roles.map(|role| {
             let mut places = self.offsets.iter().zip(&self.element.properties);
-            places.rfind(|(_, it)| it.role == role).map_or((0, Kind::U8), |(&offset, it)| (offset, it.kind))
+            places
+                .rfind(|(_, it)| it.role == role)
+                .map_or((0, NumberType::U8), |(&offset, it)| (offset, it.kind))
         })
+    }
+
+    pub fn column(&self, name: &str) -> Option<Column> {
+        self.element.named(name).map(|place| (self.offsets[place], self.element.properties[place].kind))
+    }
+
+    #[inline(always)]
+    pub fn number(&self, row: &[u8], (offset, kind): Column) -> f64 {
+        kind.read(&row[offset..], self.big_endian).unwrap_or(f64::NAN)
+    }
+
+    /// The same, and quick for the usual type.
+    #[inline(always)]
+    pub fn float(&self, row: &[u8], column: Column) -> f32 {
+        match row[column.0..].first_chunk() {
+            Some(&bytes) if column.1 == NumberType::F32 && !self.big_endian => f32::from_le_bytes(bytes),
+            _ => self.number(row, column) as f32,
+        }
     }
 
     /// Fills `list` with what `convert` makes of each row's numbers.
@@ -127,23 +153,20 @@ impl<'a> Table<'a> {
         // With the type known outside the loop, a number is one load.
         let rows = list.iter_mut().zip(rows.chunks_exact(self.stride));
         let all = |kind| columns.iter().all(|column| column.1 == kind);
-        match self.big_endian {
-            false if all(Kind::F32) => {
-                fill_in(rows, |row, i| rows::number::<false>(&row[columns[i].0..], Kind::F32), &mut convert)
-            }
-            false if all(Kind::U8) => fill_in(rows, |row, i| row[columns[i].0].into(), &mut convert),
-            false => fill_in(
+        if all(NumberType::F32) && !self.big_endian {
+            fill_in(
                 rows,
-                |row, i| rows::number::<false>(&row[columns[i].0..], columns[i].1),
+                |row, i| NumberType::F32.read(&row[columns[i].0..], false).unwrap_or(f64::NAN),
                 &mut convert,
-            ),
-            true => {
-                fill_in(rows, |row, i| rows::number::<true>(&row[columns[i].0..], columns[i].1), &mut convert)
-            }
+            );
+        } else if all(NumberType::U8) {
+            fill_in(rows, |row, i| row[columns[i].0].into(), &mut convert);
+        } else {
+            fill_in(rows, |row, i| self.number(row, columns[i]), &mut convert);
         }
     }
 
-    fn rows(&self, first: usize, count: usize) -> Result<Cow<'_, [u8]>, Cause> {
+    pub fn rows(&self, first: usize, count: usize) -> Result<Cow<'_, [u8]>, Cause> {
         self.input.piece(self.start + first * self.stride..self.start + (first + count) * self.stride)
     }
 
@@ -169,7 +192,16 @@ impl<'a> Table<'a> {
             position[0]
         });
         let length = |roles: &[Role]| if self.element.has(roles) { count } else { 0 };
+        let places =
+            self.offsets.iter().zip(&self.element.properties).filter(|(_, it)| it.role == Role::Field);
+        let field_columns: Vec<_> = places.map(|(&offset, property)| (offset, property.kind)).collect();
+        let first_row = self.rows(0, 1)?;
+        let fields = self.element.fields().zip(&field_columns).map(|(property, &column)| Field {
+            values: zeroed_vec(count),
+            ..Field::near(property.label(), self.number(&first_row, column))
+        });
         let mut mesh = Mesh {
+            fields: fields.collect(),
             positions: zeroed_vec(count),
             normals: zeroed_vec(length(&NORMAL)),
             uvs: [zeroed_vec(length(&UV)), Vec::new()],
@@ -179,25 +211,38 @@ impl<'a> Table<'a> {
         let palette = Palette::new(self.element, 0.0);
         let (mut normals, mut uvs, mut colors) =
             (mesh.normals.chunks_mut(BATCH), mesh.uvs[0].chunks_mut(BATCH), mesh.colors.chunks_mut(BATCH));
+        let mut fields: Vec<_> =
+            mesh.fields.iter_mut().map(|it| (it.offset, it.values.chunks_mut(BATCH))).collect();
+        let mut next_fields =
+            || -> Vec<_> { fields.iter_mut().map(|(offset, runs)| (*offset, runs.next())).collect() };
         let batches: Vec<_> = mesh
             .positions
             .chunks_mut(BATCH)
-            .map(|positions| (positions, normals.next(), uvs.next(), colors.next()))
+            .map(|positions| (positions, normals.next(), uvs.next(), colors.next(), next_fields()))
             .collect();
-        batches.into_par_iter().enumerate().try_for_each(|(number, (positions, normals, uvs, colors))| {
-            let rows = &self.batch(number)?;
-            self.decode(rows, self.columns(POSITION), positions, |it| (DVec3::from(it) - origin).as_vec3());
-            self.decode(rows, self.columns(NORMAL), normals.unwrap_or_default(), |it| {
-                Vec3::from(it.map(|value| value as f32))
-            });
-            self.decode(rows, self.columns(UV), uvs.unwrap_or_default(), |it| {
-                from_top(it.map(|value| value as f32))
-            });
-            if let Some((colors, palette)) = colors.zip(palette.as_ref()) {
-                self.decode(rows, self.columns(COLOR), colors, |it| palette.color(it));
-            }
-            Ok::<_, Cause>(())
-        })?;
+        batches.into_par_iter().enumerate().try_for_each(
+            |(number, (positions, normals, uvs, colors, fields))| {
+                let rows = &self.batch(number)?;
+                self.decode(rows, self.columns(POSITION), positions, |it| {
+                    (DVec3::from(it) - origin).as_vec3()
+                });
+                self.decode(rows, self.columns(NORMAL), normals.unwrap_or_default(), |it| {
+                    Vec3::from(it.map(|value| value as f32))
+                });
+                self.decode(rows, self.columns(UV), uvs.unwrap_or_default(), |it| {
+                    from_top(it.map(|value| value as f32))
+                });
+                for ((offset, values), &column) in fields.into_iter().zip(&field_columns) {
+                    self.decode(rows, [column], values.unwrap_or_default(), |[value]| {
+                        (value - offset) as f32
+                    });
+                }
+                if let Some((colors, palette)) = colors.zip(palette.as_ref()) {
+                    self.decode(rows, self.columns(COLOR), colors, |it| palette.color(it));
+                }
+                Ok::<_, Cause>(())
+            },
+        )?;
         Ok((origin, mesh))
     }
 
@@ -205,9 +250,10 @@ impl<'a> Table<'a> {
     fn triangles(&self, vertices: usize) -> Result<Option<Vec<[u32; 3]>>, Cause> {
         limits::TRIANGLES.check(self.element.count)?;
         let [(offset, kind)] = self.columns([Role::Corners]);
-        let length = self.element.property(Role::Corners).and_then(|it| it.length).unwrap_or(Kind::U8);
+        let length = self.element.property(Role::Corners).and_then(|it| it.length).unwrap_or(NumberType::U8);
         let first = offset + length.size();
-        let is_usual = !self.big_endian && length == Kind::U8 && matches!(kind, Kind::I32 | Kind::U32);
+        let is_usual =
+            !self.big_endian && length == NumberType::U8 && matches!(kind, NumberType::I32 | NumberType::U32);
 
         let (mut triangles, has_polygons) =
             (zeroed_vec::<[u32; 3]>(self.element.count), AtomicBool::new(false));

@@ -3,13 +3,15 @@
 use glam::Vec2;
 use hashbrown::HashMap;
 
-use super::model::{Group, Model, Paint};
-use super::package::Package;
+use super::model::{Group, Model};
+use super::triangles::Paint;
 use crate::color::linear_rgb;
+use crate::load::archive::Archive;
 use crate::load::context::Context;
+use crate::load::error::Cause;
 use crate::load::geometry::Faces;
-use crate::load::{Cause, images};
-use crate::scene::{Alpha, Image, Material, Mesh, Scene, Texture};
+use crate::load::textures;
+use crate::scene::{Alpha, Image, ImageSource, Material, Mesh, Scene, Texture};
 
 const WHITE: [u8; 4] = [255; 4];
 
@@ -30,12 +32,12 @@ enum Look {
 #[derive(Default)]
 pub(super) struct Looks {
     numbers: HashMap<Look, u32>,
-    pictures: HashMap<u32, Option<Image>>,
+    pictures: HashMap<u32, Option<ImageSource>>,
 }
 
-/// All that making a material may need.
-pub(super) struct Workshop<'a, 'p, 'c> {
-    pub package: &'a mut Package<'p>,
+/// The scene that meshes and materials go into, and all that making them may need.
+pub(super) struct Destination<'a, 'p, 'c> {
+    pub archive: &'a mut Archive<'p>,
     pub scene: &'a mut Scene,
     pub context: &'a mut Context<'c>,
 }
@@ -47,7 +49,7 @@ impl Looks {
         mesh: Mesh,
         paints: impl Iterator<Item = Option<Paint>>,
         model: &Model,
-        workshop: &mut Workshop,
+        destination: &mut Destination,
     ) -> Result<Vec<Mesh>, Cause> {
         let mut faces = Faces::default();
         let mut last = None;
@@ -57,7 +59,7 @@ impl Looks {
                 _ => {
                     let mut corners = Corners::default();
                     let look = paint.and_then(|paint| corners.resolve(paint, model)).unwrap_or(Look::Plain);
-                    (self.number(look, model, workshop)?, corners)
+                    (self.number(look, model, destination)?, corners)
                 }
             };
             last = Some((paint, number, corners));
@@ -74,7 +76,7 @@ impl Looks {
         Ok(finished.map(|(number, mesh)| Mesh { material: number as usize, ..mesh }).collect())
     }
 
-    fn number(&mut self, look: Look, model: &Model, workshop: &mut Workshop) -> Result<u32, Cause> {
+    fn number(&mut self, look: Look, model: &Model, destination: &mut Destination) -> Result<u32, Cause> {
         if let Some(&number) = self.numbers.get(&look) {
             return Ok(number);
         }
@@ -82,9 +84,9 @@ impl Looks {
             Look::Plain => Material::default(),
             Look::VertexColors => Material::white(),
             Look::Named { group, entry } => named(&model.groups[group], *entry as usize).unwrap_or_default(),
-            Look::Pictures(layers, ground) => self.pictured(layers, *ground, model, workshop)?,
+            Look::Pictures(layers, ground) => self.pictured(layers, *ground, model, destination)?,
         };
-        let materials = &mut workshop.scene.materials;
+        let materials = &mut destination.scene.materials;
         materials.push(material);
         Ok(*self.numbers.entry(look).or_insert(materials.len() as u32 - 1))
     }
@@ -95,35 +97,39 @@ impl Looks {
         layers: &[u32],
         ground: [u8; 4],
         model: &Model,
-        workshop: &mut Workshop,
+        destination: &mut Destination,
     ) -> Result<Material, Cause> {
         for id in layers {
             if !self.pictures.contains_key(id) {
                 let path = &model.pictures[id].path;
-                let source = (path.clone(), workshop.package.read(path).map(Into::into));
-                self.pictures
-                    .insert(*id, images::decode_all(vec![source], workshop.context)?.pop().flatten());
+                let bytes = destination.archive.read(path).map(Into::into);
+                self.pictures.insert(*id, textures::embedded(path, bytes, destination.context)?);
             }
         }
-        let pictures: Vec<_> = layers.iter().filter_map(|id| self.pictures[id].as_ref()).collect();
-        let Some(&&Image { width, height, ref name, .. }) =
-            pictures.iter().max_by_key(|image| image.texels.len())
+        let pictures: Vec<_> = layers.iter().filter_map(|id| self.pictures[id].clone()).collect();
+        let Some(largest) = pictures.iter().max_by_key(|picture| picture.size().iter().product::<usize>())
         else {
             return Ok(Material::default());
         };
-        workshop.context.reserve_texels(width * height)?;
-        let texel = |index: usize| {
-            let layers =
-                pictures.iter().map(|picture| picture.stretched(index % width, index / width, width, height));
-            layers.fold(opaque(ground), over)
+        let (name, size @ [width, height]) = (largest.name().to_owned(), largest.size());
+        destination.context.count_texels(size)?;
+        let image = ImageSource::deferred(&name, size, move || {
+            let mut texels = vec![opaque(ground); width * height];
+            for picture in &pictures {
+                let picture = picture.decode()?;
+                for (index, texel) in texels.iter_mut().enumerate() {
+                    *texel = over(*texel, picture.stretched(index % width, index / width, width, height));
+                }
+            }
+            Ok(Image { name: String::new(), width, height, texels })
+        });
+        let top = &model.pictures[&layers[layers.len() - 1]];
+        let texture = Texture {
+            wrap: top.wrap,
+            crisp: top.crisp,
+            ..textures::add(&mut destination.scene.images, image)
         };
-        let image =
-            Image { name: name.clone(), width, height, texels: (0..width * height).map(texel).collect() };
-        let (top, images) = (&model.pictures[&layers[layers.len() - 1]], &mut workshop.scene.images);
-        let texture = Texture { wrap: top.wrap, crisp: top.crisp, ..Texture::new(images.len()) };
-        let material = Material { name: name.clone(), color_map: Some(texture), ..Material::white() };
-        images.push(image.into());
-        Ok(material)
+        Ok(Material { name, color_map: Some(texture), ..Material::white() })
     }
 }
 

@@ -1,70 +1,84 @@
 //! 3MF: the core format, its materials and production extensions, and slicer projects.
 
+mod assembly;
 mod looks;
 mod model;
-mod package;
 mod slicer;
+mod triangles;
+mod xml;
 
-use std::ops::Range;
+use glam::{DAffine3, DMat4};
+use hashbrown::{HashMap, HashSet};
 
-use glam::{DAffine3, DMat4, DVec3};
-use hashbrown::HashMap;
-
+use super::archive::{self, Archive};
 use super::context::Context;
-use super::{Cause, Counts, geometry, limits};
-use crate::scene::{Instance, Mesh, Node, Scene, Up};
-use looks::{Looks, Workshop};
-use model::{Address, Model, Object, Placed};
-use package::Package;
-use slicer::Project;
+use super::error::Cause;
+use super::input::Input;
+use super::{geometry, limits};
+use crate::scene::{Instance, Material, Node, Scene};
+use assembly::{Assembly, Component, Shape};
+use looks::Destination;
+use model::{Model, Placed};
+use slicer::{Plate, Project};
+use xml::Next;
 
-pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene, Cause> {
-    let mut package = Package::open(bytes, context.progress)?;
-    let root = root_path(&mut package)?;
-    let project = Project::read(&mut package)?;
-    let mut model = Model::read(&mut package, &root)?;
-    let (unit, mut build) = (model.unit, std::mem::take(&mut model.build));
-    context.unit = Some(unit.0);
+pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> {
+    let bytes = input.whole(context.progress)?;
+    let mut archive = Archive::open(&bytes, context.progress)?;
+    let root = root_path(&mut archive)?;
+    let project = Project::read(&mut archive)?;
+    let mut model = Model::read(&mut archive, &root)?;
+    context.loaded.unit = Some(model.unit.0);
+    let mut build = std::mem::take(&mut model.build);
     if build.is_empty() {
         build = unplaced(&model, &root);
     }
-    if build.is_empty() && package.has_name_ending(".gcode") {
+    if build.is_empty() && archive.names().any(|name| name.ends_with(".gcode")) {
         return Err(Cause::NoGeometry(
             "it is a sliced file, with G-code and no mesh; open the project instead",
         ));
     }
+    choose_plate(&mut build, &project.plates, context)?;
 
-    let mut scene = Scene { up: Up::Z, ..Scene::default() };
+    let mut scene = Scene::default();
     let mut assembly = Assembly {
-        workshop: Workshop { package: &mut package, scene: &mut scene, context },
-        parts: [(root.clone(), (model, Looks::default()))].into(),
-        root,
+        destination: Destination { archive: &mut archive, scene: &mut scene, context },
+        root: root.clone(),
         project,
+        parts: HashMap::new(),
         shapes: Vec::new(),
         numbers: HashMap::new(),
     };
+    assembly.add_part(&root, model);
     let mut items = Vec::new();
     for item in &build {
-        items.push((assembly.shape(&item.object, 1)?, item.transform));
+        items.push(Component {
+            shape: assembly.shape(&item.object, 1)?,
+            transform: item.transform,
+            filament: 0,
+        });
     }
-    let shapes = assembly.shapes;
+    let Assembly { shapes, project, .. } = assembly;
     limits::INSTANCES
-        .check(items.iter().map(|item| shapes[item.0].instances).fold(0, u64::saturating_add))?;
-    place(&shapes, &items, &mut scene, context)?;
+        .check(items.iter().map(|item| shapes[item.shape].instances).fold(0, u64::saturating_add))?;
+    let filaments = place(&shapes, &items, &mut scene, context)?;
+    if !project.filaments.is_empty() {
+        color_by_filament(&mut scene, &filaments, &project.filaments);
+    }
     Ok(scene)
 }
 
-fn root_path(package: &mut Package) -> Result<String, Cause> {
-    let mut root = package::key("3D/3dmodel.model");
-    if package.has("_rels/.rels") {
-        package.read_xml("_rels/.rels", |tag| {
+fn root_path(archive: &mut Archive) -> Result<String, Cause> {
+    let mut root = archive::key("3D/3dmodel.model");
+    if archive.has("_rels/.rels") {
+        xml::read(archive, "_rels/.rels", |tag| {
             if tag.text("Type").ends_with("/3dmodel") {
-                root = package::key(&tag.text("Target"));
+                root = archive::key(&tag.text("Target"));
             }
-            Ok(())
+            Ok(Next::Children)
         })?;
     }
-    if package.has(&root) {
+    if archive.has(&root) {
         Ok(root)
     } else {
         Err(Cause::Foreign("it is a ZIP archive, but not 3MF; unpack it first"))
@@ -74,134 +88,66 @@ fn root_path(package: &mut Package) -> Result<String, Cause> {
 /// A file with nothing to build still shows its meshes.
 fn unplaced(model: &Model, path: &str) -> Vec<Placed> {
     let mut ids: Vec<_> =
-        model.objects.iter().filter(|(_, it)| !it.triangles.is_empty()).map(|(&id, _)| id).collect();
+        model.objects.iter().filter(|(_, it)| !it.triangles.corners.is_empty()).map(|(&id, _)| id).collect();
     ids.sort_unstable();
     ids.into_iter()
         .map(|id| Placed { object: (path.to_owned(), id), transform: DAffine3::IDENTITY })
         .collect()
 }
 
-/// An object whose mesh is in the scene, and whose components are known to end.
-#[derive(Default)]
-struct Shape {
-    name: String,
-    meshes: Range<usize>,
-    /// The zero of the meshes, in the object's space.
-    origin: DVec3,
-    counts: Counts,
-    components: Vec<(usize, DAffine3)>,
-    /// The instances and nodes that placing it makes.
-    instances: u64,
-}
-
-/// Turns objects into shapes, each once, reading parts as they are needed.
-struct Assembly<'a, 'p, 'c> {
-    workshop: Workshop<'a, 'p, 'c>,
-    root: String,
-    project: Project,
-    parts: HashMap<String, (Model, Looks)>,
-    shapes: Vec<Shape>,
-    /// `None` while an object's components are being followed.
-    numbers: HashMap<Address, Option<usize>>,
-}
-
-impl Assembly<'_, '_, '_> {
-    fn shape(&mut self, address: &Address, depth: usize) -> Result<usize, Cause> {
-        let (path, id) = address;
-        if let Some(number) = self.numbers.get(address) {
-            return number
-                .ok_or_else(|| Cause::Malformed(format!("its components form a cycle at object {id}")));
-        }
-        limits::DEPTH.check(depth)?;
-        self.numbers.insert(address.clone(), None);
-        let (mut shape, components) = self.read_object(address)?;
-        for (place, component) in components.iter().enumerate() {
-            if *path == self.root && self.project.helper_components.contains(&(*id, place)) {
-                continue;
-            }
-            let number = self.shape(&component.object, depth + 1)?;
-            let scale = self.parts[&component.object.0].0.unit.1 / self.parts[path].0.unit.1;
-            shape.components.push((number, component.transform * DAffine3::from_scale(DVec3::splat(scale))));
-            shape.instances = shape.instances.saturating_add(self.shapes[number].instances);
-        }
-        self.numbers.insert(address.clone(), Some(self.shapes.len()));
-        self.shapes.push(shape);
-        Ok(self.shapes.len() - 1)
+fn choose_plate(build: &mut Vec<Placed>, plates: &[Plate], context: &mut Context) -> Result<(), Cause> {
+    let several_used = plates.iter().filter(|plate| !plate.items.is_empty()).count() > 1;
+    let first = plates.iter().position(|plate| !plate.items.is_empty());
+    let usual = first.filter(|_| several_used && context.options.one_plate);
+    let name = |(plate, number): (&Plate, usize)| match plate.name.as_str() {
+        "" => format!("plate {number}"),
+        name => name.to_owned(),
+    };
+    if let Some(chosen) = context.choose_scene(plates.iter().zip(1..).map(name).collect(), usual, "plate")? {
+        let (wanted, mut seen): (HashSet<_>, _) = (plates[chosen].items.iter().collect(), HashMap::new());
+        build.retain(|&Placed { object: (_, id), .. }| {
+            wanted.contains(&(id, *seen.entry(id).and_modify(|earlier| *earlier += 1).or_insert(0)))
+        });
     }
-
-    /// Kept out of the recursion, whose frames have to stay small.
-    #[inline(never)]
-    fn read_object(&mut self, (path, id): &Address) -> Result<(Shape, Vec<Placed>), Cause> {
-        if !self.parts.contains_key(path) {
-            self.parts.insert(path.clone(), (Model::read(self.workshop.package, path)?, Looks::default()));
-        }
-        let missing = || Cause::Malformed(format!("it refers to object {id}, which it does not have"));
-        let (model, looks) = self.parts.get_mut(path).ok_or_else(missing)?;
-        let Object { mut name, positions, triangles, paints, paint, components } =
-            model.objects.remove(id).ok_or_else(missing)?;
-        if triangles.as_flattened().iter().any(|&index| index as usize >= positions.len()) {
-            return Err(Cause::Malformed(format!(
-                "a triangle of object {id} refers to a vertex that it does not have"
-            )));
-        }
-        let mut printed = vec![true; triangles.len()];
-        if *path == self.root {
-            name = self.project.names.remove(id).unwrap_or(name);
-            for range in self.project.helper_triangles.remove(id).unwrap_or_default() {
-                printed.get_mut(range).unwrap_or_default().fill(false);
-            }
-        }
-        let kept = || (0..printed.len()).filter(|&triangle| printed[triangle]);
-
-        let (origin, positions) = positions.finish();
-        let mesh = Mesh {
-            positions,
-            triangles: kept().map(|triangle| triangles[triangle]).collect(),
-            ..Mesh::default()
-        };
-        let counts = Counts {
-            triangles: mesh.triangles.len() as u64,
-            vertices: mesh.positions.len() as u64,
-            ..Counts::default()
-        };
-        let start = self.workshop.scene.meshes.len();
-        if !mesh.is_empty() {
-            let paints = kept().map(|triangle| paints.get(triangle).copied().flatten().or(paint));
-            let meshes = looks.apply(mesh, paints, model, &mut self.workshop)?;
-            self.workshop.scene.meshes.extend(meshes);
-        }
-        let meshes = start..self.workshop.scene.meshes.len();
-        let instances = meshes.len().max(1) as u64;
-        Ok((Shape { name, meshes, origin, counts, components: Vec::new(), instances }, components))
-    }
+    Ok(())
 }
 
 /// Each item of the build becomes an object, with a node for each mesh among its components.
+/// Gives each instance's filament.
 fn place(
     shapes: &[Shape],
-    items: &[(usize, DAffine3)],
+    items: &[Component],
     scene: &mut Scene,
     context: &mut Context,
-) -> Result<(), Cause> {
-    let mut transforms = Vec::new();
-    for (object, &item) in items.iter().enumerate() {
-        let name: String = shapes[item.0].name.chars().take(256).collect();
-        scene.objects.push(if name.is_empty() { format!("object {}", object + 1) } else { name });
-        let mut stack = vec![item];
-        while let Some((number, transform)) = stack.pop() {
-            let shape = &shapes[number];
-            stack.extend(shape.components.iter().rev().map(|&(number, inner)| (number, transform * inner)));
+) -> Result<Vec<u32>, Cause> {
+    let (mut transforms, mut filaments) = (Vec::new(), Vec::new());
+    for (&item, number) in items.iter().zip(1..) {
+        let (object, instances_before) = (scene.objects.len(), scene.instances.len());
+        let mut stack = vec![Component { filament: shapes[item.shape].filament.max(1), ..item }];
+        while let Some(outer) = stack.pop() {
+            let shape = &shapes[outer.shape];
+            stack.extend(shape.components.iter().rev().map(|inner| Component {
+                shape: inner.shape,
+                transform: outer.transform * inner.transform,
+                filament: if inner.filament == 0 { outer.filament } else { inner.filament },
+            }));
             if !shape.meshes.is_empty() {
                 context.count(shape.counts)?;
                 let node = transforms.len();
-                transforms.push((transform * DAffine3::from_translation(shape.origin), shape.meshes.start));
+                transforms
+                    .push((outer.transform * DAffine3::from_translation(shape.origin), shape.meshes.start));
                 scene.instances.extend(shape.meshes.clone().map(|mesh| Instance {
                     mesh,
                     node,
                     object,
                     ..Instance::default()
                 }));
+                filaments.resize(scene.instances.len(), outer.filament);
             }
+        }
+        if scene.instances.len() > instances_before {
+            let name: String = shapes[item.shape].name.chars().take(256).collect();
+            scene.objects.push(if name.is_empty() { format!("object {number}") } else { name });
         }
     }
     // Three vertices of each placed mesh stand for it.
@@ -217,5 +163,32 @@ fn place(
         transform: DMat4::from(shift * transform).as_mat4(),
     };
     scene.nodes = transforms.iter().map(node).collect();
-    Ok(())
+    Ok(filaments)
+}
+
+/// Gives what has no colour of its own that of its filament. A mesh is copied for each further one.
+fn color_by_filament(scene: &mut Scene, filaments: &[u32], colors: &[[u8; 3]]) {
+    let Scene { instances, meshes, materials, .. } = scene;
+    let is_plain: Vec<_> =
+        meshes.iter().map(|mesh| materials[mesh.material] == Material::default()).collect();
+    let (mut versions, mut numbers, mut taken) = (HashMap::new(), HashMap::new(), HashSet::new());
+    for (instance, &filament) in instances.iter_mut().zip(filaments).filter(|(it, _)| is_plain[it.mesh]) {
+        let filament = if filament as usize > colors.len() { 1 } else { filament as usize };
+        let material = *numbers.entry(filament).or_insert_with(|| {
+            materials.push(Material {
+                name: format!("filament {filament}"),
+                ..geometry::colored_material(colors[filament - 1])
+            });
+            materials.len() - 1
+        });
+        let original = instance.mesh;
+        instance.mesh = *versions.entry((original, filament)).or_insert_with(|| {
+            let version = if taken.insert(original) { original } else { meshes.len() };
+            if version != original {
+                meshes.push(meshes[original].clone());
+            }
+            meshes[version].material = material;
+            version
+        });
+    }
 }

@@ -3,12 +3,23 @@
 use glam::{DAffine3, DVec3, Vec2};
 use hashbrown::HashMap;
 
-use super::package::{self, Package, Tag};
+use super::triangles::{Paint, Triangles};
+use super::xml::{self, Attributes, Next, Tag};
+use crate::load::archive::{self, Archive};
+use crate::load::error::Cause;
 use crate::load::geometry::Positions;
-use crate::load::{Cause, limits, text};
+use crate::load::{limits, text};
 use crate::scene::Wrap;
 
-/// An object in some part of the package: the part's [`package::key`], and the object's id.
+/// Parts of the addresses of the namespaces whose elements are read.
+const READ: [&str; 2] = ["/3dmanufacturing/core/", "/3dmanufacturing/material/"];
+/// The same for extensions that add no shape, or whose shapes are noted where they stand.
+const HARMLESS: [&str; 5] =
+    ["/production/", "/slice/", "/trianglesets/", "/beamlattice/", "/booleanoperations/"];
+/// The settings by which Cura marks a mesh that only steers the slicing.
+const CURA_HELPERS: [&str; 4] = ["anti_overhang_mesh", "cutting_mesh", "infill_mesh", "support_mesh"];
+
+/// An object in some part of the package: the part's [`archive::key`], and the object's id.
 pub(super) type Address = (String, u32);
 
 /// An object put somewhere, by the build or by another object.
@@ -17,19 +28,18 @@ pub(super) struct Placed {
     pub transform: DAffine3,
 }
 
-/// A group of properties, and an entry in it for each corner of a triangle.
-pub(super) type Paint = (u32, [u32; 3]);
-
 #[derive(Default)]
 pub(super) struct Object {
     pub name: String,
     pub positions: Positions,
-    pub triangles: Vec<[u32; 3]>,
-    /// Ends at the last triangle that has any.
-    pub paints: Vec<Option<Paint>>,
+    pub triangles: Triangles,
     /// For the triangles that have none of their own.
     pub paint: Option<Paint>,
     pub components: Vec<Placed>,
+    /// It only steers the slicing.
+    pub is_helper: bool,
+    /// What it has that cannot be read.
+    pub left_out: Option<&'static str>,
 }
 
 /// A list of the properties that triangles can have.
@@ -61,17 +71,20 @@ pub(super) struct Model {
     pub groups: HashMap<u32, Group>,
     pub pictures: HashMap<u32, Picture>,
     pub build: Vec<Placed>,
+    /// The addresses of the extensions that it requires in vain.
+    pub unknown_extensions: Vec<String>,
 }
 
 impl Model {
-    pub fn read(package: &mut Package, path: &str) -> Result<Self, Cause> {
+    pub fn read(archive: &mut Archive, path: &str) -> Result<Self, Cause> {
         let mut reader = ModelReader {
             path,
             model: Self { unit: unit(""), ..Self::default() },
             objects: Vec::new(),
             groups: Vec::new(),
+            namespaces: HashMap::new(),
         };
-        package.read_xml(path, |tag| reader.visit(tag))?;
+        xml::read(archive, path, |tag| reader.visit(tag))?;
         let ModelReader { model, objects, groups, .. } = reader;
         Ok(Self { objects: objects.into_iter().collect(), groups: groups.into_iter().collect(), ..model })
     }
@@ -83,18 +96,64 @@ struct ModelReader<'a> {
     model: Model,
     objects: Vec<(u32, Object)>,
     groups: Vec<(u32, Group)>,
+    /// The address of each prefix.
+    namespaces: HashMap<String, String>,
 }
 
 impl ModelReader<'_> {
-    fn visit(&mut self, tag: &Tag) -> Result<(), Cause> {
-        match (tag.name(), self.objects.last_mut()) {
-            ("vertex", Some((_, object))) => {
-                object.positions.push(DVec3::from(tag.numbers(["x", "y", "z"])?))
+    fn visit(&mut self, tag: &Tag) -> Result<Next, Cause> {
+        for (name, address) in tag.attributes() {
+            if let Some(prefix) = name.strip_prefix(b"xmlns:").filter(|_| tag.name() == "model") {
+                self.namespaces.insert(text::decode(prefix).into(), text::decode(address).into());
             }
-            ("triangle", Some((_, object))) => object.add_triangle(tag).ok_or_else(|| tag.unreadable())?,
+        }
+        let own = tag.attributes().find(|&(name, _)| name == b"xmlns" && tag.name() != "model");
+        let address = own
+            .map(|(_, address)| text::decode(address))
+            .or(self.namespaces.get(tag.prefix()).map(Into::into));
+        if address.is_some_and(|address| !READ.iter().any(|part| address.contains(part))) {
+            return self.visit_foreign(tag);
+        }
+        match (tag.name(), self.objects.last_mut()) {
+            ("vertices", Some((_, object))) => {
+                if let Some((lists, length)) = tag.plain_children("vertex", add_vertex) {
+                    lists.into_iter().for_each(|list| object.positions.append(list));
+                    return Ok(Next::Skip(length));
+                }
+            }
+            ("triangles", Some((_, object))) => {
+                let group = object.paint.map(|paint| paint.0);
+                if let Some((lists, length)) =
+                    tag.plain_children("triangle", |list, it| Triangles::add(list, it, group))
+                {
+                    lists.into_iter().for_each(|list| object.triangles.append(list));
+                    return Ok(Next::Skip(length));
+                }
+            }
+            ("vertex", Some((_, object))) => {
+                add_vertex(&mut object.positions, tag.attributes()).ok_or_else(|| tag.unreadable())?
+            }
+            ("triangle", Some((_, object))) => {
+                object
+                    .triangles
+                    .add(tag.attributes(), object.paint.map(|paint| paint.0))
+                    .ok_or_else(|| tag.unreadable())?;
+            }
+            ("metadata", Some((_, object))) => {
+                let is_mark = CURA_HELPERS.contains(&tag.text("name").trim_start_matches("cura:"));
+                object.is_helper |= is_mark && tag.content().eq_ignore_ascii_case(b"true");
+            }
             ("component", Some((_, object))) => object.components.push(placed(tag, self.path)?),
             ("item", _) => self.model.build.push(placed(tag, self.path)?),
-            ("model", _) => self.model.unit = unit(&tag.text("unit")),
+            ("model", _) => {
+                self.model.unit = unit(&tag.text("unit"));
+                let required = tag.text("requiredextensions");
+                let addresses = required.split_whitespace().filter_map(|prefix| self.namespaces.get(prefix));
+                let is_known =
+                    |address: &str| READ.iter().chain(&HARMLESS).any(|part| address.contains(part));
+                self.model.unknown_extensions =
+                    addresses.filter(|it| !is_known(it)).take(8).cloned().collect();
+            }
             ("object", _) => {
                 let paint = tag.index("pid").ok().map(|group| (group, [tag.index("pindex").unwrap_or(0); 3]));
                 self.objects
@@ -113,7 +172,22 @@ impl ModelReader<'_> {
             }
             _ => self.visit_property(tag)?,
         }
-        Ok(())
+        Ok(Next::Children)
+    }
+
+    /// An extension may use the core's names for other things, so nothing inside it is read.
+    fn visit_foreign(&mut self, tag: &Tag) -> Result<Next, Cause> {
+        match (tag.name(), self.objects.last_mut()) {
+            ("beamlattice", Some((_, object))) => object.left_out = Some("beam lattice"),
+            ("displacementmesh", Some((_, object))) => object.left_out = Some("displaced mesh"),
+            ("levelset", Some((_, object))) => object.left_out = Some("level set"),
+            ("booleanshape", Some((_, object))) => {
+                object.left_out = Some("Boolean operation");
+                object.components.push(placed(tag, self.path)?);
+            }
+            _ => {}
+        }
+        Ok(Next::Sibling)
     }
 
     fn visit_property(&mut self, tag: &Tag) -> Result<(), Cause> {
@@ -131,7 +205,7 @@ impl ModelReader<'_> {
                     ("color", Some(Group::Colors(all))) => all.push(color(&tag.text("color"))),
                     ("multi", Some(Group::Layers { entries, .. })) => entries.push(list("pindices")),
                     ("tex2coord", Some(Group::Coordinates { uvs, .. })) => {
-                        let [u, v] = tag.numbers(["u", "v"])?;
+                        let [u, v] = tag.attributes().numbers(*b"uv").ok_or_else(|| tag.unreadable())?;
                         uvs.push(Vec2::new(u as f32, 1.0 - v as f32));
                     }
                     _ => {}
@@ -144,18 +218,8 @@ impl ModelReader<'_> {
     }
 }
 
-impl Object {
-    fn add_triangle(&mut self, tag: &Tag) -> Option<()> {
-        let values = tag.values(["v1", "v2", "v3", "pid", "p1", "p2", "p3"]);
-        let index = |place: usize| values[place].as_ref()?.trim_ascii().parse::<u32>().ok();
-        let triangle = [index(0)?, index(1)?, index(2)?];
-        if let Some((group, first)) = index(3).or(self.paint.map(|paint| paint.0)).zip(index(4)) {
-            self.paints.resize(self.triangles.len(), None);
-            self.paints.push(Some((group, [first, index(5).unwrap_or(first), index(6).unwrap_or(first)])));
-        }
-        self.triangles.push(triangle);
-        Some(())
-    }
+fn add_vertex(positions: &mut Positions, attributes: Attributes) -> Option<()> {
+    attributes.numbers(*b"xyz").map(|position| positions.push(DVec3::from(position)))
 }
 
 fn placed(tag: &Tag, own_path: &str) -> Result<Placed, Cause> {
@@ -167,7 +231,7 @@ fn placed(tag: &Tag, own_path: &str) -> Result<Placed, Cause> {
         Some(numbers) if numbers.len() == 12 => DAffine3::from_cols_slice(numbers),
         _ => return Err(tag.unreadable()),
     };
-    let part = if path.is_empty() { own_path.to_owned() } else { package::key(&path) };
+    let part = if path.is_empty() { own_path.to_owned() } else { archive::key(&path) };
     Ok(Placed { object: (part, tag.index("objectid")?), transform })
 }
 

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use glam::{U8Vec3, Vec3};
 use hashbrown::HashMap;
+
 use rastty::dither_threshold;
 
 const CACHE_BITS: u32 = 19;
@@ -24,14 +25,14 @@ impl Histogram {
     }
 }
 
-pub struct GifPalette {
+pub struct Palette {
     /// The reds, the greens and the blues of the entries, apart so that a search is vectorised.
     channels: [Vec<f32>; 3],
-    /// Frames repeat their colours, so each is kept with its [`GifPalette::mix`] until another takes its slot.
+    /// Frames repeat their colours, so each is kept with its [`Palette::mix`] until another takes its slot.
     mixes: Vec<AtomicU64>,
 }
 
-impl GifPalette {
+impl Palette {
     /// Splits the group of colours with the most error, until there are `size` groups.
     pub fn new(histogram: Histogram, size: usize) -> Self {
         let mut counted: Vec<_> = histogram.0.into_iter().collect();
@@ -127,10 +128,10 @@ impl Group {
 mod tests {
     use super::*;
 
-    fn palette(colors: &[[u8; 4]], size: usize) -> GifPalette {
+    fn palette(colors: &[[u8; 4]], size: usize) -> Palette {
         let mut histogram = Histogram::default();
         histogram.add(colors);
-        GifPalette::new(histogram, size)
+        Palette::new(histogram, size)
     }
 
     #[test]

@@ -1,14 +1,17 @@
-//! The one interactive loop, and what it asks of a program.
+//! The one interactive loop, and what it asks of the viewer and the walker.
 
 mod app;
-mod canvas;
+mod keys;
 mod meter;
+mod plate;
 mod run;
-mod target;
+mod studio;
 mod task;
 
-pub use app::{Activity, App, Flow, FrameMetrics, FrameRequest, InputContext, Shot};
-#[cfg(test)]
-pub use canvas::Canvas;
-pub use run::{SessionOptions, run};
-pub use task::{Deferred, Task};
+pub use app::{Activity, App, Context, Figures, Flow, Quality, Shot, Stage};
+pub use keys::{Key, Keymap, bind};
+pub use run::{Options, run};
+pub use studio::Studio;
+pub use task::Task;
+
+pub use crate::terminal::Waker;

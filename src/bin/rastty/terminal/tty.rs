@@ -8,12 +8,10 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers};
 
-use super::capabilities::Capabilities;
-use super::link::Link;
 use super::platform::{Device, Message};
-use super::probe::{self, ASK_CELL_SIZE, ASK_DEVICE, ASK_POSITION};
+use super::probe::{self, ASK_DEVICE, ASK_POSITION};
 use super::replies::{Piece, Splitter};
-use crate::exit;
+use super::{Capabilities, Link};
 
 /// The alternate screen, no cursor, no autowrap, and reports of buttons and drags.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1002h\x1b[?1006h";
@@ -43,7 +41,7 @@ impl Waker {
 
 /// What has ended a wait.
 #[derive(Debug)]
-pub enum TerminalEvent {
+pub enum Happening {
     /// A key, the mouse or a change of focus.
     Input(Event),
     /// The screen's contents are lost, and its size or its capabilities may have changed.
@@ -87,7 +85,7 @@ impl Terminal {
             link: Link::new(Instant::now(), capabilities.remote),
             capabilities,
             cleanup: Vec::new(),
-            device: Device::open(&sender, [if wants_releases { END_RELEASES } else { "" }, LEAVE].concat())?,
+            device: Device::open(&sender, LEAVE)?,
             inbox,
             splitter: Splitter::default(),
             deferred: VecDeque::new(),
@@ -100,7 +98,6 @@ impl Terminal {
         };
         let _ = waker.0.set(sender);
         std::panic::set_hook(Box::new(|panic| {
-            exit::end_if_out_of_memory(panic);
             if let Ok(mut text) = PANIC.lock() {
                 *text = format!("{panic}\n{}", std::backtrace::Backtrace::capture());
             }
@@ -158,16 +155,8 @@ impl Terminal {
         self.device.write(&self.frame)
     }
 
-    /// Puts text on the clipboard of the machine that the terminal runs on, by OSC 52.
-    pub fn copy(&mut self, text: &str) -> io::Result<()> {
-        self.device.write(
-            format!("\x1b]52;c;{}\x07", base64::Engine::encode(&base64::prelude::BASE64_STANDARD, text))
-                .as_bytes(),
-        )
-    }
-
     /// Sleeps until something happens, or returns `None` at the deadline.
-    pub fn wait(&mut self, deadline: Option<Instant>) -> io::Result<Option<TerminalEvent>> {
+    pub fn wait(&mut self, deadline: Option<Instant>) -> io::Result<Option<Happening>> {
         loop {
             self.read_on();
             // While a reply is due, a lone ESC is more likely its start than the key.
@@ -179,7 +168,7 @@ impl Terminal {
             if let Some(message) = self.deferred.pop_front().or_else(|| self.receive(wake_at)) {
                 match self.handle(message)? {
                     None => continue,
-                    event => return Ok(event),
+                    happening => return Ok(happening),
                 }
             } else if wake_at == escape_at {
                 self.splitter.release_escape(|piece| parse_keys(&self.device, piece));
@@ -207,53 +196,45 @@ impl Terminal {
         }
     }
 
-    fn handle(&mut self, message: Message) -> io::Result<Option<TerminalEvent>> {
+    fn handle(&mut self, message: Message) -> io::Result<Option<Happening>> {
         Ok(match message {
             Message::Bytes(bytes, at) => self.take_input(bytes, at)?,
             Message::Event(Event::Resize(..)) => {
                 self.capabilities.measure();
-                // The font may have changed size.
-                if self.capabilities.tells_cell_size {
-                    self.link.ask_device(Instant::now());
-                    self.device.write([ASK_CELL_SIZE, ASK_DEVICE].concat().as_bytes())?;
-                }
-                Some(TerminalEvent::Reset)
+                Some(Happening::Reset)
             }
             Message::Event(Event::Key(key))
                 if key.modifiers == KeyModifiers::CONTROL && key.kind == KeyEventKind::Press =>
             {
                 match key.code {
-                    KeyCode::Char('c') => Some(TerminalEvent::Interrupted),
+                    KeyCode::Char('c') => Some(Happening::Interrupted),
                     KeyCode::Char('z') => self.handle(Message::Suspend)?,
-                    KeyCode::Char('l') => Some(TerminalEvent::Reset),
-                    _ => Some(TerminalEvent::Input(Event::Key(key))),
+                    KeyCode::Char('l') => Some(Happening::Reset),
+                    _ => Some(Happening::Input(Event::Key(key))),
                 }
             }
             Message::Event(Event::Key(key)) if key.kind == KeyEventKind::Release && !self.wants_releases => {
                 None
             }
-            Message::Event(event) => Some(TerminalEvent::Input(event)),
-            Message::Wake => Some(TerminalEvent::Woken),
+            Message::Event(event) => Some(Happening::Input(event)),
+            Message::Wake => Some(Happening::Woken),
             Message::Suspend if self.device.can_suspend(self.capabilities.remote) => Some(self.suspend()?),
             Message::Suspend => None,
             Message::Continued => {
                 self.enter()?;
-                Some(TerminalEvent::Reset)
+                Some(Happening::Reset)
             }
             Message::Terminate(signal) => {
                 self.leave();
-                exit::by_signal(signal);
-                Some(TerminalEvent::Interrupted)
+                self.device.terminate(signal);
+                Some(Happening::Interrupted)
             }
             Message::Hangup => return Err(io::Error::other("the terminal has gone")),
         })
     }
 
-    fn take_input(&mut self, bytes: Vec<u8>, at: Instant) -> io::Result<Option<TerminalEvent>> {
-        let was_probing = self.probing;
-        let had_releases = self.reports_releases();
-        let cell_size = self.capabilities.cell_size;
-        let mut replied = false;
+    fn take_input(&mut self, bytes: Vec<u8>, at: Instant) -> io::Result<Option<Happening>> {
+        let (was_probing, had_releases, mut replied) = (self.probing, self.reports_releases(), false);
         self.splitter.feed(&bytes, |piece| {
             let Piece::Reply(reply) = piece else { return parse_keys(&self.device, piece) };
             replied = true;
@@ -270,10 +251,10 @@ impl Terminal {
         if self.entered && self.reports_releases() && !had_releases {
             self.device.write(REPORT_RELEASES.as_bytes())?;
         }
-        Ok(if (was_probing && !self.probing) || cell_size != self.capabilities.cell_size {
-            Some(TerminalEvent::Reset)
+        Ok(if was_probing && !self.probing {
+            Some(Happening::Reset)
         } else {
-            replied.then_some(TerminalEvent::Replied)
+            replied.then_some(Happening::Replied)
         })
     }
 
@@ -291,7 +272,7 @@ impl Terminal {
         Ok(())
     }
 
-    fn suspend(&mut self) -> io::Result<TerminalEvent> {
+    fn suspend(&mut self) -> io::Result<Happening> {
         self.leave();
         self.device.suspend();
         loop {
@@ -302,12 +283,11 @@ impl Terminal {
             }
         }
         self.enter()?;
-        Ok(TerminalEvent::Reset)
+        Ok(Happening::Reset)
     }
 
     fn enter(&mut self) -> io::Result<()> {
         self.device.set_raw(true)?;
-        exit::take_signals(true);
         self.capabilities.measure();
         if std::mem::replace(&mut self.entered, true) {
             return Ok(());
@@ -327,7 +307,6 @@ impl Terminal {
             self.link.forget();
         }
         let _ = self.device.set_raw(false);
-        exit::take_signals(false);
     }
 }
 
@@ -342,7 +321,6 @@ impl Drop for Terminal {
         self.leave();
         if !std::thread::panicking() {
             drop(std::panic::take_hook());
-            exit::install_panic_hook();
         } else if let Ok(text) = PANIC.lock() {
             eprintln!("{text}");
         }

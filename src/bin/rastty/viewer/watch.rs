@@ -3,14 +3,14 @@
 //! It polls by path. Unlike change notifications, that also works on network file systems, through
 //! links, and when a build replaces a file or its whole folder.
 
-use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
 use std::time::{Duration, SystemTime};
-use std::{fs, thread};
 
-use crate::terminal::Waker;
+use crate::session::Waker;
 
 const INTERVAL: Duration = Duration::from_millis(100);
 
@@ -24,31 +24,23 @@ fn stamp(path: &Path) -> Stamp {
 
 /// Some files as they were at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Stamps(BTreeMap<PathBuf, Stamp>);
+pub struct Stamps(Vec<(PathBuf, Stamp)>);
 
 impl Stamps {
     /// Adds the files that it does not hold yet, as they are now.
     pub fn including(mut self, paths: impl IntoIterator<Item = PathBuf>) -> Self {
         for path in paths {
-            self.0.entry(path).or_insert_with_key(|path| stamp(path));
+            if !self.0.iter().any(|(known, _)| *known == path) {
+                let stamp = stamp(&path);
+                self.0.push((path, stamp));
+            }
         }
         self
     }
 
     /// The same files as they are now.
     pub fn retake(&self) -> Self {
-        Self::default().including(self.0.keys().cloned())
-    }
-
-    /// Only the folders among them.
-    pub fn folders(mut self) -> Self {
-        self.0.retain(|path, _| path.is_dir());
-        self
-    }
-
-    /// Whether anything but a folder is no longer as it was.
-    pub fn has_changed_file(&self) -> bool {
-        self.0.iter().any(|(path, then)| stamp(path) != *then && !path.is_dir())
+        Self(self.0.iter().map(|(path, _)| (path.clone(), stamp(path))).collect())
     }
 }
 
@@ -56,19 +48,16 @@ impl Stamps {
 pub struct Watch(Arc<AtomicBool>);
 
 impl Watch {
-    /// `listed` gives the models in the watched folders, which have to be at rest too.
-    pub fn start(loaded: Stamps, listed: impl Fn() -> Vec<PathBuf> + Send + 'static, waker: &Waker) -> Self {
+    pub fn start(loaded: Stamps, waker: &Waker) -> Self {
         let fired = Arc::new(AtomicBool::new(false));
-        let flag = Arc::downgrade(&fired);
-        let waker = waker.clone();
+        let (flag, waker) = (Arc::downgrade(&fired), waker.clone());
         thread::spawn(move || {
-            let mut before = None;
+            let mut before = loaded.clone();
             loop {
                 thread::sleep(INTERVAL);
                 let Some(flag) = flag.upgrade() else { return };
-                let changed = Some(loaded.retake()).filter(|now| *now != loaded);
-                let now = changed.map(|now| now.including(listed()));
-                if now.is_some() && now == before {
+                let now = loaded.retake();
+                if now != loaded && now == before {
                     flag.store(true, Ordering::Relaxed);
                     return waker.wake();
                 }

@@ -1,12 +1,11 @@
 //! A room off screen: a still of it, or one walk around its art.
 
-use std::path::PathBuf;
-
-use rastty::{Grid, Presenter, Quality, Settings, Stats, Target};
-
 use super::game::Game;
 use super::text;
-use crate::export::source::FrameSource;
+use crate::export::Film;
+use rastty::Framebuffer;
+use rastty::Grid;
+use rastty::{Renderer, Settings};
 
 /// How long one walk around the middle takes.
 pub(super) const LAP_SECONDS: f32 = 12.0;
@@ -15,24 +14,21 @@ pub(super) const LAP_SECONDS: f32 = 12.0;
 pub struct Tour {
     game: Game,
     settings: Settings,
+    renderer: Renderer,
 }
 
 impl Tour {
     /// Phase 0 is what the player would see first.
     pub fn new(game: Game, settings: Settings) -> Self {
-        Self { game, settings }
+        Self { game, settings, renderer: Renderer::new() }
     }
 }
 
-impl FrameSource for Tour {
-    fn draw(&mut self, phase: f32, presenter: &mut Presenter, target: Target, quality: Quality) -> Stats {
+impl Film for Tour {
+    fn draw(&mut self, phase: f32, target: &mut Framebuffer) {
         let stance = self.game.opening().circled(360.0 * phase);
         let (model, camera) = self.game.pose((phase * LAP_SECONDS).into(), &stance, target.aspect(), false);
-        presenter.present(model, &camera, &self.settings, target, quality)
-    }
-
-    fn files(&self) -> Vec<PathBuf> {
-        self.game.world.files.clone()
+        self.renderer.render(model, &camera, &self.settings, target);
     }
 
     fn annotate(&self, grid: &mut Grid) {

@@ -1,0 +1,45 @@
+//! Pictures: their formats, and that loading a model does not decode them.
+
+use rastty::load::decode_image;
+
+use crate::samples::*;
+use crate::support::*;
+
+#[test]
+fn a_texture_is_measured_at_load_and_decoded_only_when_asked_for() {
+    let mut file = png(&[RED; 64]);
+    let data = file.windows(4).position(|it| it == b"IDAT").unwrap() + 4;
+    file[data..data + 6].fill(255);
+    let mut gltf = Gltf::of(&TRIANGLE);
+    gltf.paint(&file);
+    let image = &gltf.load().scene.images[0];
+    assert_eq!(image.size(), [64, 1]);
+    assert!(image.decode().is_err());
+}
+
+/// `format` is the pixel format's flags, code, bits and three masks.
+fn dds(width: u32, format: [u32; 6], data: &[u8]) -> Vec<u8> {
+    let mut header = [0_u32; 31];
+    header[..4].copy_from_slice(&[124, 0, 1, width]);
+    header[19..25].copy_from_slice(&format);
+    [b"DDS ", bytemuck::cast_slice::<_, u8>(&header), data].concat()
+}
+
+#[test]
+fn dds_is_read_plain_and_in_blocks() {
+    let plain = dds(2, [0x40, 0, 24, 0xff_0000, 0xff00, 0xff], &[0, 0, 255, 255, 0, 0]);
+    assert_eq!(decode_image("a", &plain).unwrap().texels, [RED, BLUE]);
+    // Red and green in 5:6:5, and then two bits for each texel to choose between them.
+    let blocks =
+        dds(3, [4, u32::from_le_bytes(*b"DXT1"), 0, 0, 0, 0], &[0, 0xf8, 0xe0, 7, 0b00_01_00, 0, 0, 0]);
+    assert_eq!(decode_image("a", &blocks).unwrap().texels, [RED, GREEN, RED]);
+    assert!(decode_image("a", &blocks[..130]).is_err());
+}
+
+#[test]
+fn tiff_is_read() {
+    let mut file = std::io::Cursor::new(Vec::new());
+    let mut encoder = tiff::encoder::TiffEncoder::new(&mut file).unwrap();
+    encoder.write_image::<tiff::encoder::colortype::RGB16>(2, 1, &[65535, 0, 0, 0, 0, 65535]).unwrap();
+    assert_eq!(decode_image("a", file.get_ref()).unwrap().texels, [RED, BLUE]);
+}
