@@ -48,7 +48,7 @@ impl From<Camera> for Orbit {
         Self {
             yaw: back.x.atan2(back.z).to_degrees(),
             pitch: back.y.atan2(back.x.hypot(back.z)).to_degrees(),
-            distance: back.length().max(Camera::NEAR),
+            distance: back.length().max(Self::NEAREST),
             target: camera.target,
             fov: camera.fov_degrees,
             orthographic: camera.orthographic,
@@ -57,6 +57,9 @@ impl From<Camera> for Orbit {
 }
 
 impl Orbit {
+    /// The least distance: a centimetre fills the picture on a site of a kilometre.
+    pub const NEAREST: f32 = 2e-5;
+
     /// A three-quarter view that fills a picture of this width over height, and holds the whole
     /// model at every yaw.
     pub fn framing(model: &Model, aspect: f32) -> Self {
@@ -85,7 +88,7 @@ impl Orbit {
 
     /// Makes the model look `factor` times as large.
     pub fn zoom(&mut self, factor: f32) {
-        self.distance = (self.distance / factor).clamp(4.0 * Camera::NEAR, 1000.0);
+        self.distance = (self.distance / factor).clamp(Self::NEAREST, 1000.0);
     }
 
     /// Slides the model right and up the screen, in picture heights.

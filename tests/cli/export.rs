@@ -135,7 +135,7 @@ fn a_cast_plays_back_as_the_stills_of_a_turn() {
     let cast = fs::read_to_string(folder.path("turn.cast")).unwrap();
     let lines: Vec<Value> = cast.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(["version", "width", "height"].map(|key| lines[0][key].as_u64().unwrap()), [2, 40, 12]);
-    assert_eq!(lines.len(), 5);
+    assert_eq!(lines.len(), 6);
     let mut screen = Emulator::new(40, 13);
     for (event, yaw) in lines[1..].iter().zip([0, 90, 180, 270]) {
         assert_eq!(event[1], "o");
@@ -146,7 +146,8 @@ fn a_cast_plays_back_as_the_stills_of_a_turn() {
         );
         assert_eq!(screen.picture(), still.picture());
     }
-    assert!(screen.is_restored());
+    screen.play(format!("{}$", lines[5][2].as_str().unwrap()).as_bytes());
+    assert!(screen.is_restored() && screen.text().lines().nth(12).unwrap().starts_with('$'));
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn open(folder: &Folder, arguments: &str) -> Pty {
     let mut command = rastty(&arguments.split(' ').collect::<Vec<_>>());
     command.cwd(folder.path(""));
     let mut pty = Pty::spawn(command, 80, 24);
-    pty.until_text(" tris ");
+    pty.until_text("? help");
     pty
 }
 
@@ -74,7 +74,8 @@ fn keys_and_the_mouse_reach_the_views_that_options_give() {
         ("zsss", "--shading toon"),
         ("Ru", "--up z"),
     ] {
-        pty.send(input);
+        // A key that does nothing clears the caption.
+        pty.send(&format!("{input}~"));
         until_picture(&mut pty, &printed(&folder, &format!("{start} {options}")));
     }
     quit(pty);
@@ -85,7 +86,7 @@ fn help_covers_the_picture_and_leaves_no_trace() {
     let folder = Folder::new();
     let mut pty = open(&folder, "cube");
     pty.send("?");
-    ["orbit", "section", "quit", "┘"].into_iter().for_each(|text| pty.until_text(text));
+    ["orbit", "search", "quit", "┘"].into_iter().for_each(|text| pty.until_text(text));
     pty.send("?");
     until_picture(&mut pty, &printed(&folder, "cube"));
     quit(pty);
@@ -140,7 +141,7 @@ fn keys_work_while_the_model_comes_through_a_pipe() {
     command.cwd(folder.path(""));
     let mut pty = Pty::spawn(command, 80, 24);
     pty.until_text("stdin");
-    pty.send("d");
+    pty.send("d~");
     until_picture(&mut pty, &printed(&folder, "box.obj --view depth"));
     quit(pty);
 }
@@ -161,10 +162,13 @@ fn watching_keeps_the_camera_and_the_last_good_model() {
     let model = |size| format!("mtllib part.mtl\nusemtl paint\n{}", box_obj(size, &BOX_FACES));
     let folder = Folder::new().with("part.obj", model([1; 3])).with("part.mtl", "newmtl paint\nKd 1 0 0\n");
     let mut pty = open(&folder, "part.obj --watch --yaw 30 --pitch 20 --distance 5");
-    let expect =
-        |pty: &mut Pty| until_picture(pty, &printed(&folder, "part.obj --yaw 45 --pitch 20 --distance 5"));
+    // The camera stays 2.5 of the file's units from the middle of the first version.
+    let camera = "--yaw 45 --pitch 20 --at 0.5,0.5,0.5 --distance";
+    let expect = |pty: &mut Pty, distance: f32| {
+        until_picture(pty, &printed(&folder, &format!("part.obj {camera} {distance}")))
+    };
     pty.send("hh");
-    expect(&mut pty);
+    expect(&mut pty, 5.0);
 
     let good = pty.screen.picture();
     fs::write(folder.path("part.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n").unwrap();
@@ -173,16 +177,17 @@ fn watching_keeps_the_camera_and_the_last_good_model() {
 
     fs::write(folder.path("draft"), model([3, 1, 1])).unwrap();
     fs::rename(folder.path("draft"), folder.path("part.obj")).unwrap();
-    expect(&mut pty);
+    expect(&mut pty, 5.0 / 3.0);
 
     fs::write(folder.path("part.mtl"), "newmtl paint\nKd 0 0.5 1\n").unwrap();
-    expect(&mut pty);
+    expect(&mut pty, 5.0 / 3.0);
     quit(pty);
 }
 
 #[test]
 fn a_diff_flips_and_leaves_its_figures_behind() {
     let mut pty = open(&Folder::new(), "diff cube boxes");
+    pty.until_text("old: ");
     pty.send("f");
     pty.until("the old version alone", |pty| {
         pty.screen.text().contains("old: ") && !pty.screen.text().contains("new: ")

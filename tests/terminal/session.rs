@@ -10,7 +10,7 @@ use crate::support::{Answers, Paint, Pty, rastty};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_rastty");
 /// Part of the status line.
-const RUNNING: &str = "fps";
+const RUNNING: &str = "? help";
 const ASK_POSITION: &str = "\x1b[6n";
 
 fn running(arguments: &[&str]) -> Pty {
@@ -43,7 +43,7 @@ fn quit(mut pty: Pty) {
 
 #[test]
 fn every_key_that_quits_restores_the_terminal() {
-    for key in ["q", "\x1b", "\x03"] {
+    for key in ["q", "\x03", "\x1b[1089::99;5u"] {
         let mut pty = running(&[]);
         pty.send(key);
         assert!(pty.finish().success() && pty.is_restored(), "{key:?}");
@@ -209,7 +209,7 @@ fn frames_too_slow_for_the_loops_thread_still_follow_keys_and_resizes() {
     pty.send("d");
     pty.until_text("depth");
     pty.resize(400, 100);
-    pty.send("dr");
+    pty.send("dr~");
     pty.until("the first view", |pty| pty.screen.picture() == first);
     quit(pty);
 }
@@ -217,7 +217,7 @@ fn frames_too_slow_for_the_loops_thread_still_follow_keys_and_resizes() {
 #[test]
 fn m_offers_only_the_modes_that_the_terminal_has() {
     let mut pty = Pty::spawn(rastty(&["cube"]), 140, 24);
-    for mode in ["half", "quad", "braille", "ascii", "half"] {
+    for mode in [" half ", "mode quad", "mode braille", "mode ascii", "mode half"] {
         pty.until_text(mode);
         pty.send("m");
     }

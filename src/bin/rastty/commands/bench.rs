@@ -5,14 +5,17 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
+use rastty::{Presenter, Quality, Settings, Target};
 use serde_json::json;
 
-use super::options::Showing;
-use super::output::{Frames, check_area};
-use super::view::Reading;
-use crate::export::{Film, Timing};
-use crate::viewer::{Exhibit, Reel};
-use rastty::Framebuffer;
+use crate::document::loader::Loader;
+use crate::export::plan::check_area;
+use crate::export::source::{FrameSource, Timing};
+use crate::options::output::FrameOptions;
+use crate::options::overrides::Overrides;
+use crate::options::reading::ReadOptions;
+use crate::view::state::ViewState;
+use crate::view::turntable::Turntable;
 
 const DEFAULT_FRAMES: usize = 120;
 const DEFAULT_PIXELS: [usize; 2] = [400, 200];
@@ -20,9 +23,9 @@ const DEFAULT_PIXELS: [usize; 2] = [400, 200];
 #[derive(clap::Args)]
 #[command(mut_arg("pixels", |arg| arg.conflicts_with("size").help("Size of the picture [default: 400x200]")))]
 #[command(mut_arg("size", |arg| arg.help("Draw so many cells, and time their encoding too")))]
-pub struct Args {
+pub struct BenchArgs {
     /// A file, - for standard input, or a built-in name
-    model: PathBuf,
+    pub model: PathBuf,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -30,39 +33,39 @@ pub struct Args {
     #[arg(long)]
     lod: bool,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadOptions,
     #[command(flatten)]
-    frames: Frames,
+    frames: FrameOptions,
     #[command(flatten)]
-    showing: Showing,
+    overrides: Overrides,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let mut setup = args.showing.setup();
-    setup.spin = true;
-    setup.settings.level_of_detail = args.lod;
+pub fn run(args: &BenchArgs, loader: &Loader) -> Result<()> {
     let format = args.frames.portable_format();
-    let in_pixels = |cells: [usize; 2]| [0, 1].map(|i| cells[i] * format.pixels_per_cell()[i]);
-    let [width, height] = args.frames.size.map(in_pixels).or(args.frames.pixels).unwrap_or(DEFAULT_PIXELS);
-    check_area([width, height], args.showing.look.aa)?;
-    let mut picture = Framebuffer::new(width, height);
-    let mut screen = args.frames.size.map(|[columns, rows]| {
-        format.fit(&mut picture, columns, rows);
-        args.frames.screen(format, [columns, rows])
-    });
+    let in_pixels = Target::Pixels(args.frames.pixels.unwrap_or(DEFAULT_PIXELS));
+    let target = args.frames.size.map_or(in_pixels, |cells| Target::Cells(format, cells));
+    let [width, height] = target.pixels();
+    let aa = args.overrides.look.aa.unwrap_or(Settings::default().aa);
+    check_area([width, height], args.overrides.look.aa)?;
+    let mut screen = args.frames.size.map(|cells| args.frames.screen(format, cells));
+    let mut presenter = Presenter::new();
+    presenter.aa = Some(aa);
+    let quality = if args.lod { Quality::Moving } else { Quality::Loop };
 
-    let subject = args.reading.subject(&args.model, &setup)?;
-    subject.model.optimize();
+    let mut document = loader.open_aloud(&args.model)?;
+    document.overrides.motion.spin = true;
+    document.model.optimize();
     if args.lod {
-        subject.model.simplify();
+        document.model.simplify();
     }
-    let mut reel = Reel::new(Exhibit::new(subject, &setup));
+    let mut turntable = Turntable::new(ViewState::new(document));
+    let mut triangles = 0;
     let timing = Timing { frames: args.frames.count.unwrap_or(DEFAULT_FRAMES), seconds: 0.0 };
     let mut measure = |frame| {
         let start = Instant::now();
-        reel.draw(timing.phase(frame), &mut picture);
+        triangles = turntable.draw(timing.phase(frame), &mut presenter, target, quality).triangles;
         let raster = start.elapsed();
-        let bytes = screen.as_mut().map_or(0, |screen| screen.update(&picture).len());
+        let bytes = screen.as_mut().map_or(0, |screen| screen.update(presenter.framebuffer()).len());
         [raster.as_secs_f64() * 1e3, start.elapsed().as_secs_f64() * 1e3, bytes as f64]
     };
     // The frame before the first grows the buffers and fills the screen.
@@ -71,8 +74,8 @@ pub fn run(args: &Args) -> Result<()> {
     let [raster_ms, frame_ms] = [0, 1].map(|column| median(samples.iter().map(|row| row[column]).collect()));
     let bytes = (samples.iter().map(|row| row[2]).sum::<f64>() / timing.frames as f64).round() as u64;
 
-    let (triangles, frames, threads) = (reel.stats.triangles, timing.frames, rayon::current_num_threads());
-    let aa = setup.settings.aa;
+    let frames = timing.frames;
+    let threads = rayon::current_num_threads();
     let mut out = io::stdout().lock();
     if args.json {
         let mut figures = json!({
@@ -80,7 +83,8 @@ pub fn run(args: &Args) -> Result<()> {
             "raster_ms": raster_ms,
         });
         if screen.is_some() {
-            (figures["frame_ms"], figures["bytes_per_frame"]) = (frame_ms.into(), bytes.into());
+            figures["frame_ms"] = frame_ms.into();
+            figures["bytes_per_frame"] = bytes.into();
         }
         return Ok(writeln!(out, "{figures}")?);
     }

@@ -5,19 +5,20 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use indicatif::HumanCount;
-use serde_json::{Value, json};
-
-use super::report::{self, Args, figure};
 use rastty::analysis::{self, Report};
 use rastty::load::printable;
+use serde_json::{Value, json};
+
+use super::report::{self, ReportArgs, figure};
+use crate::document::loader::Loader;
 
 /// The exit status when every file could be read, and one has defects.
 const DEFECTS: u8 = 3;
 
-pub fn run(args: &Args) -> Result<ExitCode> {
+pub fn run(args: &ReportArgs, loader: &Loader) -> Result<ExitCode> {
     let mut out = io::stdout().lock();
     let mut all_sound = true;
-    let all_read = report::each_model(&args.models, |name, loaded| {
+    let all_read = report::each_model(&args.models, loader, |name, loaded| {
         let report = analysis::check(&loaded.scene);
         all_sound &= report.is_sound();
         let written = match args.json {

@@ -1,89 +1,125 @@
 //! `rastty diff`: what changed between two versions of a model.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::ValueHint;
+use rastty::analysis;
+use rastty::load::{Loaded, Progress};
+use rastty::scene::Scene;
 use serde_json::{Value, json};
 
-use super::options::Showing;
-use super::output::Output;
-use super::progress;
+use super::interactive::interact;
 use super::report::{self, figure};
-use super::view::{self, Reading};
-use crate::session::Waker;
-use crate::viewer::{Comparison, Exhibit, Measures, Playlist, Reel, Shown, Source, Subject, name_of};
-use rastty::analysis;
-use rastty::load::Loaded;
-use rastty::scene::Scene;
+use crate::document::comparison::{Comparison, Measures, Shown};
+use crate::document::contents::Document;
+use crate::document::folders::{is_stream, name_of};
+use crate::document::loader::Loader;
+use crate::export::plan::ExportPlan;
+use crate::messages::with_clock;
+use crate::options::output::OutputOptions;
+use crate::options::overrides::Overrides;
+use crate::options::reading::ReadOptions;
+use crate::terminal::Waker;
+use crate::view::state::ViewState;
+use crate::view::turntable::Turntable;
+use crate::viewer::playlist::Playlist;
+use crate::viewer::source::ModelSource;
 
 /// The lines that [`describe`] writes.
 const FIGURE_LINES: usize = 6;
+/// The name that git gives to the missing side of an added or a deleted file.
+const NO_FILE: &str = "/dev/null";
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct DiffArgs {
     /// The earlier version
     #[arg(value_hint = ValueHint::FilePath)]
     old: PathBuf,
     /// The later version
     #[arg(value_hint = ValueHint::FilePath)]
-    new: PathBuf,
+    pub new: PathBuf,
     /// Which versions are in the picture
     #[arg(long, value_enum, default_value_t = Shown::Both)]
     show: Shown,
     /// Print the figures as one JSON object, and no picture
     #[arg(long, conflicts_with = "print")]
     json: bool,
+    /// Compare again whenever either version changes
+    #[arg(long, conflicts_with_all = ["print", "output", "json"])]
+    watch: bool,
     #[command(flatten)]
-    output: Output,
+    output: OutputOptions,
     #[command(flatten)]
-    showing: Showing,
+    overrides: Overrides,
+    #[command(flatten)]
+    reading: ReadOptions,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let mut setup = args.showing.setup();
-    // In parallel projection the two are seen from exactly the same side, and at one scale.
-    setup.home.orthographic |= args.show == Shown::Both;
+pub fn run(args: &DiffArgs, loader: &Loader) -> Result<ExitCode> {
+    let aa = args.overrides.look.aa;
     let has_picture = !args.json || args.output.output.is_some();
-    let plan = (has_picture && !args.output.is_interactive())
-        .then(|| args.output.plan_above(FIGURE_LINES, args.showing.look.aa))
-        .transpose()?;
-
-    let (mut subject, unit) = {
-        let (old, new) = (read(&args.old)?, read(&args.new)?);
-        let Some(Loaded { scene, unit, .. }) = new.as_ref().or(old.as_ref()) else {
-            bail!("there is nothing to compare");
-        };
-        let nothing = Scene { up: scene.up, origin: scene.origin, ..Scene::default() };
-        let [old, new] =
-            [&old, &new].map(|version| version.as_ref().map_or(&nothing, |loaded| &loaded.scene));
-        let names = [&args.old, &args.new].map(|path| name_of(path));
-        let diff = progress::of("comparing", None, || analysis::diff(old, new));
-        let (comparison, both) = Comparison::new(diff, names, args.show);
-        (Subject::of_comparison(comparison, both, *unit), *unit)
-    };
-    subject.model.up = setup.up.unwrap_or(subject.model.up);
-    let comparison = subject.comparison.clone();
-
-    if let Some(plan) = plan {
-        plan.adapt(&mut setup.settings);
-        plan.write(&mut Reel::new(Exhibit::new(subject, &setup)))?;
-    } else if has_picture {
+    let source = source(args, loader);
+    let compare_now =
+        || with_clock("comparing", || source.read(&Progress::default())).map_err(anyhow::Error::msg);
+    let document = if !has_picture {
+        compare_now()?
+    } else if args.output.is_interactive() {
+        let is_piped = source.paths.iter().any(|path| is_stream(path) && path != NO_FILE);
+        let source = if is_piped { ModelSource::ready(compare_now()?) } else { source };
         let waker = Waker::default();
-        let playlist = Playlist::new(vec![Source::Ready(Box::new(subject))], 0, None, false, &waker);
-        view::interact(playlist, setup, args.output.session(args.showing.look.aa), &waker)?;
+        interact(Playlist::new(vec![source], 0, args.watch, &waker), loader, args.output.session(aa), &waker)?
+    } else {
+        let mut plan = ExportPlan::above_text(&args.output, aa, FIGURE_LINES)?;
+        let document = compare_now()?;
+        plan.write(&mut Turntable::new(ViewState::new(document.clone())))?;
+        document
+    };
+    if let Some(comparison) = &document.comparison {
+        let out: &mut dyn Write =
+            if args.output.is_piped_image() { &mut io::stderr() } else { &mut io::stdout() };
+        match args.json {
+            true => report::write_json(&mut &mut *out, &facts(comparison, document.unit))?,
+            false => describe(comparison, document.unit, &mut &mut *out)?,
+        }
     }
-    let out = &mut io::stdout();
-    Ok(comparison.iter().try_for_each(|comparison| match args.json {
-        true => report::write_json(out, &facts(comparison, unit)),
-        false => describe(comparison, unit, out),
-    })?)
+    Ok(ExitCode::SUCCESS)
 }
 
-/// `None` for the name that git gives to the missing side of an added or a deleted file.
-fn read(path: &Path) -> Result<Option<Loaded>> {
-    Ok((path != Path::new("/dev/null")).then(|| Reading::default().load(path)).transpose()?)
+/// Reads both versions and compares them, each time that it is asked.
+fn source(args: &DiffArgs, loader: &Loader) -> ModelSource {
+    let paths = [args.old.clone(), args.new.clone()];
+    let shown = args.show;
+    let loader = loader.clone();
+    let mut overrides = args.overrides.clone();
+    // In parallel projection the two are seen from exactly the same side, and at one scale.
+    overrides.camera.ortho |= shown == Shown::Both && !loader.options.has_flag("no-ortho");
+    ModelSource::new(name_of(&args.new), Some("diff"), paths.to_vec(), move |progress| {
+        let read = |path: &PathBuf| (path != NO_FILE).then(|| loader.read(path, progress)).transpose();
+        let versions = [read(&paths[0])?, read(&paths[1])?];
+        compare(&versions, paths.each_ref().map(|path| name_of(path)), shown, overrides.clone())
+    })
+}
+
+/// `versions` are the old and the new one, either of which may be missing.
+fn compare(
+    versions: &[Option<Loaded>; 2],
+    names: [String; 2],
+    shown: Shown,
+    overrides: Overrides,
+) -> Result<Document, String> {
+    let Loaded { scene, unit, .. } = versions.iter().flatten().last().ok_or("there is nothing to compare")?;
+    let nothing = Scene { up: scene.up, origin: scene.origin, ..Scene::default() };
+    let [old, new] =
+        versions.each_ref().map(|version| version.as_ref().map_or(&nothing, |loaded| &loaded.scene));
+    let name = names[1].clone();
+    let (comparison, both) = Comparison::new(analysis::diff(old, new), names, shown);
+    let mut document = Document::new(name, both, *unit, overrides)?;
+    document.comparison = Some(comparison);
+    document.files = versions.iter().flatten().flat_map(|loaded| loaded.files.clone()).collect();
+    Ok(document)
 }
 
 fn facts(comparison: &Comparison, unit: Option<&str>) -> Value {

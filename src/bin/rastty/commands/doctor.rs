@@ -4,22 +4,24 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use glam::Vec3;
+use rastty::load::printable;
+use rastty::{
+    Background, Camera, Cell, ColorDepth, Format, Framebuffer, Grid, Mode, Model, Presenter, Quality,
+    Settings, Target, print,
+};
 
 use crate::terminal::Capabilities;
-use rastty::Framebuffer;
-use rastty::load::{builtin, printable};
-use rastty::print;
-use rastty::{Background, Camera, Model, Renderer, Settings};
-use rastty::{Cell, ColorDepth, Format, Grid, Mode};
 
 /// The columns and rows of a mode's sample.
 const SAMPLE: [usize; 2] = [19, 7];
 const LABEL: usize = 14;
 const RAMP: usize = 64;
 
-pub fn run() -> Result<()> {
-    let (terminal, mut out) = (Capabilities::detect(), Vec::new());
-    for (label, finding) in findings(&terminal) {
+/// `preferences` says which configuration file is in use, or what is wrong with it.
+pub fn run(preferences: String) -> Result<()> {
+    let terminal = Capabilities::detect();
+    let mut out = Vec::new();
+    for (label, finding) in findings(&terminal).into_iter().chain([("preferences", preferences)]) {
         writeln!(out, "{label:LABEL$}{}", printable(finding))?;
     }
     writeln!(out)?;
@@ -48,7 +50,7 @@ fn findings(terminal: &Capabilities) -> [(&'static str, String); 11] {
         _ if terminal.no_color => "none, as NO_COLOR is set",
         depth => depth_name(depth),
     };
-    let modes: Vec<_> = Mode::ALL.into_iter().filter(|&mode| terminal.shows(mode)).map(Mode::name).collect();
+    let modes: Vec<_> = terminal.modes(None).into_iter().map(Mode::name).collect();
     let ([width, height], [red, green, blue]) = (format.cell_size, format.background);
     [
         ("terminal", format!("{name}, TERM={}{way}", terminal.term)),
@@ -103,16 +105,15 @@ fn ramps(terminal: &Capabilities, out: &mut Vec<u8>) -> io::Result<()> {
 
 /// A ring in each mode that the terminal can show.
 fn samples(terminal: &Capabilities, out: &mut Vec<u8>) -> io::Result<()> {
-    let model = Model::new(builtin::open(builtin::NAMES[0]).expect("it is one of the names").scene);
-    let settings = Settings { background: Background::None, aa: 3, ..Settings::default() };
-    let mut renderer = Renderer::new();
+    let model = Model::new(rastty::builtin(rastty::BUILTIN_NAMES[0]).expect("it is one of the names").scene);
+    let settings = Settings { background: Background::None, ..Settings::default() };
+    let mut presenter = Presenter::new();
     let mut draw = |format: Format| {
-        let mut picture = Framebuffer::new(0, 0);
-        format.fit(&mut picture, SAMPLE[0], SAMPLE[1]);
-        renderer.render(&model, &Camera::orbit(0.0, 89.0, 3.6), &settings, &mut picture);
-        picture
+        let camera = Camera::orbit(0.0, 89.0, 3.6);
+        presenter.present(&model, &camera, &settings, Target::Cells(format, SAMPLE), Quality::Still);
+        presenter.framebuffer().clone()
     };
-    let formats = Mode::ALL.into_iter().filter(|&mode| terminal.shows(mode));
+    let formats = terminal.modes(None).into_iter();
     let (images, characters): (Vec<_>, Vec<_>) =
         formats.map(|mode| terminal.format(Some(mode), None)).partition(|format| format.mode.is_image());
     let across = (terminal.size.map_or(80, |[columns, _]| columns) / (SAMPLE[0] + 1)).max(1);

@@ -4,21 +4,23 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use serde_json::{Value, json};
-
-use super::report::{self, Args, figure};
 use rastty::analysis;
 use rastty::color::{to_byte, to_srgb};
 use rastty::load::{Loaded, printable};
-use rastty::scene::{Alpha, Lighting, Material, Up};
+use rastty::scene::{Alpha, Lighting, Material};
+use serde_json::{Value, json};
+
+use super::report::{self, ReportArgs, figure};
+use crate::document::loader::Loader;
+use crate::options::choices::Choice;
 
 /// The most entries of one list that are printed for people.
 const LISTED: usize = 16;
 
-pub fn run(args: &Args) -> Result<ExitCode> {
+pub fn run(args: &ReportArgs, loader: &Loader) -> Result<ExitCode> {
     let mut out = io::stdout().lock();
     let mut first = true;
-    let all_read = report::each_model(&args.models, |name, loaded| {
+    let all_read = report::each_model(&args.models, loader, |name, loaded| {
         if args.json {
             return report::write_json(&mut out, &facts(name, loaded));
         }
@@ -47,7 +49,7 @@ fn facts(name: &str, loaded: &Loaded) -> Value {
         "min": corner(bounds.min),
         "max": corner(bounds.max),
         "unit": loaded.unit,
-        "up": if scene.up == Up::Z { "z" } else { "y" },
+        "up": scene.up.name(),
         "area": analysis::area(scene),
         "objects": scene.objects,
         "materials": scene.materials.iter().map(material).collect::<Value>(),
@@ -71,7 +73,7 @@ fn describe(name: &str, loaded: &Loaded) -> String {
     let bounds = scene.bounds();
     let (unit, square) =
         loaded.unit.map(|unit| (format!(" {unit}"), format!(" {unit}^2"))).unwrap_or_default();
-    let up = if scene.up == Up::Z { "Z" } else { "Y" };
+    let up = scene.up.name().to_uppercase();
     let mut rows = vec![("format", format!("{}, {up} up", loaded.format))];
     let amounts = [
         ("triangles", counts.triangles),

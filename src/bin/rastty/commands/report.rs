@@ -3,37 +3,41 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::complain;
-use super::view::Reading;
 use rastty::load::{self, Loaded};
 
+use crate::document::loader::{Loader, with_loading_bar};
+use crate::messages::complain;
+use crate::options::reading::ReadOptions;
+
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ReportArgs {
     /// Files, folders, - for standard input, or built-in names
     #[arg(required = true, value_name = "MODEL", value_hint = clap::ValueHint::AnyPath)]
     pub models: Vec<PathBuf>,
     /// Print one JSON object a line
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    reading: ReadOptions,
 }
 
 /// Hands over each model with its name. One that cannot be read is complained of and passed over.
 /// Tells whether all could be read.
 pub fn each_model(
     paths: &[PathBuf],
+    loader: &Loader,
     mut visit: impl FnMut(&str, &Loaded) -> io::Result<()>,
 ) -> io::Result<bool> {
     let mut all_read = true;
-    let mut fail = |error| {
-        complain(error);
-        all_read = false;
-    };
-    for path in paths {
-        let files = if path.is_dir() { load::models_in(path) } else { Ok(vec![path.clone()]) };
-        for file in files.map_err(&mut fail).unwrap_or_default() {
-            if let Ok(loaded) = Reading::default().load(&file).map_err(&mut fail) {
+    for file in loader.expand(paths) {
+        match with_loading_bar(|progress| loader.read(&file, progress)) {
+            Ok(loaded) => {
                 loaded.warnings.iter().for_each(complain);
                 visit(&file.to_string_lossy(), &loaded)?;
+            }
+            Err(error) => {
+                complain(error);
+                all_read = false;
             }
         }
     }

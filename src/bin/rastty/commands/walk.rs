@@ -4,14 +4,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::ValueHint;
+use rastty::Settings;
 
-use super::options::Showing;
-use super::output::Output;
-use super::usage;
-use super::view::{Reading, warn};
-use crate::session::{self, Waker};
-use crate::viewer::{Exhibit, Reel, Setup};
-use crate::walk::{Game, Start, Tour, Walker, World};
+use crate::document::loader::Loader;
+use crate::export::plan::ExportPlan;
+use crate::messages::{usage, warn};
+use crate::options::output::OutputOptions;
+use crate::options::overrides::Overrides;
+use crate::options::reading::ReadOptions;
+use crate::session::{self, SessionOptions};
+use crate::terminal::Waker;
+use crate::view::state::ViewState;
+use crate::view::turntable::Turntable;
+use crate::walk::{Game, Start, Tour, WALK_KEYS, Walker, World};
 
 /// The vertical field of view in a model. The viewer's is too narrow to find one's way with.
 const FLYING_FOV: f32 = 60.0;
@@ -20,10 +25,10 @@ const FLYING_FOV: f32 = 60.0;
 #[command(mut_arg("spin", |arg| arg.help("Circle the middle until a key is pressed")))]
 #[command(mut_arg("time", |arg| arg.help("The moment that a still shows, and that a walk starts at")))]
 #[command(mut_arg("ortho", |arg| arg.hide(true)))]
-pub struct Args {
+pub struct WalkArgs {
     /// The folder of a game, a night or a room; or a model to fly through [default: the built-in world]
     #[arg(value_name = "FOLDER|MODEL", value_hint = ValueHint::AnyPath)]
-    place: Option<PathBuf>,
+    pub place: Option<PathBuf>,
     /// The night to begin with [default: the first]
     #[arg(long, value_name = "N")]
     night: Option<u32>,
@@ -34,64 +39,74 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadOptions,
     #[command(flatten)]
-    output: Output,
+    output: OutputOptions,
     #[command(flatten)]
-    showing: Showing,
+    overrides: Overrides,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let setup = args.showing.setup();
-    if setup.home.orthographic {
+pub fn run(args: &WalkArgs, loader: &Loader) -> Result<()> {
+    if loader.options.is_typed("ortho") {
         return Err(usage("--ortho has no first-person view"));
     }
     match &args.place {
-        None => play(args, World::built_in(), setup),
+        None => play(args, World::built_in(), loader),
         Some(folder) if folder.is_dir() => {
-            play(args, World::open(folder).map_err(|error| anyhow!(error))?, setup)
+            play(args, World::open(folder).map_err(|error| anyhow!(error))?, loader)
         }
-        Some(model) => fly(args, model, setup),
+        Some(model) => fly(args, model, loader),
     }
 }
 
-fn play(args: &Args, world: World, mut setup: Setup) -> Result<()> {
-    if setup.guides.axes || setup.guides.bounds || setup.up.is_some() || setup.clip.is_some() {
+fn play(args: &WalkArgs, world: World, loader: &Loader) -> Result<()> {
+    if ["axes", "bounds", "up", "animation"].into_iter().any(|option| loader.options.is_typed(option)) {
         return Err(usage("--axes, --bounds, --up and --animation are for a model, not for rooms"));
     }
+    let Overrides { camera, look, inspection, motion } = &args.overrides;
     // The light of a room is painted in its pictures.
-    (setup.settings.occlusion, setup.settings.shadows, setup.settings.ground) = (false, false, false);
+    let settings = Settings {
+        occlusion: false,
+        shadows: false,
+        ground: false,
+        section: inspection.section,
+        ..look.settings()
+    };
     let is_interactive = args.output.is_interactive();
     let seed = args.seed.unwrap_or(if is_interactive { fastrand::u64(..1_000_000) } else { 0 });
-    let seconds = setup.time.unwrap_or(0.0);
-    let start = Start { night: args.night, room: args.room, seed, seconds, home: setup.home };
+    let start = Start {
+        night: args.night,
+        room: args.room,
+        seed,
+        seconds: motion.time.unwrap_or(0.0),
+        camera: *camera,
+    };
     let game = Game::new(world, start).map_err(|error| anyhow!(error))?;
     if is_interactive {
-        return interact(args, Walker::in_rooms(game, setup.settings, setup.spin), &Waker::default());
+        return run_walker(args, Walker::in_rooms(game, settings, motion.spin), loader, &Waker::default());
     }
     game.warnings().iter().for_each(warn);
-    let plan = args.output.plan(args.showing.look.aa)?;
-    plan.adapt(&mut setup.settings);
-    plan.write(&mut Tour::new(game, setup.settings))
+    ExportPlan::new(&args.output, look.aa)?.write(&mut Tour::new(game, settings))
 }
 
-fn fly(args: &Args, path: &Path, mut setup: Setup) -> Result<()> {
+fn fly(args: &WalkArgs, path: &Path, loader: &Loader) -> Result<()> {
     if args.night.or(args.room).is_some() {
         return Err(usage("--night and --room are for a folder of rooms, not for a model"));
     }
-    setup.home.fov.get_or_insert(FLYING_FOV);
-    let subject = args.reading.subject(path, &setup)?;
+    let mut document = loader.open_aloud(path)?;
+    document.overrides.camera.fov.get_or_insert(FLYING_FOV);
+    document.overrides.camera.ortho = false;
+    let view = ViewState::new(document);
     if args.output.is_interactive() {
         let waker = Waker::default();
-        return interact(args, Walker::in_model(Exhibit::new(subject, &setup), &waker), &waker);
+        return run_walker(args, Walker::in_model(view, &waker), loader, &waker);
     }
-    let plan = args.output.plan(args.showing.look.aa)?;
-    plan.adapt(&mut setup.settings);
-    plan.write(&mut Reel::new(Exhibit::new(subject, &setup)))
+    ExportPlan::new(&args.output, args.overrides.look.aa)?.write(&mut Turntable::new(view))
 }
 
-fn interact(args: &Args, mut walker: Walker, waker: &Waker) -> Result<()> {
-    let options = session::Options { key_releases: true, ..args.output.session(args.showing.look.aa) };
+fn run_walker(args: &WalkArgs, mut walker: Walker, loader: &Loader, waker: &Waker) -> Result<()> {
+    walker.keymap = loader.options.preferences.keymap("walk-keys", WALK_KEYS)?;
+    let options = SessionOptions { key_releases: true, ..args.output.session(args.overrides.look.aa) };
     session::run(&mut walker, options, waker)?;
     walker.game().into_iter().flat_map(Game::warnings).for_each(warn);
     Ok(())

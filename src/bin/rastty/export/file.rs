@@ -4,7 +4,38 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use tempfile::NamedTempFile;
+
+use crate::exit::{self, Cleanup};
+
+/// Fails if `path` is one of `inputs`, by any name or link, or is where standard input comes from.
+pub fn refuse_inputs(path: &Path, inputs: &[PathBuf]) -> io::Result<()> {
+    // Opening a pipe to compare it would wait for its other end.
+    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let output = handle(path);
+    let place = place_of(path);
+    let is_output = |input: &&PathBuf| {
+        (output.is_some() && handle(input) == output) || (place.is_some() && place_of(input) == place)
+    };
+    let name = match inputs.iter().find(is_output) {
+        Some(input) => input.as_path(),
+        None if output.is_some() && Handle::stdin().ok() == output => Path::new("standard input"),
+        None => return Ok(()),
+    };
+    Err(io::Error::other(format!(
+        "it would replace {}, which this command reads; choose another name",
+        name.display()
+    )))
+}
+
+/// Where a file is or would be. A model may refer to one that is missing.
+fn place_of(path: &Path) -> Option<PathBuf> {
+    let whole = std::path::absolute(path).ok()?;
+    fs::canonicalize(path)
+        .ok()
+        .or_else(|| Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?)))
+}
 
 /// Replaces `path` with what `write` produces. On any failure an existing file stays as it was.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -15,7 +46,7 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
     }
     // A link stays a link, and its target is replaced.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let draft = draft_in(path.parent().unwrap_or(Path::new("")))?;
+    let (draft, _cleanup) = draft_in(path.parent().unwrap_or(Path::new("")))?;
     if let Some(metadata) = existing {
         if metadata.permissions().readonly() {
             return Err(ErrorKind::PermissionDenied.into());
@@ -34,7 +65,7 @@ pub fn create_numbered(
     extension: &str,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<PathBuf> {
-    let mut draft = draft_in(folder)?;
+    let (mut draft, _cleanup) = draft_in(folder)?;
     fill(draft.as_file(), write)?;
     let mut number = 1_u64;
     loop {
@@ -48,9 +79,16 @@ pub fn create_numbered(
     }
 }
 
-/// A hidden file with ordinary permissions, removed when dropped.
-fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().prefix(".rastty-").make_in(folder, |path| File::create_new(path))
+/// A hidden file with ordinary permissions, removed when it is dropped or the process is ended.
+fn draft_in(folder: &Path) -> io::Result<(NamedTempFile, Cleanup)> {
+    exit::clean_up_on_signals();
+    let draft = tempfile::Builder::new().prefix(".rastty-").make_in(folder, |path| {
+        let name = path.to_owned();
+        let cleanup = Cleanup::new(move || drop(fs::remove_file(&name)));
+        Ok((File::create_new(path)?, cleanup))
+    })?;
+    let ((file, cleanup), path) = draft.into_parts();
+    Ok((NamedTempFile::from_parts(file, path), cleanup))
 }
 
 fn fill(file: &File, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

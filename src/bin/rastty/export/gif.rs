@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use rastty::Framebuffer;
 use rayon::prelude::*;
 
-use super::palette::{Histogram, Palette};
-use super::{Film, Timing};
-use rastty::Framebuffer;
+use super::palette::{GifPalette, Histogram};
+use super::source::Timing;
 
 /// The palette is chosen from this many frames, spread over the loop.
 const PALETTE_FRAMES: usize = 12;
@@ -16,27 +16,26 @@ const CLEAR: u8 = 255;
 /// In hundredths of a second. Browsers play shorter delays slowly.
 const SHORTEST_DELAY: f64 = 2.0;
 
-/// Writes one loop of `film` at the size of `picture`. `frame_done` may stop it with an error.
+/// Writes one loop. `draw` puts the frame of a phase in `picture`.
 ///
 /// `grain` is the size of one dot of the dither. Painted cells stay flat if it is that of their pixels.
 pub fn write(
     out: &mut dyn Write,
-    film: &mut dyn Film,
+    draw: &mut dyn FnMut(f32, &mut Framebuffer),
     picture: &mut Framebuffer,
     grain: [usize; 2],
     timing: Timing,
-    frame_done: &mut dyn FnMut(usize) -> io::Result<()>,
+    frame_done: &dyn Fn(usize),
 ) -> io::Result<()> {
     let mut histogram = Histogram::default();
     let mut see_through = false;
     let samples = timing.frames.min(PALETTE_FRAMES);
     for sample in 0..samples {
-        film.draw(timing.phase(sample * timing.frames / samples), picture);
+        draw(timing.phase(sample * timing.frames / samples), picture);
         histogram.add(picture.pixels());
         see_through |= picture.pixels().iter().any(|pixel| pixel[3] < 128);
-        frame_done(0)?;
     }
-    let palette = Palette::new(histogram, CLEAR.into());
+    let palette = GifPalette::new(histogram, CLEAR.into());
     let mut entries = palette.bytes();
     entries.resize(256 * 3, 0);
 
@@ -47,7 +46,7 @@ pub fn write(
     let dispose = if see_through { DisposalMethod::Background } else { DisposalMethod::Keep };
     let mut shown = vec![CLEAR; width * height];
     let columns: Vec<_> = (0..width).map(|x| x / grain[0]).collect();
-    film.draw(0.0, picture);
+    draw(0.0, picture);
     for index in 0..timing.frames {
         let mut changes = vec![CLEAR; width * height];
         let rows = picture.pixels().par_chunks(width).zip(shown.par_chunks_mut(width));
@@ -71,11 +70,11 @@ pub fn write(
         rayon::in_place_scope(|scope| {
             scope.spawn(|_| frame.make_lzw_pre_encoded());
             if index + 1 < timing.frames {
-                film.draw(timing.phase(index + 1), picture);
+                draw(timing.phase(index + 1), picture);
             }
         });
         encoder.write_lzw_pre_encoded_frame(&frame).map_err(to_io)?;
-        frame_done(index + 1)?;
+        frame_done(index + 1);
     }
     encoder.into_inner().map(drop).map_err(to_io)
 }

@@ -1,10 +1,8 @@
 //! Character cells as pixels, the way a terminal would draw them.
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
-
-use rastty::Framebuffer;
 use rastty::color::to_byte;
-use rastty::{Cell, Format, Grid, glyph_mask};
+use rastty::{Cell, Format, Framebuffer, Grid, glyph_mask};
 
 /// The size of a painted cell, which the font fits.
 pub const CELL: [usize; 2] = [8, 16];

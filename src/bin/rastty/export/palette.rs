@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use glam::{U8Vec3, Vec3};
 use hashbrown::HashMap;
-
 use rastty::dither_threshold;
 
 const CACHE_BITS: u32 = 19;
@@ -25,14 +24,14 @@ impl Histogram {
     }
 }
 
-pub struct Palette {
+pub struct GifPalette {
     /// The reds, the greens and the blues of the entries, apart so that a search is vectorised.
     channels: [Vec<f32>; 3],
-    /// Frames repeat their colours, so each is kept with its [`Palette::mix`] until another takes its slot.
+    /// Frames repeat their colours, so each is kept with its [`GifPalette::mix`] until another takes its slot.
     mixes: Vec<AtomicU64>,
 }
 
-impl Palette {
+impl GifPalette {
     /// Splits the group of colours with the most error, until there are `size` groups.
     pub fn new(histogram: Histogram, size: usize) -> Self {
         let mut counted: Vec<_> = histogram.0.into_iter().collect();
@@ -128,10 +127,10 @@ impl Group {
 mod tests {
     use super::*;
 
-    fn palette(colors: &[[u8; 4]], size: usize) -> Palette {
+    fn palette(colors: &[[u8; 4]], size: usize) -> GifPalette {
         let mut histogram = Histogram::default();
         histogram.add(colors);
-        Palette::new(histogram, size)
+        GifPalette::new(histogram, size)
     }
 
     #[test]

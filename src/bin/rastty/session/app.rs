@@ -5,40 +5,45 @@ use std::time::Duration;
 
 use crossterm::event::Event;
 use glam::Vec2;
-
-use rastty::{Camera, Model, Settings, Stats};
-use rastty::{Format, Grid};
+use rastty::{Camera, Format, Grid, Model, Presenter, Quality, Settings, Stats, Target};
 
 /// A state machine that the loop feeds with input and time, and draws.
 pub trait App {
     /// Takes a key, a mouse event or a resize. The loop keeps Ctrl-C and Ctrl-Z for itself.
-    fn input(&mut self, event: &Event, context: &Context) -> Flow;
+    fn input(&mut self, event: &Event, context: &InputContext) -> Flow;
 
     /// Moves on by the time since the last call, and says what has happened since then.
     ///
-    /// It is called before each frame and whenever input, a timer or a [`Waker`](super::Waker) has
+    /// It is called before each frame and whenever input, a timer or a [`Waker`](crate::terminal::Waker) has
     /// woken the loop. Time that was spent at [`Activity::Resting`] is not counted.
     fn advance(&mut self, elapsed: Duration) -> Activity;
 
-    /// What to draw; `None` for an empty picture.
-    fn shot(&mut self, stage: &Stage) -> Option<Shot<'_>>;
+    /// What to draw. If it is slow, it is drawn on other threads. `None` leaves the picture to [`App::paint`].
+    fn shot(&mut self, request: &FrameRequest) -> Option<Shot<'_>>;
+
+    /// Draws a picture that is no single shot. The presenter's framebuffer is clear.
+    fn paint(&mut self, _request: &FrameRequest, _presenter: &mut Presenter) -> Stats {
+        Stats::default()
+    }
 
     /// Writes the status line and any other text over the picture.
-    fn annotate(&mut self, grid: &mut Grid, figures: &Figures);
+    fn annotate(&mut self, grid: &mut Grid, metrics: &FrameMetrics);
 
-    /// The samples along a pixel's side that a moving frame of so many pixels needs.
-    fn moving_aa(&self, _pixels: usize) -> usize {
-        2
+    /// The samples along a pixel's side for a moving frame, in place of the presenter's choice.
+    fn moving_aa(&self, _pixels: usize) -> Option<usize> {
+        None
     }
 }
 
 /// What the loop should do after an event.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Flow {
     /// Carry on.
     Continue,
     /// Change to the next mode that the terminal can show.
     NextMode,
+    /// Put this on the clipboard.
+    Copy(String),
     /// End.
     Quit,
 }
@@ -58,29 +63,16 @@ pub enum Activity {
     Finished,
 }
 
-/// How much care a frame gets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quality {
-    /// Another will follow soon.
-    Moving,
-    /// It will stay. If it is slow, it is drawn on another thread.
-    AtRest,
-}
-
 /// The frame about to be drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stage {
+pub struct FrameRequest {
     /// How much care it gets.
     pub quality: Quality,
-    /// Its width over its height on the screen.
-    pub aspect: f32,
-    /// Its width and height in pixels.
-    pub pixels: [usize; 2],
-    /// How it will be shown.
-    pub format: Format,
+    /// Where it goes.
+    pub target: Target,
 }
 
-/// What to draw. The loop chooses `aa` and `level_of_detail`, and drops the gradient behind ink.
+/// What to draw.
 pub struct Shot<'a> {
     /// The model, as it stands now.
     pub model: &'a Model,
@@ -91,16 +83,18 @@ pub struct Shot<'a> {
 }
 
 /// The screen that an event happened on.
-pub struct Context {
+pub struct InputContext {
     /// The picture's columns and rows.
     pub cells: [usize; 2],
     /// Its width over its height on the screen.
     pub aspect: f32,
     /// Whether the terminal reports the release of keys.
     pub key_releases: bool,
+    /// How the picture is shown.
+    pub format: Format,
 }
 
-impl Context {
+impl InputContext {
     /// The middle of a cell, on a picture that runs from 0 to 1.
     pub fn position(&self, column: u16, row: u16) -> Vec2 {
         let [columns, rows] = self.cells.map(|count| count.max(1) as f32);
@@ -110,7 +104,7 @@ impl Context {
 
 /// The loop's measurements. They change a few times a second, and not at all at rest.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Figures {
+pub struct FrameMetrics {
     /// Frames sent in a second; zero at rest.
     pub frames_per_second: f32,
     /// From the start of a frame to its finished bytes.
@@ -119,9 +113,11 @@ pub struct Figures {
     pub bytes_per_second: f32,
     /// What the renderer drew.
     pub stats: Stats,
+    /// Whether the next mode is a sharper one.
+    pub can_be_sharper: bool,
 }
 
-impl fmt::Display for Figures {
+impl fmt::Display for FrameMetrics {
     /// Such as `60 fps  0.4 ms  1.2 MB/s`.
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let milliseconds = self.frame_time.as_secs_f32() * 1e3;

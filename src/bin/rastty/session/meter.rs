@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::Figures;
+use super::app::FrameMetrics;
 
 const PERIOD: Duration = Duration::from_millis(400);
 
@@ -16,25 +16,25 @@ pub(super) struct Meter {
 }
 
 impl Meter {
-    /// Counts a moving frame, and renews the figures now and then.
-    pub(super) fn count(&mut self, now: Instant, work: Duration, bytes: usize, figures: &mut Figures) {
+    /// Counts a moving frame, and renews the metrics now and then.
+    pub(super) fn count(&mut self, now: Instant, work: Duration, bytes: usize, metrics: &mut FrameMetrics) {
         let Some(since) = self.since else {
-            (self.since, figures.frame_time) = (Some(now), work);
+            (self.since, metrics.frame_time) = (Some(now), work);
             return;
         };
         (self.frames, self.work, self.bytes) = (self.frames + 1, self.work + work, self.bytes + bytes);
         if now >= since + PERIOD {
             let seconds = (now - since).as_secs_f32();
-            figures.frames_per_second = self.frames as f32 / seconds;
-            figures.bytes_per_second = self.bytes as f32 / seconds;
-            figures.frame_time = self.work / self.frames;
+            metrics.frames_per_second = self.frames as f32 / seconds;
+            metrics.bytes_per_second = self.bytes as f32 / seconds;
+            metrics.frame_time = self.work / self.frames;
             *self = Self { since: Some(now), ..Self::default() };
         }
     }
 
     /// Nothing more will be sent.
-    pub(super) fn rest(&mut self, figures: &mut Figures) {
+    pub(super) fn rest(&mut self, metrics: &mut FrameMetrics) {
         *self = Self::default();
-        (figures.frames_per_second, figures.bytes_per_second) = (0.0, 0.0);
+        (metrics.frames_per_second, metrics.bytes_per_second) = (0.0, 0.0);
     }
 }

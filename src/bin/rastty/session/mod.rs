@@ -1,17 +1,14 @@
-//! The one interactive loop, and what it asks of the viewer and the walker.
+//! The one interactive loop, and what it asks of a program.
 
 mod app;
-mod keys;
+mod canvas;
 mod meter;
-mod plate;
 mod run;
-mod studio;
+mod target;
 mod task;
 
-pub use app::{Activity, App, Context, Figures, Flow, Quality, Shot, Stage};
-pub use keys::{Key, Keymap, bind};
-pub use run::{Options, run};
-pub use studio::Studio;
-pub use task::Task;
-
-pub use crate::terminal::Waker;
+pub use app::{Activity, App, Flow, FrameMetrics, FrameRequest, InputContext, Shot};
+#[cfg(test)]
+pub use canvas::Canvas;
+pub use run::{SessionOptions, run};
+pub use task::{Deferred, Task};

@@ -3,8 +3,9 @@
 use std::io::IsTerminal;
 use std::time::Duration;
 
-use super::platform;
 use rastty::{ColorDepth, Format, Mode, Runs};
+
+use super::platform;
 
 /// What a terminal can do.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,7 +22,7 @@ pub struct Capabilities {
     pub round_trip: Option<Duration>,
     /// Whether it is at the far end of SSH.
     pub remote: bool,
-    /// Whether tmux or GNU screen stands between.
+    /// Whether tmux, GNU screen or Zellij stands between.
     pub multiplexed: bool,
     /// Whether that runs at this end of SSH, and so answers in the terminal's place.
     pub hides_link: bool,
@@ -37,6 +38,8 @@ pub struct Capabilities {
     pub key_releases: bool,
     /// A cell's width and height in pixels.
     pub cell_size: Option<[u16; 2]>,
+    /// Whether the terminal itself has told that.
+    pub tells_cell_size: bool,
     /// The colour of its background.
     pub background: Option<[u8; 3]>,
     /// Whether it takes kitty's graphics protocol.
@@ -49,10 +52,13 @@ pub struct Capabilities {
     pub sixel_colors: Option<u16>,
 }
 
-type Version = [u32; 2];
+/// The window's size in pixels that Windows' own `ssh` sends, whatever the terminal.
+const MADE_UP_WINDOW: [u16; 2] = [640, 480];
+
+type VersionNumber = [u32; 2];
 
 /// Terminals that draw sextants and octants themselves, whatever the font, and from which version.
-const BLOCKS: [(&str, Version, Option<Version>); 6] = [
+const BLOCKS: [(&str, VersionNumber, Option<VersionNumber>); 6] = [
     ("kitty", [0, 19], Some([0, 40])),
     ("ghostty", [0, 0], Some([1, 2])),
     ("foot", [1, 7], Some([1, 20])),
@@ -79,7 +85,11 @@ impl Capabilities {
         let term = get("TERM").unwrap_or_default();
         let program = get("TERM_PROGRAM").or_else(|| get("LC_TERMINAL")).unwrap_or_default();
         let begins = |names: &[&str]| names.iter().any(|name| term.starts_with(name));
-        let multiplexed = begins(&["screen", "tmux"]) || get("TMUX").is_some();
+        // The innermost of these cannot be told from the variables, but its replies tell later.
+        let multiplexer = [("TMUX", "tmux"), ("ZELLIJ", "Zellij"), ("STY", "screen")]
+            .into_iter()
+            .find_map(|(variable, name)| get(variable).map(|_| name));
+        let multiplexed = begins(&["screen", "tmux"]) || multiplexer.is_some();
         let truecolor = get("COLORTERM").is_some_and(|value| ["truecolor", "24bit"].contains(&&*value))
             || get("WT_SESSION").is_some()
             || ["iTerm.app", "iTerm2", "WezTerm", "vscode", "ghostty", "tmux"].contains(&&*program)
@@ -102,10 +112,12 @@ impl Capabilities {
         let background = get("COLORFGBG").and_then(|colors| colors.rsplit(';').next()?.parse::<u8>().ok());
         let remote = get("SSH_CONNECTION").or_else(|| get("SSH_TTY")).is_some();
         Self {
-            name: (program == "Apple_Terminal").then(|| program.clone()),
+            name: multiplexer
+                .or((program == "Apple_Terminal").then_some("Apple_Terminal"))
+                .map(str::to_owned),
             remote,
             multiplexed,
-            hides_link: remote && get("TMUX").or_else(|| get("STY")).is_some(),
+            hides_link: remote && multiplexer.is_some(),
             depth,
             no_color: get("NO_COLOR").is_some(),
             unicode: utf8 && depth != ColorDepth::None,
@@ -117,7 +129,7 @@ impl Capabilities {
         }
     }
 
-    /// Reads the window's size anew. The kernel's word on the size of a cell comes first.
+    /// Reads the window's size anew. The terminal's own word on the size of a cell comes first.
     pub(super) fn measure(&mut self) {
         let Some([columns, rows, width, height]) =
             platform::window_size().filter(|size| size[0] > 0 && size[1] > 0)
@@ -125,11 +137,13 @@ impl Capabilities {
             return;
         };
         self.size = Some([columns, rows].map(|count| usize::from(count).min(Format::MAX_CELLS)));
-        self.cell_size = plausible_cell([width / columns, height / rows]).or(self.cell_size);
+        if !self.tells_cell_size && [width, height] != MADE_UP_WINDOW {
+            self.cell_size = plausible_cell([width / columns, height / rows]).or(self.cell_size);
+        }
     }
 
     /// The terminal's name in lower case, and the first two numbers of its version.
-    fn identity(&self) -> (String, Version) {
+    fn identity(&self) -> (String, VersionNumber) {
         let name = self.name.as_deref().unwrap_or_default().to_lowercase();
         let (name, version) = name.split_once([' ', '(']).unwrap_or((&name, ""));
         let mut numbers =
@@ -149,10 +163,24 @@ impl Capabilities {
             Mode::Sextant => blocks.is_some_and(|(_, since, _)| version >= *since),
             Mode::Octant => blocks.is_some_and(|(_, _, since)| since.is_some_and(|since| version >= since)),
             Mode::Kitty => colored && self.kitty,
-            // tmux claims sixel whatever the terminal around it can show.
-            Mode::Sixel => colored && self.sixel && !self.multiplexed && name != "tmux",
+            // tmux and Zellij claim sixel whatever the terminal around them can show.
+            Mode::Sixel => colored && self.sixel && !self.multiplexed,
             Mode::Iterm => colored && self.iterm,
         }
+    }
+
+    /// The modes that it is known to show, and `also`, in the order that a key steps through them.
+    pub fn modes(&self, also: Option<Mode>) -> Vec<Mode> {
+        Mode::ALL.into_iter().filter(|&mode| self.shows(mode) || also == Some(mode)).collect()
+    }
+
+    pub fn mode_after(&self, mode: Mode, also: Option<Mode>) -> Mode {
+        let modes = self.modes(also);
+        *modes.iter().skip_while(|&&known| known != mode).nth(1).unwrap_or(&modes[0])
+    }
+
+    pub fn has_sharper_than(&self, mode: Mode) -> bool {
+        mode == Mode::Half && self.shows(Mode::Quad)
     }
 
     /// The format to draw in, where `None` leaves the choice to the terminal.
@@ -175,6 +203,7 @@ impl Capabilities {
             runs: match &*name {
                 "tmux" | "xterm" => Runs::RepeatedAscii,
                 "kitty" | "foot" | "ghostty" | "wezterm" | "vte" => Runs::Repeated,
+                // Erasing may not leave the background colour there.
                 _ if self.multiplexed => Runs::Spelled,
                 _ => Runs::Erased,
             },

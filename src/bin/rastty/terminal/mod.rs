@@ -12,5 +12,5 @@ mod tty;
 
 pub use capabilities::Capabilities;
 pub use detail::Detail;
-pub use link::Link;
-pub use tty::{Happening, Terminal, Waker};
+
+pub use tty::{Terminal, TerminalEvent, Waker};

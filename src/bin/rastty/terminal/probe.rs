@@ -3,10 +3,12 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
+use rastty::ColorDepth;
+use rastty::load::printable;
+
 use super::capabilities::{Capabilities, plausible_cell};
 use super::platform;
 use super::replies::{Piece, Splitter};
-use rastty::{ColorDepth, printable};
 
 /// Asks where the cursor is. The answer shows that all before it has arrived.
 pub(super) const ASK_POSITION: &str = "\x1b[6n";
@@ -14,10 +16,13 @@ pub(super) const ASK_POSITION: &str = "\x1b[6n";
 /// Asks what the device is. Nearly every terminal answers, so it marks the end of other queries.
 pub(super) const ASK_DEVICE: &str = "\x1b[c";
 
+/// Asks for the size of a cell in pixels.
+pub(super) const ASK_CELL_SIZE: &str = "\x1b[16t";
+
 /// Terminals that give their name by XTVERSION and have 24-bit colour.
-const TRUECOLOR: [&str; 12] = [
-    "kitty", "ghostty", "foot", "VTE", "WezTerm", "contour", "iTerm2", "Konsole", "tmux", "mlterm", "mintty",
-    "xterm.js",
+const TRUECOLOR: [&str; 13] = [
+    "Zellij", "kitty", "ghostty", "foot", "VTE", "WezTerm", "contour", "iTerm2", "Konsole", "tmux", "mlterm",
+    "mintty", "xterm.js",
 ];
 
 impl Capabilities {
@@ -62,7 +67,10 @@ impl Capabilities {
             // Second device attributes, name, cell size, synchronized output
             (!plain, "\x1b[>c\x1b[>q\x1b[16t\x1b[?2026$p"),
             // The background. GNU screen asks the terminal around it, and answers after the end mark.
-            (!plain && !self.term.starts_with("screen"), "\x1b]11;?\x1b\\"),
+            (
+                !plain && !self.term.starts_with("screen") && self.name.as_deref() != Some("screen"),
+                "\x1b]11;?\x1b\\",
+            ),
             // Key releases, sixel colour registers
             (!plain && !self.multiplexed, "\x1b[?u\x1b[?1;1;0S"),
             // An RGB colour, read back. GNU screen would hand this to the terminal around it.
@@ -83,7 +91,8 @@ impl Capabilities {
                 self.depth = ColorDepth::Truecolor;
             }
             self.iterm = ["iTerm2", "WezTerm", "mintty"].iter().any(|known| name.starts_with(known));
-            self.name = Some(name.chars().map(printable).collect());
+            self.name = Some(printable(name));
+            self.multiplexed |= ["tmux", "Zellij"].iter().any(|known| name.starts_with(known));
         } else if let Some(pen) = between("P1$r", "m") {
             if ["48:2::1:2:3", "48:2:1:2:3", "48;2;1;2;3"].iter().any(|color| pen.contains(color)) {
                 self.depth = ColorDepth::Truecolor;
@@ -96,7 +105,8 @@ impl Capabilities {
             self.synchronized = ["1", "2"].contains(&state);
         } else if let Some((height, width)) = between("[6;", "t").and_then(|size| size.split_once(';')) {
             let size = [width, height].map(|side| side.parse().unwrap_or(0));
-            self.cell_size = self.cell_size.or(plausible_cell(size));
+            self.tells_cell_size |= plausible_cell(size).is_some();
+            self.cell_size = plausible_cell(size).or(self.cell_size);
         } else if let Some(count) = between("[?1;0;", "S") {
             self.sixel_colors = count.parse().ok();
         } else if let Some(features) = between("[?", "c") {
@@ -122,7 +132,9 @@ impl Capabilities {
             [83, version, 0] => (format!("screen({version})"), ColorDepth::Ansi16),
             _ => return,
         };
-        (self.name, self.depth) = (Some(name), depth);
+        self.multiplexed |= name.starts_with("screen");
+        self.name = Some(name);
+        self.depth = depth;
     }
 }
 
@@ -235,6 +247,25 @@ mod tests {
         let format = found.format(None, None);
         assert_eq!((format.depth, format.runs, format.tmux), (ColorDepth::Ansi256, Runs::Spelled, false));
         assert!(!found.queries().contains("]11;"));
+    }
+
+    #[test]
+    fn gnu_screen_under_another_name_is_known_by_its_variable_or_its_reply() {
+        for (variables, replies) in
+            [("TERM=xterm-256color STY=1", ""), ("TERM=xterm-256color", "\x1b[>83;40900;0c")]
+        {
+            let format = detected(variables, replies).format(None, None);
+            assert_eq!((format.runs, format.tmux), (Runs::Spelled, false), "{variables}");
+        }
+    }
+
+    #[test]
+    fn zellij_is_a_multiplexer_whose_claim_of_sixel_says_nothing() {
+        for variables in ["TERM=xterm-256color ZELLIJ=0", "TERM=xterm-256color"] {
+            let found = detected(variables, "\x1b[>0;4401;1c\x1bP>|Zellij(4401)\x1b\\\x1b[?62;4c");
+            assert!(found.multiplexed && !found.format(None, None).tmux && extra_modes(&found).is_empty());
+        }
+        assert!(environment("ZELLIJ=0 SSH_TTY=/dev/pts/1").hides_link);
     }
 
     #[test]

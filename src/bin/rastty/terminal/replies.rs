@@ -60,6 +60,9 @@ impl Splitter {
             }
             [ESC, b'[', ..] if self.pending.len() < LONGEST && (0x20..0x40).contains(&byte) => return,
             [ESC, b'[', ref body @ ..] if is_reply(body) => take(reply(&self.pending[1..])),
+            [ESC, b'[', ref body @ .., b'u'] if let Some(key) = in_base_layout(body) => {
+                take(Piece::Keys(key.as_bytes()))
+            }
             [ESC, b']', b'0'..=b'9', ..] | [ESC, b'P', b'0'..=b'9' | b'>', ..] | [ESC, b'_', b'G', ..] => {
                 match self.pending[1..] {
                     [ref body @ .., ESC, b'\\'] | [ref body @ .., 0x07] => take(reply(body)),
@@ -86,6 +89,16 @@ impl Splitter {
 /// Whether what follows `ESC [` is a whole reply. No key begins with `?` or `>`.
 fn is_reply(body: &[u8]) -> bool {
     matches!(body, [b'?' | b'>', .., b'@'..=b'~'] | [b'0'..=b'9', .., b'R' | b't' | b'n' | b'y'])
+}
+
+/// A key of kitty's protocol, `code:shifted:base;rest`, as the Latin key in its place. crossterm
+/// drops that one, and so would miss Ctrl-C and WASD on a Cyrillic or Greek layout.
+fn in_base_layout(body: &[u8]) -> Option<String> {
+    let body = str::from_utf8(body).ok()?;
+    let (codes, rest) = body.split_at(body.find(';').unwrap_or(body.len()));
+    let mut codes = codes.split(':');
+    let is_latin = codes.next()?.parse::<u32>().ok()? < 0x250;
+    codes.nth(1).filter(|_| !is_latin).map(|base| format!("\x1b[{base}{rest}u"))
 }
 
 #[cfg(test)]
@@ -121,6 +134,12 @@ mod tests {
             assert_eq!(keys, "wé\x1b[1;2A\x1b[<0;5;6M\x1bOPq", "in reads of {length}");
             assert_eq!(found, replies, "in reads of {length}");
         }
+    }
+
+    #[test]
+    fn a_key_of_another_alphabet_becomes_the_latin_one_in_its_place() {
+        assert_eq!(split([&b"\x1b[1089::99;5u\x1b[1094::119u"[..]]).0, "\x1b[99;5u\x1b[119u");
+        assert_eq!(split([&b"\x1b[122::119;1:3u"[..]]).0, "\x1b[122::119;1:3u");
     }
 
     #[test]

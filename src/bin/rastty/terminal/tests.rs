@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use crate::terminal::{Detail, Link};
 use rastty::Format;
+
+use super::detail::Detail;
+use super::link::Link;
 
 const TICK: Duration = Duration::from_millis(1);
 const INTERVAL: Duration = Duration::from_micros(16_667);

@@ -8,10 +8,12 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers};
 
+use super::capabilities::Capabilities;
+use super::link::Link;
 use super::platform::{Device, Message};
-use super::probe::{self, ASK_DEVICE, ASK_POSITION};
+use super::probe::{self, ASK_CELL_SIZE, ASK_DEVICE, ASK_POSITION};
 use super::replies::{Piece, Splitter};
-use super::{Capabilities, Link};
+use crate::exit;
 
 /// The alternate screen, no cursor, no autowrap, and reports of buttons and drags.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1002h\x1b[?1006h";
@@ -41,7 +43,7 @@ impl Waker {
 
 /// What has ended a wait.
 #[derive(Debug)]
-pub enum Happening {
+pub enum TerminalEvent {
     /// A key, the mouse or a change of focus.
     Input(Event),
     /// The screen's contents are lost, and its size or its capabilities may have changed.
@@ -85,7 +87,7 @@ impl Terminal {
             link: Link::new(Instant::now(), capabilities.remote),
             capabilities,
             cleanup: Vec::new(),
-            device: Device::open(&sender, LEAVE)?,
+            device: Device::open(&sender, [if wants_releases { END_RELEASES } else { "" }, LEAVE].concat())?,
             inbox,
             splitter: Splitter::default(),
             deferred: VecDeque::new(),
@@ -98,6 +100,7 @@ impl Terminal {
         };
         let _ = waker.0.set(sender);
         std::panic::set_hook(Box::new(|panic| {
+            exit::end_if_out_of_memory(panic);
             if let Ok(mut text) = PANIC.lock() {
                 *text = format!("{panic}\n{}", std::backtrace::Backtrace::capture());
             }
@@ -155,8 +158,16 @@ impl Terminal {
         self.device.write(&self.frame)
     }
 
+    /// Puts text on the clipboard of the machine that the terminal runs on, by OSC 52.
+    pub fn copy(&mut self, text: &str) -> io::Result<()> {
+        self.device.write(
+            format!("\x1b]52;c;{}\x07", base64::Engine::encode(&base64::prelude::BASE64_STANDARD, text))
+                .as_bytes(),
+        )
+    }
+
     /// Sleeps until something happens, or returns `None` at the deadline.
-    pub fn wait(&mut self, deadline: Option<Instant>) -> io::Result<Option<Happening>> {
+    pub fn wait(&mut self, deadline: Option<Instant>) -> io::Result<Option<TerminalEvent>> {
         loop {
             self.read_on();
             // While a reply is due, a lone ESC is more likely its start than the key.
@@ -168,7 +179,7 @@ impl Terminal {
             if let Some(message) = self.deferred.pop_front().or_else(|| self.receive(wake_at)) {
                 match self.handle(message)? {
                     None => continue,
-                    happening => return Ok(happening),
+                    event => return Ok(event),
                 }
             } else if wake_at == escape_at {
                 self.splitter.release_escape(|piece| parse_keys(&self.device, piece));
@@ -196,45 +207,53 @@ impl Terminal {
         }
     }
 
-    fn handle(&mut self, message: Message) -> io::Result<Option<Happening>> {
+    fn handle(&mut self, message: Message) -> io::Result<Option<TerminalEvent>> {
         Ok(match message {
             Message::Bytes(bytes, at) => self.take_input(bytes, at)?,
             Message::Event(Event::Resize(..)) => {
                 self.capabilities.measure();
-                Some(Happening::Reset)
+                // The font may have changed size.
+                if self.capabilities.tells_cell_size {
+                    self.link.ask_device(Instant::now());
+                    self.device.write([ASK_CELL_SIZE, ASK_DEVICE].concat().as_bytes())?;
+                }
+                Some(TerminalEvent::Reset)
             }
             Message::Event(Event::Key(key))
                 if key.modifiers == KeyModifiers::CONTROL && key.kind == KeyEventKind::Press =>
             {
                 match key.code {
-                    KeyCode::Char('c') => Some(Happening::Interrupted),
+                    KeyCode::Char('c') => Some(TerminalEvent::Interrupted),
                     KeyCode::Char('z') => self.handle(Message::Suspend)?,
-                    KeyCode::Char('l') => Some(Happening::Reset),
-                    _ => Some(Happening::Input(Event::Key(key))),
+                    KeyCode::Char('l') => Some(TerminalEvent::Reset),
+                    _ => Some(TerminalEvent::Input(Event::Key(key))),
                 }
             }
             Message::Event(Event::Key(key)) if key.kind == KeyEventKind::Release && !self.wants_releases => {
                 None
             }
-            Message::Event(event) => Some(Happening::Input(event)),
-            Message::Wake => Some(Happening::Woken),
+            Message::Event(event) => Some(TerminalEvent::Input(event)),
+            Message::Wake => Some(TerminalEvent::Woken),
             Message::Suspend if self.device.can_suspend(self.capabilities.remote) => Some(self.suspend()?),
             Message::Suspend => None,
             Message::Continued => {
                 self.enter()?;
-                Some(Happening::Reset)
+                Some(TerminalEvent::Reset)
             }
             Message::Terminate(signal) => {
                 self.leave();
-                self.device.terminate(signal);
-                Some(Happening::Interrupted)
+                exit::by_signal(signal);
+                Some(TerminalEvent::Interrupted)
             }
             Message::Hangup => return Err(io::Error::other("the terminal has gone")),
         })
     }
 
-    fn take_input(&mut self, bytes: Vec<u8>, at: Instant) -> io::Result<Option<Happening>> {
-        let (was_probing, had_releases, mut replied) = (self.probing, self.reports_releases(), false);
+    fn take_input(&mut self, bytes: Vec<u8>, at: Instant) -> io::Result<Option<TerminalEvent>> {
+        let was_probing = self.probing;
+        let had_releases = self.reports_releases();
+        let cell_size = self.capabilities.cell_size;
+        let mut replied = false;
         self.splitter.feed(&bytes, |piece| {
             let Piece::Reply(reply) = piece else { return parse_keys(&self.device, piece) };
             replied = true;
@@ -251,10 +270,10 @@ impl Terminal {
         if self.entered && self.reports_releases() && !had_releases {
             self.device.write(REPORT_RELEASES.as_bytes())?;
         }
-        Ok(if was_probing && !self.probing {
-            Some(Happening::Reset)
+        Ok(if (was_probing && !self.probing) || cell_size != self.capabilities.cell_size {
+            Some(TerminalEvent::Reset)
         } else {
-            replied.then_some(Happening::Replied)
+            replied.then_some(TerminalEvent::Replied)
         })
     }
 
@@ -272,7 +291,7 @@ impl Terminal {
         Ok(())
     }
 
-    fn suspend(&mut self) -> io::Result<Happening> {
+    fn suspend(&mut self) -> io::Result<TerminalEvent> {
         self.leave();
         self.device.suspend();
         loop {
@@ -283,11 +302,12 @@ impl Terminal {
             }
         }
         self.enter()?;
-        Ok(Happening::Reset)
+        Ok(TerminalEvent::Reset)
     }
 
     fn enter(&mut self) -> io::Result<()> {
         self.device.set_raw(true)?;
+        exit::take_signals(true);
         self.capabilities.measure();
         if std::mem::replace(&mut self.entered, true) {
             return Ok(());
@@ -307,6 +327,7 @@ impl Terminal {
             self.link.forget();
         }
         let _ = self.device.set_raw(false);
+        exit::take_signals(false);
     }
 }
 
@@ -321,6 +342,7 @@ impl Drop for Terminal {
         self.leave();
         if !std::thread::panicking() {
             drop(std::panic::take_hook());
+            exit::install_panic_hook();
         } else if let Ok(text) = PANIC.lock() {
             eprintln!("{text}");
         }

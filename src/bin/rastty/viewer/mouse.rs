@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use crossterm::event::{KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use glam::Vec2;
 
-use super::viewpoint::ZOOM_STEP;
-use crate::session::Context;
+use crate::session::InputContext;
+use crate::view::controls::ZOOM_STEP;
 
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 /// Degrees for a drag as long as the picture is high.
@@ -37,7 +37,7 @@ impl Mouse {
         self.held.is_some_and(|(_, moved)| moved)
     }
 
-    pub fn read(&mut self, event: &MouseEvent, context: &Context) -> Option<Gesture> {
+    pub fn read(&mut self, event: &MouseEvent, context: &InputContext) -> Option<Gesture> {
         let cell = [event.column, event.row];
         match event.kind {
             MouseEventKind::ScrollUp => Some(Gesture::Zoom(ZOOM_STEP)),

@@ -1,12 +1,29 @@
 //! The side panel: the file's facts, and its objects to hide or show alone.
 
-use super::keys::{PANEL_KEYS, PanelAction};
-use super::status::{Tail, hints};
-use rastty::Model;
-use rastty::{Grid, Style};
+use rastty::{Grid, Model, Style};
+
+use crate::ui::keymap::{KeyTable, Keymap, bind};
+use crate::ui::text::Tail;
 
 const WIDTH: usize = 35;
 const LABEL_WIDTH: usize = 11;
+
+/// What a key asks of the open panel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PanelAction {
+    Move(isize),
+    Hide,
+    Alone,
+}
+
+/// While the panel is open, these come first.
+#[rustfmt::skip]
+pub const PANEL_KEYS: KeyTable<PanelAction> = &[("", &[
+    bind("choose", &[("up", "up", PanelAction::Move(-1)), ("down", "down", PanelAction::Move(1))]),
+    bind("", &[("page-up", "pageup", PanelAction::Move(-10)), ("page-down", "pagedown", PanelAction::Move(10))]),
+    bind("hide", &[("hide", "enter", PanelAction::Hide)]),
+    bind("alone", &[("alone", "/", PanelAction::Alone)]),
+])];
 
 pub struct Panel {
     facts: Vec<(&'static str, String)>,
@@ -79,6 +96,6 @@ impl Panel {
                 name => grid.text(at, row, Tail(name, WIDTH - 10), style),
             };
         }
-        hints(&PANEL_KEYS, grid, left + 1, top + shown);
+        Keymap::new(PANEL_KEYS).draw_hints(grid, left + 1, top + shown);
     }
 }

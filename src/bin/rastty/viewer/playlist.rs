@@ -1,17 +1,20 @@
 //! The models to step through, loaded in the background and reloaded when they change.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::exhibit::Setup;
-use super::source::Source;
-use super::status::Tail;
-use super::subject::Subject;
-use super::watch::{Stamps, Watch};
-use crate::session::Task;
-use crate::session::Waker;
-use rastty::load;
+use rastty::load::Progress;
 use rastty::{Grid, Style};
+
+use super::source::ModelSource;
+use super::watch::{Stamps, Watch};
+use crate::document::contents::Document;
+use crate::document::folders::builtin_name;
+use crate::session::Task;
+use crate::terminal::Waker;
+use crate::ui::text::Tail;
 
 /// A load that ends sooner shows no progress.
 const QUIET: Duration = Duration::from_millis(150);
@@ -19,58 +22,75 @@ const BAR_WIDTH: usize = 32;
 
 /// The end of a load.
 pub struct Arrival {
-    pub outcome: Result<Subject, String>,
-    /// Whether it is a newer version of the model before.
+    pub outcome: Result<Document, String>,
+    /// Whether a change on disk has caused it.
     pub is_reload: bool,
 }
 
-struct Load {
+struct PendingLoad {
     index: usize,
     is_reload: bool,
-    task: Task<Result<Subject, String>>,
-    progress: load::Progress,
+    task: Task<Result<Document, String>>,
+    progress: Progress,
     started: Instant,
 }
 
-impl Drop for Load {
+impl Drop for PendingLoad {
     fn drop(&mut self) {
         self.progress.cancel();
     }
 }
 
+/// Lists the entries anew, when a watched folder has changed.
+pub type Listing = Arc<dyn Fn() -> Vec<ModelSource> + Send + Sync>;
+
 pub struct Playlist {
-    sources: Vec<Source>,
+    sources: Vec<ModelSource>,
     /// The entry that is shown, or at first the one to start with.
     index: usize,
     has_arrived: bool,
-    texture: Option<PathBuf>,
-    load: Option<Load>,
+    load: Option<PendingLoad>,
     /// The watched files as they were when their last load began; `None` if nothing is watched.
     stamps: Option<Stamps>,
     watch: Option<Watch>,
+    /// The watched folders, and how to list them.
+    folders: Option<(Vec<PathBuf>, Listing)>,
+    /// Whether a new file takes the place of the one that is shown. Not while the user looks back.
+    follows: bool,
     waker: Waker,
 }
 
 impl Playlist {
     /// `sources` is not empty, and `first` is one of its indices.
-    pub fn new(
-        sources: Vec<Source>,
-        first: usize,
-        texture: Option<PathBuf>,
-        watch: bool,
-        waker: &Waker,
-    ) -> Self {
-        let (stamps, waker) = (watch.then(Stamps::default), waker.clone());
-        Self { sources, index: first, has_arrived: false, texture, load: None, stamps, watch: None, waker }
+    pub fn new(sources: Vec<ModelSource>, first: usize, watch: bool, waker: &Waker) -> Self {
+        Self {
+            sources,
+            index: first,
+            has_arrived: false,
+            load: None,
+            stamps: watch.then(Stamps::default),
+            watch: None,
+            folders: None,
+            follows: true,
+            waker: waker.clone(),
+        }
     }
 
-    pub fn name(&self) -> String {
-        self.sources[self.index].name()
+    /// Also takes in the files that come to these folders.
+    pub fn follow(&mut self, folders: Vec<PathBuf>, listing: Listing) {
+        self.folders = Some((folders, listing));
     }
 
-    /// The entry's number, from 1, and how many there are.
-    pub fn place(&self) -> (usize, usize) {
-        (self.index + 1, self.sources.len())
+    pub fn sources(&self) -> &[ModelSource] {
+        &self.sources
+    }
+
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    pub fn current(&self) -> &ModelSource {
+        &self.sources[self.index]
     }
 
     pub fn watches(&self) -> bool {
@@ -83,69 +103,109 @@ impl Playlist {
 
     /// Whether a failed load leaves nothing else to show or to wait for.
     pub fn is_hopeless(&self) -> bool {
-        let may_mend = || self.watches() && self.sources[0].path().is_some_and(|path| path.exists());
-        self.sources.len() == 1 && !self.has_arrived && !may_mend()
+        self.sources.len() == 1 && !self.has_arrived && !self.watches()
+    }
+
+    /// The watched file or folder that has yet to hold a model.
+    pub fn awaited(&self) -> Option<&Path> {
+        let is_absent = |path: &&PathBuf| (!path.exists() && builtin_name(path).is_none()) || path.is_dir();
+        self.current().paths.iter().find(is_absent).filter(|_| self.watches()).map(PathBuf::as_path)
     }
 
     /// Starts to load another entry, counting from the one that is loading.
-    pub fn step(&mut self, by: isize, setup: &Setup) {
+    pub fn step(&mut self, by: isize) {
         let from = self.load.as_ref().map_or(self.index, |load| load.index);
-        self.start((from as isize + by).rem_euclid(self.sources.len() as isize) as usize, false, setup);
+        let index = (from as isize + by).rem_euclid(self.sources.len() as isize) as usize;
+        self.follows = by == 0 || index + 1 == self.sources.len();
+        self.start(index, false);
     }
 
     /// Ends the load, and says whether there is any reason to stay.
     pub fn cancel(&mut self) -> bool {
         self.load = None;
         self.resume_watch();
-        self.has_arrived || self.sources.len() > 1
+        !self.is_hopeless()
     }
 
     /// The load, if it ends within `patience`. Also starts one if a watched file has changed.
-    pub fn poll(&mut self, setup: &Setup, patience: Duration) -> Option<Arrival> {
+    pub fn poll(&mut self, patience: Duration) -> Option<Arrival> {
         if self.watch.as_ref().is_some_and(Watch::has_fired) {
-            self.start(self.index, true, setup);
+            self.answer_change();
         }
-        let load = self.load.as_ref()?;
-        let (outcome, is_reload) = (load.task.wait(patience)?, load.is_reload);
-        (self.index, self.load) = (load.index, None);
-        if let Ok(subject) = &outcome {
+        let outcome = self.load.as_ref()?.task.wait(patience)?;
+        let PendingLoad { index, is_reload, .. } = self.load.take()?;
+        self.index = index;
+        if let Ok(document) = &outcome {
             self.has_arrived = true;
-            self.stamps = self.stamps.take().map(|stamps| stamps.including(subject.files.iter().cloned()));
+            self.stamps = self.stamps.take().map(|stamps| stamps.including(document.files.iter().cloned()));
         }
         self.resume_watch();
         Some(Arrival { outcome, is_reload })
     }
 
-    fn start(&mut self, index: usize, is_reload: bool, setup: &Setup) {
-        let (source, setup) = (self.sources[index].clone(), setup.clone());
+    fn answer_change(&mut self) {
+        let shown = self.current().paths.clone();
+        let has_changed = self.stamps.as_ref().is_some_and(Stamps::has_changed_file);
+        self.stamps = self.stamps.as_ref().map(Stamps::retake);
+        let mut next = self.index;
+        if let Some((_, listing)) = &self.folders {
+            let before = std::mem::replace(&mut self.sources, listing());
+            let known: HashSet<_> = before.iter().map(|source| &source.paths).collect();
+            let newest = self.sources.iter().rposition(|source| !known.contains(&source.paths));
+            let same = self.sources.iter().position(|source| source.paths == shown);
+            self.index = same.unwrap_or(self.index.min(self.sources.len() - 1));
+            next = newest.filter(|_| self.follows).unwrap_or(self.index);
+        }
+        if has_changed || self.sources[next].paths != shown {
+            self.start(next, true);
+        } else {
+            self.resume_watch();
+        }
+    }
+
+    fn start(&mut self, index: usize, is_reload: bool) {
+        let source = self.sources[index].clone();
         // Stamping first means that a change during the load is noticed afterwards.
-        self.stamps = self.stamps.take().map(|stamps| match source.path() {
-            _ if is_reload => stamps.retake(),
-            path => Stamps::default().including(path.map(PathBuf::from)),
+        if let Some(stamps) = &mut self.stamps {
+            let earlier = std::mem::take(stamps);
+            let kept = if is_reload && index == self.index { earlier } else { earlier.folders() };
+            let folders = self.folders.iter().flat_map(|(folders, _)| folders);
+            *stamps = kept.including(source.paths.iter().chain(folders).cloned());
+        }
+        let progress = Progress::default();
+        let followed = progress.clone();
+        let task = Task::spawn(&self.waker, move || {
+            // The status line needs the box, which takes a while for a huge model.
+            source.read(&followed).inspect(|document| _ = document.bounds())
         });
-        let options = load::Options { texture: self.texture.clone(), ..Default::default() };
-        let progress = options.progress.clone();
-        let task = Task::spawn(&self.waker, move || source.read(&options, &setup));
-        (self.load, self.watch) =
-            (Some(Load { index, is_reload, task, progress, started: Instant::now() }), None);
+        self.load = Some(PendingLoad { index, is_reload, task, progress, started: Instant::now() });
+        self.watch = None;
     }
 
     fn resume_watch(&mut self) {
-        self.watch = self.stamps.clone().map(|stamps| Watch::start(stamps, &self.waker));
+        let listing = self.folders.as_ref().map(|(_, listing)| listing.clone());
+        let listed =
+            move || listing.iter().flat_map(|listing| listing()).flat_map(|source| source.paths).collect();
+        self.watch = self.stamps.clone().map(|stamps| Watch::start(stamps, listed, &self.waker));
     }
 
     /// Shows how far a long load has got, in the middle of the screen.
     pub fn draw_progress(&self, grid: &mut Grid) {
         let Some(load) = self.load.as_ref().filter(|load| load.started.elapsed() > QUIET) else { return };
-        let (left, top) =
-            (grid.columns().saturating_sub(BAR_WIDTH + 9) / 2, grid.rows().saturating_sub(6) / 2);
+        let left = grid.columns().saturating_sub(BAR_WIDTH + 9) / 2;
+        let top = grid.rows().saturating_sub(6) / 2;
         let fraction = load.progress.fraction();
         let done = ((fraction * BAR_WIDTH as f32) as usize).min(BAR_WIDTH);
         grid.panel(left, top, BAR_WIDTH + 9, 5, "Loading");
-        grid.text(left + 2, top + 1, Tail(&self.sources[load.index].name(), BAR_WIDTH + 5), Style::PANEL);
+        grid.text(left + 2, top + 1, Tail(&self.sources[load.index].name, BAR_WIDTH + 5), Style::PANEL);
         let at = grid.text(left + 2, top + 2, format_args!("{:█<done$}", ""), Style::ACCENT);
         let at = grid.text(at, top + 2, format_args!("{:·<1$}", "", BAR_WIDTH - done), Style::DIM);
         grid.text(at, top + 2, format_args!("{:4.0}%", fraction * 100.0), Style::PANEL);
-        grid.text(left + 2, top + 3, "Esc cancels", Style::DIM);
+        grid.text(
+            left + 2,
+            top + 3,
+            format_args!("{} s  Esc cancels", load.started.elapsed().as_secs()),
+            Style::DIM,
+        );
     }
 }

@@ -1,63 +1,59 @@
-//! Where a model comes from.
+//! An entry of a playlist.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::exhibit::Setup;
-use super::subject::Subject;
-use rastty::load;
+use rastty::load::Progress;
 
-/// An entry of a playlist.
+use crate::document::contents::Document;
+use crate::document::folders::name_of;
+use crate::document::loader::Loader;
+
+type ReadDocument = dyn Fn(&Progress) -> Result<Document, String> + Send + Sync;
+
+/// A way to get a document, as often as it is shown.
 #[derive(Clone)]
-pub enum Source {
-    /// A file or a built-in name, read each time that it is shown.
-    Path(PathBuf),
-    /// What cannot be read twice, such as standard input.
-    Ready(Box<Subject>),
+pub struct ModelSource {
+    pub name: String,
+    /// The files that it is read from, as the user named them.
+    pub paths: Vec<PathBuf>,
+    /// What stands for it on a command line, after `rastty`.
+    pub arguments: Vec<String>,
+    read: Arc<ReadDocument>,
 }
 
-impl Source {
-    pub fn name(&self) -> String {
-        match self {
-            Self::Path(path) => name_of(path),
-            Self::Ready(subject) => subject.name.clone(),
-        }
+impl ModelSource {
+    /// `word` is the command or the option that goes before the paths.
+    pub fn new(
+        name: String,
+        word: Option<&str>,
+        paths: Vec<PathBuf>,
+        read: impl Fn(&Progress) -> Result<Document, String> + Send + Sync + 'static,
+    ) -> Self {
+        let argument = |path: &PathBuf| match path.to_string_lossy() {
+            name if name.starts_with('-') && name != "-" => format!("./{name}"),
+            name => name.into_owned(),
+        };
+        let arguments = word.map(str::to_owned).into_iter().chain(paths.iter().map(argument)).collect();
+        Self { name, paths, arguments, read: Arc::new(read) }
     }
 
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::Path(path) => Some(path),
-            Self::Ready(_) => None,
-        }
+    /// A file or a built-in name.
+    pub fn file(path: &Path, loader: &Loader) -> Self {
+        let loader = loader.clone();
+        let file = path.to_owned();
+        Self::new(name_of(path), None, vec![path.to_owned()], move |progress| loader.open(&file, progress))
+    }
+
+    /// What cannot be read twice, such as standard input.
+    pub fn ready(document: Document) -> Self {
+        let mut source = Self::new(document.name.clone(), None, Vec::new(), move |_| Ok(document.clone()));
+        source.arguments.push("-".into());
+        source
     }
 
     /// The error is one line, which names the file.
-    pub fn read(&self, options: &load::Options, setup: &Setup) -> Result<Subject, String> {
-        match self {
-            Self::Path(path) => {
-                let loaded = open(path, options).map_err(|error| error.to_string())?;
-                Subject::of_file(path, loaded, setup)
-            }
-            Self::Ready(subject) => Ok(*subject.clone()),
-        }
-    }
-}
-
-/// The built-in model that a path names, unless a file has that name.
-pub fn builtin_name(path: &Path) -> Option<&'static str> {
-    load::builtin::NAMES.into_iter().find(|&name| path.as_os_str() == name && !path.exists())
-}
-
-/// Loads a file, standard input or a built-in model.
-pub fn open(path: &Path, options: &load::Options) -> Result<load::Loaded, load::Error> {
-    match builtin_name(path).and_then(|name| Some((name, load::builtin::open(name)?))) {
-        Some((name, loaded)) => load::builtin::dress(name, loaded, options),
-        None => load::open(path, options),
-    }
-}
-
-pub fn name_of(path: &Path) -> String {
-    match path.file_name().unwrap_or(path.as_os_str()).to_string_lossy() {
-        name if name == "-" => "stdin".into(),
-        name => name.into_owned(),
+    pub fn read(&self, progress: &Progress) -> Result<Document, String> {
+        (self.read)(progress)
     }
 }

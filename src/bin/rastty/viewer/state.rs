@@ -1,28 +1,24 @@
-//! The viewer's state, and how it moves on and is drawn. What input does to it is in `input`.
+//! The viewer's state, and the work that it does in the background.
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use crossterm::event::Event;
+use rastty::Style;
+use rastty::scene::Up;
 
-use super::defects::Defects;
-use super::exhibit::{Exhibit, Setup};
-use super::keys::{KEYS, RULER_KEYS};
-use super::lens::Sheet;
+use super::keys::{VIEWER_KEYS, ViewerAction};
 use super::mouse::Mouse;
 use super::panel::Panel;
 use super::playlist::{Arrival, Playlist};
-use super::status::{self, Status};
-use super::subject::Subject;
+use crate::document::contents::Document;
+use crate::messages::{complain, warn};
+use crate::options::overrides::Overrides;
 use crate::session::Task;
-use crate::session::{Activity, App, Context, Figures, Flow, Shot, Stage, Waker};
-use rastty::Model;
-use rastty::{Grid, Style};
-
-/// How often the progress of a load is redrawn.
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+use crate::terminal::Waker;
+use crate::ui::help::Help;
+use crate::ui::keymap::Keymap;
+use crate::view::state::ViewState;
 
 /// How far the work that speeds up later frames has got. It must not delay the first.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,45 +28,70 @@ enum Tuning {
     Started,
 }
 
+/// A caption or a warning, shown until the next key.
+pub(super) struct Notice {
+    pub text: String,
+    pub style: Style,
+    pub since: Instant,
+}
+
+impl Notice {
+    pub fn new(text: impl Into<String>, style: Style) -> Self {
+        Self { text: text.into(), style, since: Instant::now() }
+    }
+}
+
 pub struct Viewer {
-    pub(super) setup: Setup,
-    pub(super) exhibit: Exhibit,
+    pub keymap: Keymap<ViewerAction>,
+    /// The typed options that no key changes, which a copied command line has to repeat.
+    pub fixed_options: Vec<String>,
+    pub(super) view: ViewState,
     pub(super) playlist: Playlist,
     pub(super) mouse: Mouse,
     pub(super) panel: Option<Panel>,
-    pub(super) help: bool,
-    /// Shown until the next key, so that no timer disturbs a still picture.
-    pub(super) notice: Option<(String, Style)>,
+    pub(super) help: Option<Help>,
+    pub(super) notice: Option<Notice>,
+    /// The up axis that the user has chosen by key. The next files of a folder most likely share it.
+    pub(super) up: Option<Up>,
     /// Whether the picture has changed since the loop last asked.
     pub(super) changed: bool,
+    /// Whether the loop has been asked for another mode, which has yet to get its caption.
+    pub(super) awaits_mode: bool,
     pub(super) saving: Vec<Task<io::Result<PathBuf>>>,
+    /// The command line that was copied last.
+    pub(super) copied: Option<String>,
     pub(super) waker: Waker,
     /// Why the chosen file is not what is shown.
-    failure: Option<String>,
-    finding_defects: Option<Task<Defects>>,
+    pub(super) failure: Option<String>,
+    pub(super) columns: usize,
+    /// The last view of a model, kept while one that cannot be read is shown.
+    parked: Option<ViewState>,
     tuning: Tuning,
-    columns: usize,
 }
 
 impl Viewer {
     /// Starts to load the playlist's first model.
-    pub fn new(mut playlist: Playlist, setup: Setup, waker: &Waker) -> Self {
-        playlist.step(0, &setup);
+    pub fn new(mut playlist: Playlist, waker: &Waker) -> Self {
+        playlist.step(0);
         Self {
-            exhibit: Exhibit::new(Subject::empty(playlist.name()), &setup),
-            setup,
+            keymap: Keymap::new(VIEWER_KEYS),
+            fixed_options: Vec::new(),
+            view: ViewState::new(Document::empty(playlist.current().name.clone(), Overrides::default())),
             playlist,
             mouse: Mouse::default(),
             panel: None,
-            help: false,
+            help: None,
             notice: None,
+            up: None,
             changed: true,
+            awaits_mode: false,
             saving: Vec::new(),
+            copied: None,
             waker: waker.clone(),
             failure: None,
-            finding_defects: None,
-            tuning: Tuning::AwaitsFrame,
             columns: 0,
+            parked: None,
+            tuning: Tuning::AwaitsFrame,
         }
     }
 
@@ -79,153 +100,90 @@ impl Viewer {
         self.failure.as_deref().filter(|_| self.playlist.is_hopeless())
     }
 
-    /// Waits for pictures that are still being saved, and returns what the user should be left with.
-    pub fn finish(self) -> Vec<String> {
-        let unsaved = self.saving.iter().filter_map(|task| task.wait(Duration::MAX)?.err());
-        let unsaved = unsaved.map(|error| format!("cannot save the picture: {error}"));
-        self.exhibit.subject.warnings.iter().cloned().chain(unsaved).collect()
+    /// Waits for pictures that are still being saved, leaves the warnings and the copied command line
+    /// on standard error, and returns the last document.
+    pub fn finish(self) -> Document {
+        self.view.document.warnings.iter().for_each(warn);
+        for error in self.saving.iter().filter_map(|task| task.wait(Duration::MAX)?.err()) {
+            warn(format_args!("cannot save the picture: {error}"));
+        }
+        // Not every terminal lets a program write to the clipboard.
+        self.copied.iter().for_each(|line| complain(format_args!("the copied view: {line}")));
+        self.view.document
     }
 
     /// Takes in a load that ends within `patience`.
     pub fn receive(&mut self, patience: Duration) {
-        let Some(Arrival { outcome, is_reload }) = self.playlist.poll(&self.setup, patience) else { return };
-        let has_model = !self.exhibit.subject.is_empty();
-        self.failure = outcome.as_ref().err().cloned();
+        let Some(Arrival { outcome, is_reload }) = self.playlist.poll(patience) else { return };
+        self.failure = outcome.as_ref().err().map(|error| match self.playlist.awaited() {
+            Some(path) if path.is_dir() => format!("waiting for a model in {}", path.display()),
+            Some(path) => format!("waiting for {}", path.display()),
+            None => error.clone(),
+        });
         match outcome {
-            Err(error) if is_reload && has_model => {
-                self.failure = Some(format!("{error} (showing the last good version)"));
+            Err(_) if is_reload && !self.view.document.is_empty() => {
+                self.failure.iter_mut().for_each(|text| text.push_str(" (showing the last good version)"));
                 return;
             }
-            Err(_) => self.exhibit.replace(Subject::empty(self.playlist.name()), self.setup.home),
-            Ok(subject) if is_reload && has_model => self.exhibit.update(subject),
-            Ok(subject) => self.exhibit.replace(subject, self.setup.home),
+            Err(_) => {
+                let empty = Document::empty(
+                    self.playlist.current().name.clone(),
+                    self.view.document.overrides.clone(),
+                );
+                let last = std::mem::replace(&mut self.view, ViewState::new(empty));
+                self.parked.get_or_insert(last);
+            }
+            Ok(mut document) => {
+                if let Some(last) = self.parked.take() {
+                    self.view = last;
+                }
+                document.model.up = self.up.unwrap_or(document.model.up);
+                if is_reload && !self.view.document.is_empty() {
+                    self.view.update(document)
+                } else {
+                    self.view.replace(document)
+                }
+            }
         }
-        self.notice = match self.exhibit.subject.warnings.as_slice() {
+        self.notice = match self.view.document.warnings.as_slice() {
             [] => None,
-            [only] => Some((only.clone(), Style::ACCENT)),
-            [first, more @ ..] => Some((format!("{first} (and {} more)", more.len()), Style::ACCENT)),
-        };
-        self.panel = self.panel.take().map(|_| Panel::new(self.exhibit.subject.facts()));
-        (self.finding_defects, self.tuning, self.changed) = (None, Tuning::AwaitsFrame, true);
-    }
-
-    /// Starts the work that is due, and takes in what has finished.
-    fn tend_tasks(&mut self) {
-        self.receive(Duration::ZERO);
-        let model = &self.exhibit.subject.model;
-        if self.tuning == Tuning::Due {
-            self.tuning = Tuning::Started;
-            self.in_background(model, |model| {
-                model.optimize();
-                model.simplify();
-            });
-        }
-        if let Some(defects) = Task::finish(&mut self.finding_defects) {
-            (self.exhibit.defects, self.changed) = (Some(Arc::new(defects)), true);
-        } else if self.exhibit.lacks_defects() && self.finding_defects.is_none() {
-            self.finding_defects = Some(self.in_background(model, Defects::find));
-        }
-        self.saving.retain(|task| {
-            let Some(outcome) = task.wait(Duration::ZERO) else { return true };
-            self.notice = Some(match outcome {
-                Ok(path) => (format!("saved {}", path.display()), Style::PANEL),
-                Err(error) => (format!("cannot save the picture: {error}"), Style::ALERT),
-            });
-            false
-        });
-    }
-
-    fn in_background<T: Send + 'static>(&self, model: &Model, work: fn(&Model) -> T) -> Task<T> {
-        let model = model.clone();
-        Task::spawn(&self.waker, move || work(&model))
-    }
-
-    /// Stacks readings and messages upward from the bottom of the picture.
-    fn write_readings(&self, sheet: &mut Sheet) {
-        let Exhibit { subject, ruler, .. } = &self.exhibit;
-        let mut free = sheet.rows;
-        let mut line = |write: &mut dyn FnMut(&mut Grid, usize) -> usize| {
-            if free > 0 && write(sheet.grid, free - 1) > 0 {
-                free -= 1;
+            [only] => Some(Notice::new(only, Style::ACCENT)),
+            [first, more @ ..] => {
+                Some(Notice::new(format!("{first} (and {} more)", more.len()), Style::ACCENT))
             }
         };
-        if let Some(ruler) = ruler {
-            line(&mut |grid, row| status::hints(&RULER_KEYS, grid, 0, row));
-            line(&mut |grid, row| ruler.report(&subject.model, &subject.unit, grid, row));
-        }
-        line(&mut |grid, row| subject.playback.report(subject.model.scene(), grid, row));
-        line(&mut |grid, row| self.exhibit.report(grid, row));
-        if self.exhibit.lacks_defects() {
-            line(&mut |grid, row| grid.text(0, row, " looking for defects… ", Style::DIM));
-        }
-        if let Some(failure) = &self.failure {
-            free = status::message(sheet.grid, free, failure, Style::ALERT);
-        }
-        if let Some((notice, style)) = &self.notice {
-            status::message(sheet.grid, free, notice, *style);
-        }
-    }
-}
-
-impl App for Viewer {
-    fn input(&mut self, event: &Event, context: &Context) -> Flow {
-        self.columns = context.cells[0];
-        match event {
-            Event::Key(key) if !key.is_release() => return self.press(key, context),
-            Event::Mouse(mouse) => self.point(mouse, context),
-            _ => {}
-        }
-        Flow::Continue
+        self.panel = self.panel.take().map(|_| Panel::new(self.view.document.facts()));
+        self.tuning = Tuning::AwaitsFrame;
+        self.changed = true;
     }
 
-    fn advance(&mut self, elapsed: Duration) -> Activity {
-        self.tend_tasks();
-        let moving = self.exhibit.advance(elapsed.as_secs_f32(), self.mouse.is_dragging());
-        match (std::mem::take(&mut self.changed), moving) {
-            _ if self.fatal_error().is_some() => Activity::Finished,
-            (_, true) => Activity::Moving,
-            (true, _) => Activity::Changed,
-            _ if self.playlist.is_loading() => Activity::Waiting(PROGRESS_INTERVAL),
-            _ => Activity::Resting,
-        }
+    pub(super) fn tell(&mut self, caption: impl Into<String>) {
+        self.notice = Some(Notice::new(caption, Style::PANEL));
     }
 
-    fn shot(&mut self, stage: &Stage) -> Option<Shot<'_>> {
-        self.exhibit.covered = self.panel.as_ref().map_or(0.0, |_| Panel::share_of(self.columns));
-        Some(self.exhibit.shot(stage.aspect, stage.pixels[1]))
-    }
-
-    fn annotate(&mut self, grid: &mut Grid, figures: &Figures) {
+    pub(super) fn note_first_frame(&mut self) {
         if self.tuning == Tuning::AwaitsFrame {
             self.tuning = Tuning::Due;
             self.waker.wake();
         }
-        let Exhibit { subject, settings, viewpoint, ruler, spin, .. } = &self.exhibit;
-        let rows = grid.rows().saturating_sub(1).max(1);
-        let sheet = &mut Sheet { grid, rows };
-        self.exhibit.label(sheet);
-        self.write_readings(sheet);
-        ruler.iter().for_each(|ruler| ruler.draw_cursor(sheet));
-        self.panel.iter_mut().for_each(|panel| panel.draw(grid, rows, &subject.name, &subject.model));
-        self.playlist.draw_progress(grid);
-        let switches = [
-            ("watching", self.playlist.watches()),
-            ("spin", *spin),
-            ("ortho", viewpoint.camera().orthographic),
-            (["up:y", "up:z"][subject.model.up as usize], subject.model.up != subject.model.scene().up),
-        ];
-        if grid.rows() > 1 {
-            Status {
-                name: &subject.name,
-                place: self.playlist.place(),
-                settings,
-                switches: &switches,
-                figures,
-            }
-            .draw(grid);
+    }
+
+    /// Starts the work that is due, and takes in what has finished.
+    pub(super) fn tend_tasks(&mut self) {
+        self.receive(Duration::ZERO);
+        if self.tuning == Tuning::Due {
+            self.tuning = Tuning::Started;
+            let model = self.view.document.model.clone();
+            Task::spawn(&self.waker, move || model.simplify());
         }
-        if self.help {
-            KEYS.draw_help(grid);
-        }
+        self.changed |= self.view.analyse(Some(&self.waker));
+        self.saving.retain(|task| {
+            let Some(outcome) = task.wait(Duration::ZERO) else { return true };
+            self.notice = Some(match outcome {
+                Ok(path) => Notice::new(format!("saved {}", path.display()), Style::PANEL),
+                Err(error) => Notice::new(format!("cannot save the picture: {error}"), Style::ALERT),
+            });
+            false
+        });
     }
 }

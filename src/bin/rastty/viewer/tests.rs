@@ -1,51 +1,61 @@
 //! The viewer, driven without a terminal.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use glam::{Quat, Vec2, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-
-use super::*;
-use crate::session::{Activity, App, Flow, Key, Quality, Studio, Waker};
 use rastty::scene::{Clip, Curve, Interpolation, Track};
-use rastty::{Camera, Cull, Shading, View};
-use rastty::{Format, Mode};
-use rastty::{analysis, load};
+use rastty::{Camera, Cull, Format, Mode, Quality, Shading, View, analysis, load};
+
+use super::keys::VIEWER_KEYS;
+use super::playlist::Playlist;
+use super::source::ModelSource;
+use super::state::Viewer;
+use crate::document::comparison::{Comparison, Shown};
+use crate::document::contents::Document;
+use crate::document::loader::Loader;
+use crate::options::overrides::Overrides;
+use crate::session::{Activity, App, Canvas, Flow};
+use crate::terminal::Waker;
+use crate::ui::key::Key;
+use crate::ui::keymap::Keymap;
+use crate::view::state::ViewState;
 
 const FRAME: Duration = Duration::from_millis(20);
 
 /// A viewer and a screen, with the loop's part played by the test.
 struct Desk {
     viewer: Viewer,
-    studio: Studio,
+    canvas: Canvas,
 }
 
 impl Desk {
-    fn of(sources: Vec<Source>) -> Self {
+    fn of(sources: Vec<ModelSource>) -> Self {
         let waker = Waker::default();
-        let viewer = Viewer::new(Playlist::new(sources, 0, None, false, &waker), Setup::default(), &waker);
-        let mut desk = Self { viewer, studio: Studio::new(Format::default(), 80, 24) };
+        let viewer = Viewer::new(Playlist::new(sources, 0, false, &waker), &waker);
+        let mut desk = Self { viewer, canvas: Canvas::new(Format::default(), 80, 24) };
         desk.pass(Duration::ZERO);
         desk
     }
 
     fn showing(name: &str) -> Self {
-        Self::of(vec![Source::Path(name.into())])
+        Self::of(vec![ModelSource::file(name.as_ref(), &Loader::default())])
     }
 
     /// Waits for any load, lets time pass, and draws.
     fn pass(&mut self, time: Duration) -> Activity {
         self.viewer.receive(Duration::MAX);
         let activity = self.viewer.advance(time);
-        self.studio.frame(&mut self.viewer, Quality::Moving);
+        self.canvas.frame(&mut self.viewer, Quality::Moving);
         activity
     }
 
     fn send(&mut self, event: Event) -> Flow {
-        let flow = self.viewer.input(&event, &self.studio.context());
+        let flow = self.viewer.input(&event, &self.canvas.context());
         self.pass(Duration::ZERO);
         flow
     }
@@ -74,58 +84,56 @@ impl Desk {
     }
 
     fn camera(&self) -> Camera {
-        self.viewer.exhibit.viewpoint.camera()
+        self.viewer.view.controls.camera()
     }
 
     /// Where a point of the scene is, in cells.
     fn place(&self, point: Vec3) -> Vec2 {
-        self.viewer.exhibit.lens.project(point).unwrap() * Vec2::new(80.0, 23.0)
+        self.viewer.view.projector.project(point).unwrap() * Vec2::new(80.0, 23.0)
     }
 
     #[track_caller]
     fn assert_shows(&self, text: &str) {
-        let screen = self.studio.grid().to_string();
+        let screen = self.canvas.grid().to_string();
         assert!(screen.contains(text), "no {text:?} in\n{screen}");
     }
 }
 
-fn ready(subject: Subject) -> Source {
-    Source::Ready(Box::new(subject))
-}
-
 /// The cube, with a clip of two seconds that slides it 4 along x.
-fn slider() -> Source {
+fn slider() -> ModelSource {
     let mut loaded = load::builtin::open("cube").unwrap();
     let (times, values) = ([0.0, 2.0].into(), [Vec3::ZERO, Vec3::X * 4.0].into());
     let path = Curve { times, values, interpolation: Interpolation::Linear };
     let motion = Some((Curve::constant(Vec3::ONE), Curve::constant(Quat::IDENTITY), path));
     let tracks = vec![Track { node: loaded.scene.instances[0].node, motion, weights: Vec::new() }];
     loaded.scene.clips.push(Clip { name: "slide".into(), duration: 2.0, tracks });
-    ready(Subject::of_file(Path::new("slider"), loaded, &Setup::default()).unwrap())
+    ModelSource::ready(Document::of_file(Path::new("slider"), loaded, Overrides::default()).unwrap())
 }
 
-fn two_cubes() -> Source {
+fn two_cubes() -> ModelSource {
     let [old, new] = ["cube"; 2].map(|name| load::builtin::open(name).unwrap().scene);
     let names = ["before", "after"].map(String::from);
     let (comparison, both) = Comparison::new(analysis::diff(&old, &new), names, Shown::Both);
-    ready(Subject::of_comparison(comparison, both, None))
+    let mut document = Document::new("after".into(), both, None, Overrides::default()).unwrap();
+    document.comparison = Some(comparison);
+    ModelSource::ready(document)
 }
 
 /// A box 3 by 4 by 12, whose long diagonal is 13.
-fn brick() -> Source {
+fn brick() -> ModelSource {
     let corners: String = (0..8).map(|i| format!("v {} {} {}\n", i & 1, i >> 1 & 1, i >> 2)).collect();
     let faces = "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n";
     let mut loaded =
         load::from_bytes("brick.obj", (corners + faces).as_bytes(), &[], &Default::default()).unwrap();
     loaded.scene.meshes[0].positions.iter_mut().for_each(|corner| *corner *= Vec3::new(3.0, 4.0, 12.0));
-    ready(Subject::of_file(Path::new("brick"), loaded, &Setup::default()).unwrap())
+    ModelSource::ready(Document::of_file(Path::new("brick"), loaded, Overrides::default()).unwrap())
 }
 
 #[test]
 fn built_in_models_fill_the_window_and_stay_inside_it_as_they_spin() {
-    for name in load::builtin::NAMES {
+    for name in rastty::BUILTIN_NAMES {
         let mut desk = Desk::showing(name);
-        let scene = desk.viewer.exhibit.subject.model.scene().clone();
+        let scene = desk.viewer.view.document.model.scene().clone();
         desk.keys(" ");
         let reaches: Vec<_> = (0..60)
             .map(|_| {
@@ -168,7 +176,7 @@ fn a_spin_follows_the_clock_and_not_the_frames() {
 fn a_still_picture_rests_and_sends_nothing() {
     let mut desk = Desk::showing("deer");
     assert_eq!(desk.pass(FRAME), Activity::Resting);
-    assert_eq!(desk.studio.frame(&mut desk.viewer, Quality::Moving), b"");
+    assert_eq!(desk.canvas.frame(&mut desk.viewer, Quality::Moving), b"");
 }
 
 #[test]
@@ -197,7 +205,7 @@ fn a_pan_keeps_the_target_under_the_pointer() {
         [(MouseButton::Right, none), (MouseButton::Middle, none), (MouseButton::Left, KeyModifiers::ALT)]
     {
         let mut desk = Desk::showing("cube");
-        let target = desk.viewer.exhibit.lens.unproject(Vec2::splat(0.5));
+        let target = desk.viewer.view.projector.unproject(Vec2::splat(0.5));
         desk.drag(button, held, [40, 12], [50, 9]);
         assert!(desk.place(target).abs_diff_eq(Vec2::new(50.0, 8.5), 0.01));
     }
@@ -225,8 +233,8 @@ fn digits_look_along_the_six_axes() {
 #[test]
 fn keys_cycle_the_settings_and_the_status_line_tells() {
     let mut desk = Desk::showing("boxes");
-    let usual = desk.viewer.exhibit.settings.clone();
-    let mut after = |keys| desk.keys(keys).viewer.exhibit.settings.clone();
+    let usual = desk.viewer.view.settings.clone();
+    let mut after = |keys| desk.keys(keys).viewer.view.settings.clone();
     assert!(after("w").wire_overlay);
     assert_eq!(after("w").view, View::Wireframe);
     assert!(after("wn").normal_lines);
@@ -249,7 +257,7 @@ fn a_double_click_centres_on_the_surface() {
     let point = Vec3::new(3.0, 2.0, 9.0);
     let cell = desk.place(point).as_u16vec2().into();
     (0..2).for_each(|_| desk.click(cell));
-    let centre = desk.viewer.exhibit.lens.unproject(Vec2::splat(0.5));
+    let centre = desk.viewer.view.projector.unproject(Vec2::splat(0.5));
     assert!((centre.x - 3.0).abs() < 0.01 && centre.distance(point) < 0.4, "{centre}");
 }
 
@@ -271,7 +279,7 @@ fn the_ruler_works_by_keyboard_alone() {
     for code in [KeyCode::Enter].into_iter().chain([KeyCode::Right; 10]).chain([KeyCode::Enter]) {
         desk.press(code);
     }
-    let screen = desk.studio.grid().to_string();
+    let screen = desk.canvas.grid().to_string();
     let reading = screen.split("distance ").nth(1).unwrap().split(' ').next().unwrap();
     assert!((reading.parse::<f32>().unwrap() - 10.0 / columns_a_unit).abs() < 0.01, "{screen}");
 }
@@ -289,26 +297,47 @@ fn the_box_and_the_section_speak_in_the_files_units() {
 fn the_panel_hides_a_part_or_shows_it_alone() {
     let mut desk = Desk::showing("boxes");
     desk.keys("i").press(KeyCode::Enter);
-    assert_eq!(desk.viewer.exhibit.subject.model.hidden, [true, false]);
+    assert_eq!(desk.viewer.view.document.model.hidden, [true, false]);
     desk.assert_shows("/12 tris");
-    assert_eq!(desk.keys("/").viewer.exhibit.subject.model.hidden, [false, true]);
-    assert_eq!(desk.keys("/").viewer.exhibit.subject.model.hidden, [false, false]);
+    assert_eq!(desk.keys("/").viewer.view.document.model.hidden, [false, true]);
+    assert_eq!(desk.keys("/").viewer.view.document.model.hidden, [false, false]);
 }
 
 #[test]
-fn escape_closes_what_is_open_before_it_quits() {
+fn escape_closes_what_is_open_and_never_quits() {
     let mut desk = Desk::showing("cube");
     desk.keys("ie?");
-    assert_eq!(
-        [(); 4].map(|()| desk.press(KeyCode::Esc)),
-        [Flow::Continue, Flow::Continue, Flow::Continue, Flow::Quit]
-    );
+    (0..5).for_each(|_| assert_eq!(desk.press(KeyCode::Esc), Flow::Continue));
+    assert!(desk.viewer.help.is_none() && desk.viewer.panel.is_none() && desk.viewer.view.ruler.is_none());
+    desk.assert_shows("q quits");
+}
+
+#[test]
+fn no_key_or_name_is_bound_twice() {
+    let keys = bound_keys();
+    assert!(keys.iter().enumerate().all(|(index, key)| !keys[..index].contains(key)), "{keys:?}");
+    let names: Vec<_> =
+        Keymap::new(VIEWER_KEYS).help_lines().into_iter().flat_map(|line| line.names).collect();
+    assert_eq!(names.iter().collect::<HashSet<_>>().len(), names.len());
+}
+
+#[test]
+fn the_help_shows_every_key_in_pages_and_finds_them() {
+    let mut desk = Desk::showing("cube");
+    desk.keys("?");
+    ["orbit", "wireframe", "quit"].into_iter().for_each(|text| desk.assert_shows(text));
+    let pages: String = (0..VIEWER_KEYS.len()).map(|_| desk.keys(" ").canvas.grid().to_string()).collect();
+    for line in Keymap::new(VIEWER_KEYS).help_lines() {
+        assert!(pages.contains(&format!("{:17}{} ", line.keys, line.help)), "{}", line.help);
+    }
+    desk.keys("/shadow").assert_shows("S                shadows");
+    assert!(!desk.canvas.grid().to_string().contains("orbit"));
 }
 
 #[test]
 fn a_clip_plays_pauses_steps_and_changes_speed() {
     let mut desk = Desk::of(vec![slider()]);
-    let slid = |desk: &Desk| desk.viewer.exhibit.subject.model.pose().transforms[0].w_axis.x;
+    let slid = |desk: &Desk| desk.viewer.view.document.model.pose().transforms[0].w_axis.x;
     desk.pass(Duration::from_millis(500));
     assert_eq!(slid(&desk), 1.0);
     desk.keys(")").pass(Duration::from_millis(250));
@@ -322,7 +351,7 @@ fn a_clip_plays_pauses_steps_and_changes_speed() {
 #[test]
 fn a_diff_shows_both_versions_or_flips_between_them() {
     let mut desk = Desk::of(vec![two_cubes()]);
-    let mut hidden = |keys| desk.keys(keys).viewer.exhibit.subject.model.hidden.clone();
+    let mut hidden = |keys| desk.keys(keys).viewer.view.document.model.hidden.clone();
     assert_eq!(
         ["", "f", "f", "F"].map(&mut hidden),
         [[false, false], [false, true], [true, false], [false, false]]
@@ -333,7 +362,9 @@ fn a_diff_shows_both_versions_or_flips_between_them() {
 
 #[test]
 fn one_bad_file_does_not_end_the_viewer() {
-    let mut desk = Desk::of(["missing.obj", "cube"].map(|name| Source::Path(name.into())).into());
+    let mut desk = Desk::of(
+        ["missing.obj", "cube"].map(|name| ModelSource::file(name.as_ref(), &Loader::default())).into(),
+    );
     assert_eq!(desk.pass(FRAME), Activity::Resting);
     desk.assert_shows("missing.obj: ");
     desk.press(KeyCode::Tab);
@@ -343,22 +374,24 @@ fn one_bad_file_does_not_end_the_viewer() {
 
 #[test]
 fn escape_cancels_a_load_and_keeps_the_model() {
-    let mut desk = Desk::of(["cube", "deer"].map(|name| Source::Path(name.into())).into());
-    desk.viewer.input(&Event::Key(KeyCode::Tab.into()), &desk.studio.context());
+    let mut desk =
+        Desk::of(["cube", "deer"].map(|name| ModelSource::file(name.as_ref(), &Loader::default())).into());
+    desk.viewer.input(&Event::Key(KeyCode::Tab.into()), &desk.canvas.context());
     assert!(desk.viewer.playlist.is_loading());
     assert_eq!(desk.press(KeyCode::Esc), Flow::Continue);
     desk.assert_shows("cube 1/2");
 }
 
+fn bound_keys() -> Vec<Key> {
+    let keymap = Keymap::new(VIEWER_KEYS);
+    keymap.help_lines().iter().flat_map(|line| &line.names).flat_map(|name| keymap.keys_of(name)).collect()
+}
+
 /// Any bound key but the one that writes files, any mouse event, or a new screen.
 fn any_event() -> impl Strategy<Value = Event> {
-    let bound = KEYS.bindings().flat_map(|binding| binding.keys).map(|&(key, _)| key);
-    let others = [Key::Plain(KeyCode::Enter), Key::Plain(KeyCode::PageDown), Key::Char('/'), Key::Char('é')];
-    let keys = bound.chain(others).filter(|&key| key != Key::Char('p')).map(|key| match key {
-        Key::Char(character) => KeyCode::Char(character).into(),
-        Key::Plain(code) => code.into(),
-        Key::Shift(code) => KeyEvent::new(code, KeyModifiers::SHIFT),
-    });
+    let others = ["enter", "pagedown", "/", "é"].map(|key| key.parse().unwrap());
+    let keys =
+        bound_keys().into_iter().chain(others).map(Key::event).filter(|key| key.code != KeyCode::Char('p'));
     let buttons = [MouseButton::Left, MouseButton::Right].into_iter();
     let kinds =
         buttons.flat_map(|it| [MouseEventKind::Down(it), MouseEventKind::Drag(it), MouseEventKind::Up(it)]);
@@ -384,25 +417,26 @@ proptest! {
         first in 0..5_usize,
         events in prop::collection::vec((any_event(), prop_oneof![9 => Just(1), 1 => Just(20)]), 80),
     ) {
-        let paths = ["deer", "missing.obj"].map(|name| Source::Path(name.into()));
+        let paths = ["deer", "missing.obj"].map(|name| ModelSource::file(name.as_ref(), &Loader::default()));
         let mut sources: Vec<_> = [slider(), two_cubes(), brick()].into_iter().chain(paths).collect();
         sources.rotate_left(first);
         let mut desk = Desk::of(sources);
         for (number, (event, times)) in events.into_iter().enumerate() {
             if let Event::Resize(columns, rows) = event {
                 let format = Format { mode: Mode::ALL[number % 6], ..Format::default() };
-                desk.studio = Studio::new(format, columns.into(), rows.into());
+                desk.canvas = Canvas::new(format, columns.into(), rows.into());
             }
-            (0..times).for_each(|_| _ = desk.viewer.input(&event, &desk.studio.context()));
+            (0..times).for_each(|_| _ = desk.viewer.input(&event, &desk.canvas.context()));
             prop_assert_ne!(desk.pass(FRAME), Activity::Finished);
             let camera = desk.camera();
             prop_assert!(camera.eye.is_finite() && camera.half_height() > 0.0, "{camera:?}");
         }
         // From wherever that has led, a reset gives the picture that the model opens with.
-        desk.studio = Studio::new(Format::default(), 80, 24);
+        desk.canvas = Canvas::new(Format::default(), 80, 24);
+        (0..2).for_each(|_| _ = desk.press(KeyCode::Esc));
         desk.keys("R");
-        let Exhibit { subject, settings, .. } = &desk.viewer.exhibit;
+        let ViewState { document, settings, .. } = &desk.viewer.view;
         prop_assert_eq!(settings.view, View::Shaded);
-        prop_assert!(subject.is_empty() || desk.studio.figures.stats.triangles_drawn > 0);
+        prop_assert!(document.is_empty() || desk.canvas.metrics.stats.triangles_drawn > 0);
     }
 }

@@ -3,14 +3,14 @@
 //! It polls by path. Unlike change notifications, that also works on network file systems, through
 //! links, and when a build replaces a file or its whole folder.
 
-use std::fs;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
 use std::time::{Duration, SystemTime};
+use std::{fs, thread};
 
-use crate::session::Waker;
+use crate::terminal::Waker;
 
 const INTERVAL: Duration = Duration::from_millis(100);
 
@@ -24,23 +24,31 @@ fn stamp(path: &Path) -> Stamp {
 
 /// Some files as they were at one moment.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Stamps(Vec<(PathBuf, Stamp)>);
+pub struct Stamps(BTreeMap<PathBuf, Stamp>);
 
 impl Stamps {
     /// Adds the files that it does not hold yet, as they are now.
     pub fn including(mut self, paths: impl IntoIterator<Item = PathBuf>) -> Self {
         for path in paths {
-            if !self.0.iter().any(|(known, _)| *known == path) {
-                let stamp = stamp(&path);
-                self.0.push((path, stamp));
-            }
+            self.0.entry(path).or_insert_with_key(|path| stamp(path));
         }
         self
     }
 
     /// The same files as they are now.
     pub fn retake(&self) -> Self {
-        Self(self.0.iter().map(|(path, _)| (path.clone(), stamp(path))).collect())
+        Self::default().including(self.0.keys().cloned())
+    }
+
+    /// Only the folders among them.
+    pub fn folders(mut self) -> Self {
+        self.0.retain(|path, _| path.is_dir());
+        self
+    }
+
+    /// Whether anything but a folder is no longer as it was.
+    pub fn has_changed_file(&self) -> bool {
+        self.0.iter().any(|(path, then)| stamp(path) != *then && !path.is_dir())
     }
 }
 
@@ -48,16 +56,19 @@ impl Stamps {
 pub struct Watch(Arc<AtomicBool>);
 
 impl Watch {
-    pub fn start(loaded: Stamps, waker: &Waker) -> Self {
+    /// `listed` gives the models in the watched folders, which have to be at rest too.
+    pub fn start(loaded: Stamps, listed: impl Fn() -> Vec<PathBuf> + Send + 'static, waker: &Waker) -> Self {
         let fired = Arc::new(AtomicBool::new(false));
-        let (flag, waker) = (Arc::downgrade(&fired), waker.clone());
+        let flag = Arc::downgrade(&fired);
+        let waker = waker.clone();
         thread::spawn(move || {
-            let mut before = loaded.clone();
+            let mut before = None;
             loop {
                 thread::sleep(INTERVAL);
                 let Some(flag) = flag.upgrade() else { return };
-                let now = loaded.retake();
-                if now != loaded && now == before {
+                let changed = Some(loaded.retake()).filter(|now| *now != loaded);
+                let now = changed.map(|now| now.including(listed()));
+                if now.is_some() && now == before {
                     flag.store(true, Ordering::Relaxed);
                     return waker.wake();
                 }

@@ -1,10 +1,10 @@
 //! Where the player is and how that changes in one step. Lengths are in camera units.
 
 use glam::{Quat, Vec2, Vec3};
-
-use super::STEPS_PER_SECOND;
 use rastty::Camera;
 
+/// How often the world moves on, however often it is drawn.
+pub const STEPS_PER_SECOND: u32 = 60;
 /// Degrees a second, sideways and up.
 const TURN_SPEED: Vec2 = Vec2::new(95.0, 60.0);
 /// The share of a change of speed that one step makes.
@@ -58,7 +58,7 @@ impl Stance {
 
 /// A stance with momentum.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Body {
+pub struct Avatar {
     pub stance: Stance,
     /// A step ago.
     before: Stance,
@@ -66,7 +66,7 @@ pub struct Body {
     pace: Push,
 }
 
-impl Body {
+impl Avatar {
     pub fn at(stance: Stance) -> Self {
         Self { stance, before: stance, pace: Push::default() }
     }

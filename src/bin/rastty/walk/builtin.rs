@@ -1,10 +1,10 @@
 //! The world under `models/world`, built into the program.
 
-use super::world::{File, Found};
+use super::file::{RoomFile, RoomFiles};
 
 macro_rules! file_at {
     ($($path:expr),+) => {
-        File {
+        RoomFile {
             path: concat!($($path),+).into(),
             built_in: Some(include_bytes!(concat!("../../../../models/world/", $($path),+))),
         }
@@ -23,11 +23,11 @@ macro_rules! room {
     };
 }
 
-pub fn config() -> File {
+pub fn config() -> RoomFile {
     file_at!("CF.ini")
 }
 
-pub fn rooms() -> Vec<Found> {
+pub fn rooms() -> Vec<RoomFiles> {
     vec![
         room!(1, 1: WALL2 WALL3 WALL4),
         room!(1, 2: WALL2 WALL3 WALL4 LAYER),

@@ -7,7 +7,7 @@ use ini::{Ini, ParseOption};
 
 /// A room's settings. Lengths are in units of which a room is 800 wide.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Config {
+pub struct RoomConfig {
     pub player_size: f32,
     pub speed: f32,
     pub fov: f32,
@@ -59,7 +59,7 @@ impl Sections {
     }
 
     /// A room's settings. A bad value is named in a warning, and the default stands in.
-    pub fn room(&self, night: u32, room: u32, warnings: &mut Vec<String>) -> Config {
+    pub fn room(&self, night: u32, room: u32, warnings: &mut Vec<String>) -> RoomConfig {
         let section = format!("NIGHT_{night}_ROOM_{room}");
         let mut number = |key: &str, default: f32, range: RangeInclusive<f32>| {
             let Some(text) = self.get(&section, key).or_else(|| self.get("", key)) else { return default };
@@ -73,7 +73,7 @@ impl Sections {
             })
         };
         let [red, green, blue, _] = (number("Fog_Color", 0.0, 0.0..=16_777_215.0) as u32).to_le_bytes();
-        Config {
+        RoomConfig {
             player_size: number("size", 1.0, 0.01..=100.0),
             speed: number("speed", 1.0, 0.0..=100.0),
             fov: number("FOV", 55.0, 1.0..=179.0),

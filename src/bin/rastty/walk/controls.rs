@@ -8,7 +8,7 @@ use crossterm::event::{KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use glam::{Vec2, Vec3};
 
 use super::body::Push;
-use crate::session::Context;
+use crate::session::InputContext;
 
 /// Steps until the slowest usual keyboard starts to repeat.
 const FIRST_REPEAT: u32 = 42;
@@ -23,7 +23,7 @@ const DRAG: f32 = 100.0;
 
 /// What a key can do to the body. Opposites are neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Motion {
+pub enum Movement {
     Right,
     Left,
     Rise,
@@ -36,17 +36,17 @@ pub enum Motion {
     LookDown,
 }
 
-const MOTIONS: usize = Motion::LookDown as usize + 1;
-const TRAVELS: usize = Motion::TurnRight as usize;
+const MOTIONS: usize = Movement::LookDown as usize + 1;
+const TRAVELS: usize = Movement::TurnRight as usize;
 
 /// A key that counts as down.
 #[derive(Clone, Copy, Default)]
-struct Hold {
+struct HeldKey {
     steps_left: u32,
     is_gentle: bool,
 }
 
-impl Hold {
+impl HeldKey {
     const UNTIL_RELEASE: Self = Self::full(u32::MAX);
 
     const fn full(steps_left: u32) -> Self {
@@ -68,18 +68,18 @@ impl Hold {
 
 /// What is being held.
 #[derive(Default)]
-pub struct Controls {
-    holds: [Hold; MOTIONS],
+pub struct HeldControls {
+    holds: [HeldKey; MOTIONS],
     /// Where the mouse was last.
     pointer: Option<Vec2>,
 }
 
-impl Controls {
-    pub fn key(&mut self, motion: Motion, kind: KeyEventKind, reports_releases: bool) {
+impl HeldControls {
+    pub fn key(&mut self, motion: Movement, kind: KeyEventKind, reports_releases: bool) {
         let at = motion as usize;
         match kind {
             KeyEventKind::Release => self.holds[at].release(),
-            _ if reports_releases => self.holds[at] = Hold::UNTIL_RELEASE,
+            _ if reports_releases => self.holds[at] = HeldKey::UNTIL_RELEASE,
             _ => self.repeat(at),
         }
     }
@@ -87,8 +87,8 @@ impl Controls {
     fn repeat(&mut self, at: usize) {
         let is_first = self.holds[at].steps_left == 0;
         let hold =
-            Hold { steps_left: if is_first { FIRST_REPEAT } else { NEXT_REPEAT }, is_gentle: is_first };
-        (self.holds[at], self.holds[at ^ 1]) = (hold, Hold::default());
+            HeldKey { steps_left: if is_first { FIRST_REPEAT } else { NEXT_REPEAT }, is_gentle: is_first };
+        (self.holds[at], self.holds[at ^ 1]) = (hold, HeldKey::default());
         // Only the last key repeats, so one that was walking is taken to stay down through a turn.
         if at >= TRAVELS {
             let walking = self.holds[..TRAVELS].iter_mut().filter(|other| other.strength() == 1.0);
@@ -97,14 +97,14 @@ impl Controls {
     }
 
     /// Takes a mouse event, and returns the degrees that it turns the view, right and up.
-    pub fn mouse(&mut self, mouse: &MouseEvent, context: &Context) -> Vec2 {
+    pub fn mouse(&mut self, mouse: &MouseEvent, context: &InputContext) -> Vec2 {
         let at = context.position(mouse.column, mouse.row) * Vec2::new(context.aspect, -1.0);
-        let (forward, back) = (Motion::Forward as usize, Motion::Back as usize);
+        let (forward, back) = (Movement::Forward as usize, Movement::Back as usize);
         match mouse.kind {
-            MouseEventKind::Down(MouseButton::Right) => self.holds[forward] = Hold::UNTIL_RELEASE,
+            MouseEventKind::Down(MouseButton::Right) => self.holds[forward] = HeldKey::UNTIL_RELEASE,
             MouseEventKind::Up(MouseButton::Right) => self.holds[forward].release(),
-            MouseEventKind::ScrollUp => self.holds[forward] = Hold::full(NEXT_REPEAT),
-            MouseEventKind::ScrollDown => self.holds[back] = Hold::full(NEXT_REPEAT),
+            MouseEventKind::ScrollUp => self.holds[forward] = HeldKey::full(NEXT_REPEAT),
+            MouseEventKind::ScrollDown => self.holds[back] = HeldKey::full(NEXT_REPEAT),
             _ => {}
         }
         let from = self.pointer.take().filter(|_| matches!(mouse.kind, MouseEventKind::Drag(_)));
@@ -118,12 +118,12 @@ impl Controls {
 
     /// The push for the next step.
     pub fn step(&mut self) -> Push {
-        let axis = |toward: Motion| {
+        let axis = |toward: Movement| {
             self.holds[toward as usize].strength() - self.holds[toward as usize + 1].strength()
         };
         let push = Push {
-            travel: Vec3::from([Motion::Right, Motion::Rise, Motion::Forward].map(axis)),
-            turn: Vec2::from([Motion::TurnRight, Motion::LookUp].map(axis)),
+            travel: Vec3::from([Movement::Right, Movement::Rise, Movement::Forward].map(axis)),
+            turn: Vec2::from([Movement::TurnRight, Movement::LookUp].map(axis)),
         };
         self.holds.iter_mut().for_each(|hold| hold.steps_left = hold.steps_left.saturating_sub(1));
         push

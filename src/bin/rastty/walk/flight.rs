@@ -1,61 +1,48 @@
-//! A model to fly through: the viewer's exhibit, with a camera that the walker steers.
+//! A model to fly through: a view with a camera that the walker steers.
 
-use std::sync::Arc;
+use rastty::{Camera, Target};
 
 use super::body::Stance;
-use crate::session::{Figures, Shot, Stage, Task, Waker};
-use crate::viewer::{Defects, Exhibit, Sheet, Status};
-use rastty::Camera;
-use rastty::Grid;
+use crate::session::{FrameRequest, InputContext, Shot, Task};
+use crate::terminal::Waker;
+use crate::view::state::ViewState;
 
 pub struct Flight {
-    pub exhibit: Exhibit,
+    pub view: ViewState,
     /// Where it began. That is fitted to the window, so it is not known before the window is.
     takeoff: Option<Camera>,
-    finding_defects: Option<Task<Defects>>,
+
     waker: Waker,
 }
 
 impl Flight {
     /// Starts the work that makes later frames faster.
-    pub fn new(exhibit: Exhibit, waker: &Waker) -> Self {
-        let model = exhibit.subject.model.clone();
+    pub fn new(view: ViewState, waker: &Waker) -> Self {
+        let model = view.document.model.clone();
         Task::spawn(waker, move || model.simplify());
-        Self { exhibit, takeoff: None, finding_defects: None, waker: waker.clone() }
+        Self { view, takeoff: None, waker: waker.clone() }
     }
 
     pub fn has_begun(&self) -> bool {
         self.takeoff.is_some()
     }
 
-    /// Where it begins, on a picture of these proportions unless it has begun already.
-    pub fn takeoff(&mut self, aspect: f32) -> Stance {
-        let camera = self.takeoff.get_or_insert_with(|| self.exhibit.shot(aspect, 1).camera);
+    /// Where it begins, on this screen unless it has begun already.
+    pub fn takeoff(&mut self, context: &InputContext) -> Stance {
+        let target = Target::Cells(context.format, context.cells);
+        let camera = self.takeoff.get_or_insert_with(|| self.view.shot(target).camera);
         Stance::looking(camera.eye, camera.target)
     }
 
-    /// Looks for defects once their view is chosen, and says whether they have just been found.
-    pub fn find_defects(&mut self) -> bool {
-        if self.exhibit.lacks_defects() && self.finding_defects.is_none() {
-            let model = self.exhibit.subject.model.clone();
-            self.finding_defects = Some(Task::spawn(&self.waker, move || Defects::find(&model)));
-        }
-        let Some(defects) = Task::finish(&mut self.finding_defects) else { return false };
-        self.exhibit.defects = Some(Arc::new(defects));
-        true
+    /// Lets time pass, and says whether the picture moves or has changed.
+    pub fn advance(&mut self, seconds: f32) -> bool {
+        self.view.analyse(Some(&self.waker)) | self.view.advance(seconds, false)
     }
 
-    pub fn shot(&mut self, stance: &Stance, stage: &Stage) -> Shot<'_> {
+    pub fn shot(&mut self, stance: &Stance, request: &FrameRequest) -> Shot<'_> {
         if let Some(takeoff) = self.takeoff {
-            self.exhibit.viewpoint.place(stance.camera(takeoff.fov_degrees));
+            self.view.controls.hold_at(stance.camera(takeoff.fov_degrees).into());
         }
-        self.exhibit.shot(stage.aspect, stage.pixels[1])
-    }
-
-    /// Writes the labels of a picture of so many rows, and the status line.
-    pub fn annotate(&self, grid: &mut Grid, rows: usize, figures: &Figures) {
-        let Exhibit { subject, settings, .. } = &self.exhibit;
-        self.exhibit.label(&mut Sheet { grid, rows });
-        Status { name: &subject.name, place: (1, 1), settings, switches: &[], figures }.draw(grid);
+        self.view.shot(request.target)
     }
 }

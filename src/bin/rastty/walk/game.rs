@@ -1,13 +1,12 @@
 //! The rules: a wall leads to a room not yet seen, and after the last the night is over.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use rastty::{Camera, Model};
 
-use super::STEPS_PER_SECOND;
-use super::body::{Body, Stance};
+use super::body::{Avatar, STEPS_PER_SECOND, Stance};
 use super::room::Room;
 use super::world::{Night, World};
-use crate::viewer::Home;
-use rastty::{Camera, Model};
+use crate::options::camera::CameraOptions;
 
 /// Steps in each half of the fade between two rooms.
 const FADE: u32 = 24;
@@ -28,7 +27,7 @@ pub struct Start {
     /// The time that has already passed in the first room.
     pub seconds: f32,
     /// What the user has fixed of the first view.
-    pub home: Home,
+    pub camera: CameraOptions,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -95,7 +94,7 @@ impl Game {
 
     /// The room's entrance, with the user's choices of camera.
     pub(super) fn opening(&self) -> Stance {
-        let Home { yaw, pitch, distance, eye, target, .. } = self.start.home;
+        let CameraOptions { yaw, pitch, distance, eye, target, .. } = self.start.camera;
         let mut stance = self.room.entrance();
         stance.eye.z = distance.unwrap_or(stance.eye.z);
         stance.gaze.y = pitch.map_or(stance.gaze.y, |pitch| -pitch);
@@ -112,19 +111,19 @@ impl Game {
     }
 
     /// Starts a night, by its index, from its first room.
-    pub(super) fn begin(&mut self, night: usize, body: &mut Body) {
+    pub(super) fn begin(&mut self, night: usize, body: &mut Avatar) {
         (self.night, self.route) = (night, route(&self.world.nights[night], 0, self.start.seed));
         self.enter(0, body);
     }
 
-    fn enter(&mut self, seen: usize, body: &mut Body) {
+    fn enter(&mut self, seen: usize, body: &mut Avatar) {
         self.room = build(&mut self.world, self.night, self.route[seen], self.start.seed);
         (self.seen, self.passage, self.steps) = (seen, Passage::Inside(FADE), 0);
-        *body = Body::at(self.room.entrance());
+        *body = Avatar::at(self.room.entrance());
     }
 
     /// Follows one step of the body. A wall stops it, and if it `may_leave`, leads on.
-    pub(super) fn step(&mut self, body: &mut Body, may_leave: bool) {
+    pub(super) fn step(&mut self, body: &mut Avatar, may_leave: bool) {
         self.steps += 1;
         let eye = &mut body.stance.eye;
         let inside = eye.xz().clamp(Vec2::splat(-REACH), Vec2::splat(REACH));
@@ -138,7 +137,7 @@ impl Game {
                 return self.enter(self.seen + 1, body);
             }
             Passage::Leaving(_) | Passage::NightOver => {
-                *body = Body::at(self.room.entrance());
+                *body = Avatar::at(self.room.entrance());
                 Passage::NightOver
             }
         };
@@ -163,7 +162,7 @@ impl Game {
         };
         let seconds = self.steps as f64 / f64::from(STEPS_PER_SECOND) + later;
         self.room.pose(seconds, stance, aspect, dark);
-        (&self.room.model, stance.camera(self.start.home.fov.unwrap_or(self.room.config.fov)))
+        (&self.room.model, stance.camera(self.start.camera.fov.unwrap_or(self.room.config.fov)))
     }
 }
 

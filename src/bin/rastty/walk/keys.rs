@@ -1,16 +1,13 @@
-//! The walker's keys. These tables feed both dispatch and help.
+//! The walker's keys. The names are those of the configuration file, and must not change.
 
-use crossterm::event::KeyCode::{Down, Enter, Esc, Left, PageDown, PageUp, Right, Tab, Up};
-
-use super::controls::Motion::{self, Back, Forward, LookDown, LookUp, Rise, Sink, TurnLeft, TurnRight};
-use crate::session::Key::{Char, Plain};
-use crate::session::{Keymap, bind};
-use crate::viewer::LookAction;
+use super::controls::Movement::{self, Back, Forward, LookDown, LookUp, Rise, Sink, TurnLeft, TurnRight};
+use crate::ui::keymap::{KeyTable, bind};
+use crate::view::look::LookAction;
 
 /// What a key asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
-    Move(Motion),
+pub enum WalkAction {
+    Move(Movement),
     Look(LookAction),
     /// Doubles or halves the speed.
     Speed(i32),
@@ -19,7 +16,7 @@ pub enum Action {
     Menu,
     NextMode,
     Help,
-    /// Closes whatever is open, or else quits.
+    /// Closes whatever is open.
     Escape,
     Quit,
 }
@@ -31,58 +28,38 @@ pub enum MenuAction {
     Begin,
 }
 
-use Action::*;
+use WalkAction::*;
 
 /// Letters count in either case.
 #[rustfmt::skip]
-pub const KEYS: Keymap<Action> = Keymap(&[
-    ("Move", &[
-        bind("w s ↑↓", "forward, back; or wheel,", &[
-            (Char('w'), Move(Forward)), (Char('s'), Move(Back)), (Plain(Up), Move(Forward)), (Plain(Down), Move(Back)),
-        ]),
-        bind("", "or hold the right button", &[]),
-        bind("a d", "step aside", &[(Char('a'), Move(Motion::Left)), (Char('d'), Move(Motion::Right))]),
-        bind("←→ j l", "turn, or drag", &[
-            (Plain(Left), Move(TurnLeft)), (Plain(Right), Move(TurnRight)),
-            (Char('j'), Move(TurnLeft)), (Char('l'), Move(TurnRight)),
-        ]),
-        bind("i k", "look up, down; or PgUp, PgDn", &[
-            (Char('i'), Move(LookUp)), (Char('k'), Move(LookDown)),
-            (Plain(PageUp), Move(LookUp)), (Plain(PageDown), Move(LookDown)),
-        ]),
-        bind("e c", "rise, sink, in a model", &[(Char('e'), Move(Rise)), (Char('c'), Move(Sink))]),
-        bind("+ -", "faster, slower", &[(Char('+'), Speed(1)), (Char('='), Speed(1)), (Char('-'), Speed(-1))]),
-        bind("space", "circle the middle", &[(Char(' '), Circle)]),
-        bind("r", "back to the start", &[(Char('r'), Reset)]),
+pub const WALK_KEYS: KeyTable<WalkAction> = &[("Keys", &[
+    bind("forward, or wheel, or hold the right button", &[("forward", "w up", Move(Forward))]),
+    bind("back", &[("back", "s down", Move(Back))]),
+    bind("step aside", &[("left", "a", Move(Movement::Left)), ("right", "d", Move(Movement::Right))]),
+    bind("turn, or drag", &[("turn-left", "left j", Move(TurnLeft)), ("turn-right", "right l", Move(TurnRight))]),
+    bind("look up; down", &[("look-up", "i pageup", Move(LookUp)), ("look-down", "k pagedown", Move(LookDown))]),
+    bind("rise; sink, in a model", &[("rise", "e", Move(Rise)), ("sink", "c", Move(Sink))]),
+    bind("faster; slower", &[("faster", "+ =", Speed(1)), ("slower", "-", Speed(-1))]),
+    bind("circle the middle", &[("circle", "space", Circle)]),
+    bind("back to the start", &[("reset", "r", Reset)]),
+    bind("wireframe; depth; normals", &[
+        ("wireframe", "1", Look(LookAction::Wireframe)), ("depth", "2", Look(LookAction::Depth)),
+        ("normals", "3", Look(LookAction::Normals)),
     ]),
-    ("Picture", &[
-        bind("1 2 3", "wireframe; depth; normals", &[
-            (Char('1'), Look(LookAction::Wireframe)), (Char('2'), Look(LookAction::Depth)),
-            (Char('3'), Look(LookAction::Normals)),
-        ]),
-        bind("4 5 6", "shading; culling; painter's", &[
-            (Char('4'), Look(LookAction::Shading)), (Char('5'), Look(LookAction::Culling)),
-            (Char('6'), Look(LookAction::Painter)),
-        ]),
-        bind("v t", "other views; textures", &[
-            (Char('v'), Look(LookAction::NextView(1))), (Char('t'), Look(LookAction::Textures)),
-        ]),
-        bind("m", "output mode", &[(Char('m'), NextMode)]),
+    bind("shading; culling; painter's algorithm", &[
+        ("shading", "4", Look(LookAction::Shading)), ("cull", "5", Look(LookAction::Culling)),
+        ("painter", "6", Look(LookAction::Painter)),
     ]),
-    ("Program", &[
-        bind("n Tab", "choose a night", &[(Char('n'), Menu), (Plain(Tab), Menu)]),
-        bind("?", "this help", &[(Char('?'), Help)]),
-        bind("q Esc", "quit", &[(Char('q'), Quit), (Plain(Esc), Escape)]),
-    ]),
-]);
+    bind("other views; textures", &[("next-view", "v", Look(LookAction::NextView(1))), ("textures", "t", Look(LookAction::Textures))]),
+    bind("output mode", &[("mode", "m", NextMode)]),
+    bind("choose a night; close the list", &[("nights", "n tab", Menu), ("close", "esc", Escape)]),
+    bind("this help", &[("help", "?", Help)]),
+    bind("quit", &[("quit", "q", Quit)]),
+])];
 
 /// While the menu is open, these come first.
 #[rustfmt::skip]
-pub const MENU_KEYS: Keymap<MenuAction> = Keymap(&[("", &[
-    bind("↑↓", "choose", &[
-        (Plain(Up), MenuAction::Choose(-1)), (Plain(Down), MenuAction::Choose(1)),
-        (Char('w'), MenuAction::Choose(-1)), (Char('s'), MenuAction::Choose(1)),
-    ]),
-    bind("Enter", "begin", &[(Plain(Enter), MenuAction::Begin), (Char(' '), MenuAction::Begin)]),
-    bind("q", "quit", &[]),
-])]);
+pub const MENU_KEYS: KeyTable<MenuAction> = &[("", &[
+    bind("choose", &[("up", "up w", MenuAction::Choose(-1)), ("down", "down s", MenuAction::Choose(1))]),
+    bind("begin", &[("begin", "enter space", MenuAction::Begin)]),
+])];

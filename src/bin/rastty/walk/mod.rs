@@ -7,6 +7,7 @@ mod body;
 mod builtin;
 mod config;
 mod controls;
+mod file;
 mod flight;
 mod game;
 mod keys;
@@ -21,10 +22,7 @@ mod wander;
 mod world;
 
 pub use game::{Game, Start};
-pub use keys::KEYS;
+pub use keys::WALK_KEYS;
 pub use tour::Tour;
 pub use walker::Walker;
 pub use world::World;
-
-/// How often the world moves on, however often it is drawn.
-const STEPS_PER_SECOND: u32 = 60;

@@ -1,16 +1,20 @@
 //! A room's pictures as textures.
 
+use rastty::scene::{Image, ImageSource, Texture, Wrap};
 use rayon::prelude::*;
 
-use super::world::Plan;
-use rastty::scene::{Image, ImageSource, Texture, Wrap};
+use super::world::RoomPlan;
 
 /// A frame no larger than this is taken for pixel art.
 const PIXEL_ART: usize = 256;
 const STRIP_FRAMES_PER_SECOND: f32 = 8.0;
 
 /// Reads pictures side by side. One that is broken gives a warning, and counts as missing.
-pub fn read<const N: usize>(plan: &Plan, parts: [&str; N], warnings: &mut Vec<String>) -> [Option<Image>; N] {
+pub fn read<const N: usize>(
+    plan: &RoomPlan,
+    parts: [&str; N],
+    warnings: &mut Vec<String>,
+) -> [Option<Image>; N] {
     let read: Vec<_> = parts.par_iter().map(|part| plan.picture(part).map(|file| file.image())).collect();
     let mut images = read.into_iter().map(|image| image?.map_err(|error| warnings.push(error)).ok());
     parts.map(|_| images.next().flatten())
@@ -27,7 +31,7 @@ pub fn black() -> Image {
 }
 
 /// The least part of a picture that holds all that shows, so that a line of text on a clear,
-/// screen-sized sheet is not shrunk out of sight.
+/// screen-sized labels is not shrunk out of sight.
 pub fn trimmed(image: Image) -> Option<Image> {
     let shows = |texel: &[u8; 4]| texel[3] > 0;
     let rows = || image.texels.chunks(image.width);
@@ -41,13 +45,13 @@ pub fn trimmed(image: Image) -> Option<Image> {
 
 /// A texture, and the width of one of its frames over its height.
 #[derive(Clone, Copy)]
-pub struct Picture {
+pub struct RoomPicture {
     pub texture: Texture,
     pub aspect: f32,
     pub is_opaque: bool,
 }
 
-impl Picture {
+impl RoomPicture {
     /// Adds a strip of `frames` to a scene's images.
     pub fn add(images: &mut Vec<ImageSource>, image: Image, frames: u32) -> Self {
         let width = (image.width / frames as usize).max(1);

@@ -1,15 +1,15 @@
 //! A room as a scene: six tiled sides, two billboards and the overlays. Its floor runs from -1 to 1.
 
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
-
-use super::body::Stance;
-use super::config::Config;
-use super::pictures::{self, Picture};
-use super::wander;
-use super::world::Plan;
 use rastty::Model;
 use rastty::color::{linear_rgb, to_linear};
 use rastty::scene::{Alpha, Bounds, Facing, Fog, Lighting, Material, Mesh, Overlay, Scene, Texture, Wrap};
+
+use super::body::Stance;
+use super::config::RoomConfig;
+use super::pictures::{self, RoomPicture};
+use super::wander;
+use super::world::RoomPlan;
 
 /// One unit of `CF.ini`, in which a room is 800 wide.
 const UNIT: f32 = 2.0 / 800.0;
@@ -41,7 +41,7 @@ impl Sign {
 /// A room that is ready to draw.
 pub struct Room {
     pub model: Model,
-    pub config: Config,
+    pub config: RoomConfig,
     /// The words of `CREDIT.txt` and of `INTERACT.txt`.
     pub credit: String,
     pub remark: String,
@@ -56,7 +56,7 @@ pub struct Room {
 
 impl Room {
     /// What cannot be read is named in a warning, and a stand-in takes its place.
-    pub fn build(plan: &Plan, seed: u64, warnings: &mut Vec<String>) -> Self {
+    pub fn build(plan: &RoomPlan, seed: u64, warnings: &mut Vec<String>) -> Self {
         let config = plan.config;
         let height = config.height * UNIT;
         let mut scene = Scene {
@@ -68,20 +68,20 @@ impl Room {
 
         let [art, mini, layer, credit, interact] =
             pictures::read(plan, ["ART", "MINI", "LAYER", "CREDIT", "INTERACT"], warnings);
-        let art = Picture::add(&mut scene.images, art.unwrap_or_else(|| pictures::stand_in(200)), 1);
+        let art = RoomPicture::add(&mut scene.images, art.unwrap_or_else(|| pictures::stand_in(200)), 1);
         let art_box = ART_BOX.min(Vec2::new(f32::MAX, 0.95 * height));
         let (art_size, art_center) = (fit(art.aspect, art_box), Vec3::Y * art_box.y / 2.0);
         let instance = add_billboard(&mut scene, "art", art, art_size, Facing::Upright);
         scene.nodes[scene.instances[instance].node].transform = Mat4::from_translation(art_center);
         let mini = mini.map(|image| {
-            let picture = Picture::add(&mut scene.images, image, MINI_FRAMES);
+            let picture = RoomPicture::add(&mut scene.images, image, MINI_FRAMES);
             let size = fit(picture.aspect, MINI_BOX.min(art_box));
             (add_billboard(&mut scene, "mini", picture, size, Facing::Camera), size.y / 2.0)
         });
 
         let is_animated = mini.is_some() || (layer.is_some() && config.layer_frames > 1);
         let mut lay = |image, frames| {
-            let Picture { texture, aspect, .. } = Picture::add(&mut scene.images, image, frames);
+            let RoomPicture { texture, aspect, .. } = RoomPicture::add(&mut scene.images, image, frames);
             scene.overlays.push(Overlay {
                 texture,
                 min: Vec2::ZERO,
@@ -170,11 +170,11 @@ fn fit(aspect: f32, most: Vec2) -> Vec2 {
     Vec2::new(aspect, 1.0) * (most.x / aspect).min(most.y)
 }
 
-fn add_sides(scene: &mut Scene, plan: &Plan, warnings: &mut Vec<String>) {
-    let Config { height, texture_repeat: across, .. } = plan.config;
+fn add_sides(scene: &mut Scene, plan: &RoomPlan, warnings: &mut Vec<String>) {
+    let RoomConfig { height, texture_repeat: across, .. } = plan.config;
     let parts = ["WALL", "WALL2", "WALL3", "WALL4", "FLOOR", "ROOF"];
     let [front, right, back, left, floor, roof] = pictures::read(plan, parts, warnings);
-    let mut add = |image| Picture::add(&mut scene.images, image, 1);
+    let mut add = |image| RoomPicture::add(&mut scene.images, image, 1);
     let [front, floor, roof] = [(front, 120), (floor, 64), (roof, 160)]
         .map(|(image, grey)| add(image.unwrap_or_else(|| pictures::stand_in(grey))));
     let [right, back, left] = [right, back, left].map(|image| image.map_or(front, &mut add));
@@ -196,7 +196,7 @@ fn add_sides(scene: &mut Scene, plan: &Plan, warnings: &mut Vec<String>) {
     }
 }
 
-fn add_billboard(scene: &mut Scene, name: &str, picture: Picture, size: Vec2, facing: Facing) -> usize {
+fn add_billboard(scene: &mut Scene, name: &str, picture: RoomPicture, size: Vec2, facing: Facing) -> usize {
     let mesh = rectangle([Vec3::ZERO, Vec3::X * size.x / 2.0, Vec3::Y * size.y / 2.0], Vec2::ONE);
     let alpha = if picture.is_opaque { Alpha::Opaque } else { Alpha::Blend };
     let instance = scene.add(name, mesh, unlit(picture.texture, alpha));

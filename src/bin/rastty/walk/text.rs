@@ -1,15 +1,16 @@
-//! What is written over a room: its captions, the status line and the menu of nights.
+//! What is written over a room: its captions and the menu of nights.
 
 use std::fmt::{self, Display};
+
+use rastty::{Grid, Style, text_width};
 
 use super::body::Stance;
 use super::game::Game;
 use super::keys::MENU_KEYS;
 use super::room::Room;
 use super::world::Night;
-use crate::session::Figures;
-use crate::viewer::{HINT, hints, wrapped};
-use rastty::{Grid, Style, text_width};
+use crate::ui::keymap::Keymap;
+use crate::ui::text::wrapped;
 
 const MENU_WIDTH: usize = 44;
 const MOST_CAPTION_ROWS: usize = 4;
@@ -31,23 +32,11 @@ pub fn captions(grid: &mut Grid, rows: usize, room: &Room, stance: &Stance) {
     }
 }
 
-fn title(night: &Night) -> impl Display {
+pub fn title(night: &Night) -> impl Display {
     fmt::from_fn(move |out| match &night.name {
         Some(name) => write!(out, "Night {}: {name}", night.number),
         None => write!(out, "Night {}", night.number),
     })
-}
-
-/// Fills the last row.
-pub fn status(grid: &mut Grid, game: &Game, figures: &Figures) {
-    let (row, columns, (seen, rooms)) = (grid.rows() - 1, grid.columns(), game.progress());
-    grid.fill(0, row, columns, 1, Style::PANEL);
-    let at = grid.text(1, row, title(&game.world.nights[game.night]), Style::ACCENT);
-    let at = grid.text(at, row, format_args!("  {seen}/{rooms}  {figures}"), Style::PANEL);
-    let at = grid.text(at + 2, row, grid.format().mode.name(), Style::DIM);
-    if at + HINT.len() <= columns {
-        grid.text(columns - HINT.len(), row, HINT, Style::DIM);
-    }
 }
 
 /// The list of nights, scrolled so that the `chosen` one shows.
@@ -66,6 +55,6 @@ pub fn menu(grid: &mut Grid, game: &Game, chosen: usize) {
         let plural = if rooms == 1 { "" } else { "s" };
         grid.text(left + MENU_WIDTH - 11, row, format_args!("{rooms:3} room{plural}"), Style::DIM);
     }
-    hints(&MENU_KEYS, grid, left + 3, top + shown + 3);
+    Keymap::new(MENU_KEYS).draw_hints(grid, left + 3, top + shown + 3);
     grid.text(left + 2, top + shown + 4, format_args!(" seed {} ", game.seed()), Style::DIM);
 }

@@ -1,11 +1,12 @@
 //! A room off screen: a still of it, or one walk around its art.
 
+use std::path::PathBuf;
+
+use rastty::{Grid, Presenter, Quality, Settings, Stats, Target};
+
 use super::game::Game;
 use super::text;
-use crate::export::Film;
-use rastty::Framebuffer;
-use rastty::Grid;
-use rastty::{Renderer, Settings};
+use crate::export::source::FrameSource;
 
 /// How long one walk around the middle takes.
 pub(super) const LAP_SECONDS: f32 = 12.0;
@@ -14,21 +15,24 @@ pub(super) const LAP_SECONDS: f32 = 12.0;
 pub struct Tour {
     game: Game,
     settings: Settings,
-    renderer: Renderer,
 }
 
 impl Tour {
     /// Phase 0 is what the player would see first.
     pub fn new(game: Game, settings: Settings) -> Self {
-        Self { game, settings, renderer: Renderer::new() }
+        Self { game, settings }
     }
 }
 
-impl Film for Tour {
-    fn draw(&mut self, phase: f32, target: &mut Framebuffer) {
+impl FrameSource for Tour {
+    fn draw(&mut self, phase: f32, presenter: &mut Presenter, target: Target, quality: Quality) -> Stats {
         let stance = self.game.opening().circled(360.0 * phase);
         let (model, camera) = self.game.pose((phase * LAP_SECONDS).into(), &stance, target.aspect(), false);
-        self.renderer.render(model, &camera, &self.settings, target);
+        presenter.present(model, &camera, &self.settings, target, quality)
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.game.world.files.clone()
     }
 
     fn annotate(&self, grid: &mut Grid) {

@@ -1,21 +1,28 @@
 //! The first-person program: input moves a body in fixed steps, through a game or a model.
 
+use crate::view::look;
 use std::time::Duration;
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind};
 use glam::Vec2;
+use rastty::{Grid, Settings, Style};
 
-use super::body::{Body, Stance};
-use super::controls::Controls;
+use super::body::{Avatar, STEPS_PER_SECOND, Stance};
+use super::controls::HeldControls;
 use super::flight::Flight;
 use super::game::Game;
-use super::keys::{Action, KEYS, MENU_KEYS, MenuAction};
+use super::keys::{MENU_KEYS, MenuAction, WALK_KEYS, WalkAction};
+use super::text;
 use super::tour::LAP_SECONDS;
-use super::{STEPS_PER_SECOND, text};
-use crate::session::{Activity, App, Context, Figures, Flow, Shot, Stage, Waker};
-use crate::viewer::{self, Exhibit};
-use rastty::Settings;
-use rastty::{Grid, Style};
+use crate::session::{Activity, App, Flow, FrameMetrics, FrameRequest, InputContext, Shot};
+use crate::terminal::Waker;
+use crate::ui::help::Help;
+use crate::ui::keymap::Keymap;
+use crate::ui::labels::Labels;
+use crate::ui::status::{Priority, StatusLine};
+use crate::ui::text::draw_message;
+use crate::view::state::ViewState;
+use crate::view::status::describe;
 
 const STEP: Duration = Duration::from_nanos(1_000_000_000 / STEPS_PER_SECOND as u64);
 /// Time beyond this in one piece was spent suspended, and is not made up for.
@@ -25,16 +32,16 @@ const FLYING_SPEED: f32 = 0.8;
 /// The samples that a moving frame of a room is given, if that is more than one a pixel.
 const ROOM_SAMPLES: usize = 48_000;
 
-enum Place {
+enum WalkPlace {
     Rooms(Box<Game>, Settings),
     Model(Box<Flight>),
 }
 
 /// A player in a game or in a model.
 pub struct Walker {
-    place: Place,
-    body: Body,
-    controls: Controls,
+    place: WalkPlace,
+    body: Avatar,
+    controls: HeldControls,
     /// Time that has not made a whole step yet.
     remainder: Duration,
     /// How often the speed has been doubled.
@@ -44,7 +51,8 @@ pub struct Walker {
     menu: Option<usize>,
     /// Whether keys are still repeating from the walk that opened the menu.
     overruns: bool,
-    help: bool,
+    pub keymap: Keymap<WalkAction>,
+    help: Option<Help>,
     notice: Option<(String, Style)>,
     /// How many of a game's warnings have had their notice.
     warned: usize,
@@ -54,32 +62,33 @@ pub struct Walker {
 impl Walker {
     /// Plays a game. If it `circles`, it walks around the art until the player takes over.
     pub fn in_rooms(game: Game, settings: Settings, circles: bool) -> Self {
-        let body = Body::at(game.opening());
+        let body = Avatar::at(game.opening());
         let notice = "Walk with WASD or the arrows. Every wall leads to another room.";
-        Self { body, ..Self::new(Place::Rooms(Box::new(game), settings), circles, notice) }
+        Self { body, ..Self::new(WalkPlace::Rooms(Box::new(game), settings), circles, notice) }
     }
 
-    /// Flies through a model, from where the exhibit's camera stands.
-    pub fn in_model(mut exhibit: Exhibit, waker: &Waker) -> Self {
-        let circles = std::mem::take(&mut exhibit.spin);
+    /// Flies through a model, from where the view's camera stands.
+    pub fn in_model(mut view: ViewState, waker: &Waker) -> Self {
+        let circles = std::mem::take(&mut view.spin);
         Self::new(
-            Place::Model(Box::new(Flight::new(exhibit, waker))),
+            WalkPlace::Model(Box::new(Flight::new(view, waker))),
             circles,
             "Fly with WASD or the arrows; e rises and c sinks.",
         )
     }
 
-    fn new(place: Place, circles: bool, notice: &str) -> Self {
+    fn new(place: WalkPlace, circles: bool, notice: &str) -> Self {
         Self {
             place,
-            body: Body::default(),
-            controls: Controls::default(),
+            body: Avatar::default(),
+            controls: HeldControls::default(),
             remainder: Duration::ZERO,
             gear: 0,
             circles,
             menu: None,
             overruns: false,
-            help: false,
+            keymap: Keymap::new(WALK_KEYS),
+            help: None,
             notice: Some((notice.to_owned(), Style::DIM)),
             warned: 0,
             changed: true,
@@ -89,8 +98,8 @@ impl Walker {
     /// The game, unless this is a flight.
     pub fn game(&self) -> Option<&Game> {
         match &self.place {
-            Place::Rooms(game, _) => Some(game),
-            Place::Model(_) => None,
+            WalkPlace::Rooms(game, _) => Some(game),
+            WalkPlace::Model(_) => None,
         }
     }
 
@@ -100,12 +109,15 @@ impl Walker {
         [self.body.stance.eye, self.body.stance.ahead()]
     }
 
-    fn key(&mut self, key: &KeyEvent, context: &Context) -> Flow {
+    fn key(&mut self, key: &KeyEvent, context: &InputContext) -> Flow {
+        if Help::take_key(&mut self.help, key) {
+            return Flow::Continue;
+        }
         // Shift and Caps Lock may differ between a press and its release.
         let code = key.code.as_char().map_or(key.code, |letter| KeyCode::Char(letter.to_ascii_lowercase()));
         let key = &KeyEvent { code, ..*key };
-        let action = KEYS.action(key);
-        if let (Some(Action::Move(motion)), true) = (action, self.menu.is_none() || self.overruns) {
+        let action = self.keymap.action(key);
+        if let (Some(WalkAction::Move(motion)), true) = (action, self.menu.is_none() || self.overruns) {
             self.controls.key(motion, key.kind, context.key_releases);
             (self.circles, self.notice) =
                 (false, self.notice.take().filter(|(_, style)| *style == Style::ALERT));
@@ -114,9 +126,10 @@ impl Walker {
         if key.kind == KeyEventKind::Release || matches!(code, KeyCode::Modifier(_)) {
             return Flow::Continue;
         }
-        (self.notice, self.changed) = (None, true);
-        if let (Some(chosen), Some(action), Place::Rooms(game, _)) =
-            (self.menu, MENU_KEYS.action(key), &mut self.place)
+        self.notice = None;
+        self.changed = true;
+        if let (Some(chosen), Some(action), WalkPlace::Rooms(game, _)) =
+            (self.menu, Keymap::new(MENU_KEYS).action(key), &mut self.place)
         {
             self.menu = match action {
                 MenuAction::Choose(by) => {
@@ -132,29 +145,35 @@ impl Walker {
         action.map_or(Flow::Continue, |action| self.act(action, context))
     }
 
-    fn act(&mut self, action: Action, context: &Context) -> Flow {
+    fn act(&mut self, action: WalkAction, context: &InputContext) -> Flow {
         let can_resume = self.game().is_some_and(|game| !game.is_over());
         match (action, &mut self.place) {
-            (Action::Look(action), Place::Rooms(_, settings)) => viewer::restyle(action, settings),
-            (Action::Look(action), Place::Model(flight)) => {
-                viewer::restyle(action, &mut flight.exhibit.settings)
+            (WalkAction::Look(action), place) => {
+                let settings = match place {
+                    WalkPlace::Rooms(_, settings) => settings,
+                    WalkPlace::Model(flight) => &mut flight.view.settings,
+                };
+                self.notice = look::apply(action, settings).map(|caption| (caption, Style::PANEL));
             }
-            (Action::Speed(by), _) => {
+            (WalkAction::Speed(by), _) => {
                 self.gear = (self.gear + by).clamp(-8, 3);
                 self.notice = Some((format!("speed ×{}", 2_f32.powi(self.gear)), Style::PANEL));
             }
-            (Action::Circle, _) => self.circles ^= true,
-            (Action::Reset, Place::Rooms(game, _)) => self.body = Body::at(game.room.entrance()),
-            (Action::Reset, Place::Model(flight)) => self.body = Body::at(flight.takeoff(context.aspect)),
-            (Action::Menu, Place::Rooms(game, _)) if can_resume => {
-                (self.menu, self.controls) = (self.menu.xor(Some(game.night)), Controls::default());
+            (WalkAction::Circle, _) => self.circles ^= true,
+            (WalkAction::Reset, WalkPlace::Rooms(game, _)) => self.body = Avatar::at(game.room.entrance()),
+            (WalkAction::Reset, WalkPlace::Model(flight)) => self.body = Avatar::at(flight.takeoff(context)),
+            (WalkAction::Menu, WalkPlace::Rooms(game, _)) if can_resume => {
+                (self.menu, self.controls) = (self.menu.xor(Some(game.night)), HeldControls::default());
             }
-            (Action::Help, _) => self.help ^= true,
-            (Action::Escape, _) if self.help => self.help = false,
-            (Action::Escape, _) if self.menu.is_some() && can_resume => self.menu = None,
-            (Action::Escape | Action::Quit, _) => return Flow::Quit,
-            (Action::NextMode, _) => return Flow::NextMode,
-            (Action::Move(_) | Action::Menu, _) => {}
+            (WalkAction::Help, _) => Help::toggle(&mut self.help, &self.keymap),
+
+            (WalkAction::Escape, _) if self.menu.is_some() && can_resume => self.menu = None,
+            (WalkAction::Escape, _) => {
+                self.notice = Some((self.keymap.how_to("quit", "quits"), Style::PANEL))
+            }
+            (WalkAction::Quit, _) => return Flow::Quit,
+            (WalkAction::NextMode, _) => return Flow::NextMode,
+            (WalkAction::Move(_) | WalkAction::Menu, _) => {}
         }
         Flow::Continue
     }
@@ -171,7 +190,7 @@ impl Walker {
             self.body.stance = self.body.stance.circled(360.0 / LAP_SECONDS * STEP.as_secs_f32());
         }
         self.changed |= self.body.is_moving();
-        if let Place::Rooms(game, _) = &mut self.place {
+        if let WalkPlace::Rooms(game, _) = &mut self.place {
             self.changed |= game.is_fading();
             game.step(&mut self.body, push.travel != glam::Vec3::ZERO);
             if game.is_over() {
@@ -186,7 +205,7 @@ impl Walker {
 }
 
 impl App for Walker {
-    fn input(&mut self, event: &Event, context: &Context) -> Flow {
+    fn input(&mut self, event: &Event, context: &InputContext) -> Flow {
         match event {
             Event::Key(key) => return self.key(key, context),
             Event::Mouse(mouse) if self.menu.is_none() || self.overruns => {
@@ -196,11 +215,11 @@ impl App for Walker {
             }
             Event::Resize(..) | Event::FocusLost => {
                 // No release will come for a key that is let go elsewhere.
-                self.controls = Controls::default();
-                if let Place::Model(flight) = &mut self.place
+                self.controls = HeldControls::default();
+                if let WalkPlace::Model(flight) = &mut self.place
                     && !flight.has_begun()
                 {
-                    self.body = Body::at(flight.takeoff(context.aspect));
+                    self.body = Avatar::at(flight.takeoff(context));
                 }
             }
             _ => {}
@@ -215,7 +234,7 @@ impl App for Walker {
             self.step();
         }
         let is_alive = match &mut self.place {
-            Place::Rooms(game, _) => {
+            WalkPlace::Rooms(game, _) => {
                 if let [first, more @ ..] = &game.warnings()[self.warned..] {
                     let more =
                         if more.is_empty() { String::new() } else { format!(" (and {} more)", more.len()) };
@@ -224,10 +243,7 @@ impl App for Walker {
                 }
                 game.is_fading() || game.room.is_animated()
             }
-            Place::Model(flight) => {
-                self.changed |= flight.find_defects();
-                flight.exhibit.advance(elapsed.as_secs_f32(), false)
-            }
+            WalkPlace::Model(flight) => flight.advance(elapsed.as_secs_f32()),
         };
         let moves = is_alive || self.circles || self.body.is_moving();
         match std::mem::take(&mut self.changed) {
@@ -237,43 +253,52 @@ impl App for Walker {
         }
     }
 
-    fn shot(&mut self, stage: &Stage) -> Option<Shot<'_>> {
-        let (stance, later) =
-            (self.stance(), if self.menu.is_some() { Duration::ZERO } else { self.remainder });
+    fn shot(&mut self, request: &FrameRequest) -> Option<Shot<'_>> {
+        let stance = self.stance();
+        let later = if self.menu.is_some() { Duration::ZERO } else { self.remainder };
         Some(match &mut self.place {
-            Place::Rooms(game, settings) => {
+            WalkPlace::Rooms(game, settings) => {
                 let (model, camera) =
-                    game.pose(later.as_secs_f64(), &stance, stage.aspect, self.menu.is_some());
+                    game.pose(later.as_secs_f64(), &stance, request.target.aspect(), self.menu.is_some());
                 Shot { model, camera, settings }
             }
-            Place::Model(flight) => flight.shot(&stance, stage),
+            WalkPlace::Model(flight) => flight.shot(&stance, request),
         })
     }
 
-    fn moving_aa(&self, pixels: usize) -> usize {
+    fn moving_aa(&self, pixels: usize) -> Option<usize> {
         // A room's edges are nearly all in its textures, which are filtered anyway. More samples
         // only make those sharper, which matters where pixels are few.
-        self.game().map_or(2, |_| (ROOM_SAMPLES / pixels).isqrt().clamp(1, 3))
+        self.game().map(|_| (ROOM_SAMPLES / pixels).isqrt().clamp(1, 3))
     }
 
-    fn annotate(&mut self, grid: &mut Grid, figures: &Figures) {
+    fn annotate(&mut self, grid: &mut Grid, metrics: &FrameMetrics) {
         let rows = grid.rows().saturating_sub(1);
         let free =
-            self.notice.as_ref().map_or(rows, |(notice, style)| viewer::message(grid, rows, notice, *style));
+            self.notice.as_ref().map_or(rows, |(notice, style)| draw_message(grid, rows, notice, *style));
         match &self.place {
             _ if rows == 0 => {}
-            Place::Rooms(game, _) => {
+            WalkPlace::Rooms(game, _) => {
                 match self.menu {
                     Some(chosen) => text::menu(grid, game, chosen),
                     None if game.is_fading() => {}
                     None => text::captions(grid, free, &game.room, &self.stance()),
                 }
-                text::status(grid, game, figures);
+                let name = text::title(&game.world.nights[game.night]).to_string();
+                let mut status = StatusLine::new(&name);
+                let (seen, rooms) = game.progress();
+                status.add(format_args!(" {seen}/{rooms} "), Style::PANEL, Priority::High);
+                status.add_session(&self.keymap, metrics, grid.format().mode);
+                status.draw(grid);
             }
-            Place::Model(flight) => flight.annotate(grid, rows, figures),
+            WalkPlace::Model(flight) => {
+                flight.view.label(&mut Labels { grid, rows });
+                let mut status = StatusLine::new(&flight.view.document.name);
+                describe(&flight.view, metrics, &mut status);
+                status.add_session(&self.keymap, metrics, grid.format().mode);
+                status.draw(grid);
+            }
         }
-        if self.help {
-            KEYS.draw_help(grid);
-        }
+        self.help.iter().for_each(|help| help.draw(grid));
     }
 }

@@ -1,78 +1,33 @@
 //! Finding nights and rooms in a folder: `CF.ini` beside `DATA/NIGHT_<n>/ROOM_<m>/`.
 
-use std::borrow::Cow;
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use super::builtin;
-use super::config::{Config, Sections};
-use rastty::load;
-use rastty::scene::Image;
+use super::config::{RoomConfig, Sections};
+use super::file::{RoomFile, RoomFiles};
 
 /// The files that make a folder a room, without their extensions.
 const PARTS: [&str; 11] =
     ["WALL", "WALL2", "WALL3", "WALL4", "FLOOR", "ROOF", "ART", "MINI", "LAYER", "CREDIT", "INTERACT"];
 const PICTURE_TYPES: [&str; 6] = ["png", "jpg", "jpeg", "bmp", "tga", "webp"];
-/// The most bytes of `CF.ini` or of a text.
-const LONGEST_TEXT: u64 = 4 << 20;
 const EXPECTED: &str = "no room found: expected DATA/NIGHT_1/ROOM_1/, NIGHT_1/ROOM_1/ or ROOM_1/, or the \
                         folder itself, to hold pictures named WALL, FLOOR, ROOF and ART (PNG, JPG or BMP)";
 
-/// A file on disk, or one that is built in.
-#[derive(Clone, Debug)]
-pub(super) struct File {
-    pub path: PathBuf,
-    pub built_in: Option<&'static [u8]>,
-}
-
-impl File {
-    fn is(&self, stem: &str, types: &[&str]) -> bool {
-        let equals =
-            |part: Option<&std::ffi::OsStr>, name| part.is_some_and(|it| it.eq_ignore_ascii_case(name));
-        equals(self.path.file_stem(), stem) && types.iter().any(|name| equals(self.path.extension(), name))
-    }
-
-    pub fn image(&self) -> Result<Image, String> {
-        let image = match self.built_in {
-            Some(bytes) => load::decode_image(&self.path.to_string_lossy(), bytes),
-            None => load::open_image(&self.path),
-        };
-        image.map_err(|error| error.to_string())
-    }
-
-    /// UTF-8, or what a byte order mark says, or else Windows-1252.
-    pub fn text(&self) -> Result<String, String> {
-        let bytes = self.built_in.map_or_else(|| self.read().map(Cow::Owned), |bytes| Ok(bytes.into()));
-        let bytes = bytes.map_err(|error| format!("{}: {error}", self.path.display()))?;
-        let encoding =
-            if str::from_utf8(&bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-        Ok(encoding.decode(&bytes).0.into_owned())
-    }
-
-    fn read(&self) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        if fs::File::open(&self.path)?.take(LONGEST_TEXT + 1).read_to_end(&mut bytes)? as u64 > LONGEST_TEXT {
-            return Err(io::Error::other(format!("too large: the limit is {LONGEST_TEXT} bytes")));
-        }
-        Ok(bytes)
-    }
-}
-
 /// What a room is made from. Its pictures are read when it is entered.
 #[derive(Clone, Debug)]
-pub(super) struct Plan {
+pub(super) struct RoomPlan {
     pub number: u32,
-    pub config: Config,
-    files: Vec<File>,
+    pub config: RoomConfig,
+    files: Vec<RoomFile>,
 }
 
-impl Plan {
-    pub fn picture(&self, part: &str) -> Option<&File> {
+impl RoomPlan {
+    pub fn picture(&self, part: &str) -> Option<&RoomFile> {
         PICTURE_TYPES.iter().find_map(|&kind| self.files.iter().find(|file| file.is(part, &[kind])))
     }
 
-    pub fn text(&self, part: &str) -> Option<&File> {
+    pub fn text(&self, part: &str) -> Option<&RoomFile> {
         self.files.iter().find(|file| file.is(part, &["txt"]))
     }
 }
@@ -82,7 +37,7 @@ impl Plan {
 pub(super) struct Night {
     pub number: u32,
     pub name: Option<String>,
-    pub rooms: Vec<Plan>,
+    pub rooms: Vec<RoomPlan>,
 }
 
 /// One or more nights, in the order of their numbers.
@@ -90,10 +45,9 @@ pub(super) struct Night {
 pub struct World {
     pub(super) nights: Vec<Night>,
     pub(super) warnings: Vec<String>,
+    /// The files on disk that rooms are made from.
+    pub(super) files: Vec<PathBuf>,
 }
-
-/// The numbers of a room's night and of the room, and its files.
-pub(super) type Found = (u32, u32, Vec<File>);
 
 impl World {
     /// The world that is built into the program.
@@ -134,13 +88,18 @@ impl World {
         Ok(Self::of(rooms, places.flat_map(files).find(|file| file.is("CF", &["ini"]))))
     }
 
-    fn of(rooms: Vec<Found>, config: Option<File>) -> Self {
-        let mut world = Self { nights: Vec::new(), warnings: Vec::new() };
+    fn of(rooms: Vec<RoomFiles>, config: Option<RoomFile>) -> Self {
+        let is_part = |file: &&RoomFile| {
+            PARTS.iter().any(|part| file.is(part, &PICTURE_TYPES) || file.is(part, &["txt"]))
+        };
+        let read = rooms.iter().flat_map(|(.., files)| files).filter(is_part).chain(&config);
+        let files = read.filter(|file| file.built_in.is_none()).map(|file| file.path.clone()).collect();
+        let mut world = Self { nights: Vec::new(), warnings: Vec::new(), files };
         let sections = config.map(|file| Sections::parse(file.path.display().to_string(), &file.text()?));
         let sections = sections.and_then(|read| read.map_err(|error| world.warnings.push(error)).ok());
         let sections = sections.unwrap_or_default();
         for (night, number, files) in rooms {
-            let plan = Plan { number, config: sections.room(night, number, &mut world.warnings), files };
+            let plan = RoomPlan { number, config: sections.room(night, number, &mut world.warnings), files };
             match world.nights.last_mut().filter(|last| last.number == night) {
                 Some(last) => last.rooms.push(plan),
                 None => world.nights.push(Night {
@@ -162,11 +121,11 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-fn files(folder: &Path) -> Vec<File> {
+fn files(folder: &Path) -> Vec<RoomFile> {
     entries(folder)
         .into_iter()
         .filter(|path| path.is_file())
-        .map(|path| File { path, built_in: None })
+        .map(|path| RoomFile { path, built_in: None })
         .collect()
 }
 

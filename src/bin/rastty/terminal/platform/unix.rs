@@ -14,9 +14,9 @@ use rustix::process::{Signal, getpgrp, getpid, getsid, kill_current_process_grou
 use rustix::termios::{OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcgetpgrp, tcsetattr};
 use signal_hook::consts::{SIGABRT, SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
-use signal_hook::low_level::emulate_default_handler;
 
-use super::{Message, forward_events};
+use super::message::{Message, forward_events};
+use crate::exit::{self, Cleanup};
 
 /// Here a terminal has to be asked.
 pub const REPORTS_KEY_RELEASES: bool = false;
@@ -79,7 +79,7 @@ impl Drop for Listener {
 }
 
 /// What the signal thread needs to restore the terminal by itself.
-struct Shared {
+struct TtyState {
     input: File,
     output: File,
     cooked: Termios,
@@ -87,15 +87,34 @@ struct Shared {
     released: Arc<AtomicBool>,
     /// Whether the next SIGTSTP is the one that this process has sent.
     stopping: AtomicBool,
+    /// Set once the process is ending, after which no frame may follow the farewell.
+    ending: AtomicBool,
+    /// What gives the screen back when the loop cannot.
+    farewell: String,
+}
+
+impl TtyState {
+    /// Restores the terminal in a hurry, and says whether it had to. It is safe in a signal handler.
+    fn abandon(&self) -> bool {
+        let is_due = !self.released.load(SeqCst) && !self.ending.swap(true, SeqCst);
+        if is_due {
+            let _ = rustix::io::write(&self.output, self.farewell.as_bytes());
+            // Replies that are on their way must not reach the shell.
+            thread::sleep(Duration::from_millis(200));
+            let _ = tcsetattr(&self.input, OptionalActions::Flush, &self.cooked);
+        }
+        is_due
+    }
 }
 
 /// The terminal in raw mode, and the threads that listen to it.
 pub struct Device {
-    shared: Arc<Shared>,
+    shared: Arc<TtyState>,
     raw: Termios,
     /// Leads to crossterm's reader.
     keys: UnixStream,
     buffers: SyncSender<Vec<u8>>,
+    _cleanup: Cleanup,
 }
 
 impl Device {
@@ -103,15 +122,24 @@ impl Device {
     pub const HEARS_REPLIES: bool = true;
 
     /// Starts the threads. `farewell` is written if a signal finds the loop unable to end.
-    pub fn open(inbox: &SyncSender<Message>, farewell: &'static str) -> io::Result<Self> {
+    pub fn open(inbox: &SyncSender<Message>, farewell: String) -> io::Result<Self> {
         let (input, output) = (open_input()?, duplicate(io::stdout())?);
         let released = Arc::new(AtomicBool::new(true));
-        let shared =
-            Arc::new(Shared { cooked: tcgetattr(&input)?, input, output, released, stopping: false.into() });
+        let shared = Arc::new(TtyState {
+            cooked: tcgetattr(&input)?,
+            input,
+            output,
+            released,
+            stopping: false.into(),
+            ending: false.into(),
+            farewell,
+        });
         for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP] {
             signal_hook::flag::register_conditional_default(signal, shared.released.clone())?;
         }
-        restore_on_abort(shared.clone(), farewell)?;
+        restore_on_abort(shared.clone())?;
+        let abandoned = shared.clone();
+        let _cleanup = Cleanup::new(move || _ = abandoned.abandon());
         let signals = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT])?;
         let (keys, crossterm_end) = UnixStream::pair()?;
         keys.set_nonblocking(true)?;
@@ -126,7 +154,7 @@ impl Device {
         shared.released.store(false, SeqCst);
         crossterm::terminal::enable_raw_mode()?;
         let (buffers, empty) = sync_channel(1);
-        let device = Self { raw: tcgetattr(&shared.input)?, shared: shared.clone(), keys, buffers };
+        let device = Self { raw: tcgetattr(&shared.input)?, shared: shared.clone(), keys, buffers, _cleanup };
         rustix::stdio::dup2_stdin(crossterm_end)?;
 
         let [for_events, for_bytes, for_signals] = [0; 3].map(|_| inbox.clone());
@@ -136,14 +164,14 @@ impl Device {
             drop(kept_open);
         });
         thread::spawn(move || forward_bytes(&for_reader.input, &empty, &for_bytes));
-        thread::spawn(move || forward_signals(signals, &shared, &for_signals, farewell));
+        thread::spawn(move || forward_signals(signals, &shared, &for_signals));
         device.read_into(Vec::new());
         Ok(device)
     }
 
     /// Writes with no buffer between.
     pub fn write(&self, bytes: &[u8]) -> io::Result<()> {
-        (&self.shared.output).write_all(bytes)
+        if self.shared.ending.load(SeqCst) { Ok(()) } else { (&self.shared.output).write_all(bytes) }
     }
 
     /// Lets the next [`Message::Bytes`] be read.
@@ -158,7 +186,7 @@ impl Device {
 
     /// Changes between raw mode and the mode that was found.
     pub fn set_raw(&self, raw: bool) -> io::Result<()> {
-        let Shared { input, cooked, released, .. } = &*self.shared;
+        let TtyState { input, cooked, released, .. } = &*self.shared;
         // In the background this call stops the process, which must then still be easy to kill.
         let result = tcsetattr(input, OptionalActions::Now, if raw { &self.raw } else { cooked });
         released.store(!raw, SeqCst);
@@ -175,26 +203,16 @@ impl Device {
         self.shared.stopping.store(true, SeqCst);
         let _ = kill_current_process_group(Signal::TSTP);
     }
-
-    /// Ends the process as the signal would have, so that its parent can tell.
-    pub fn terminate(&self, signal: i32) {
-        let _ = emulate_default_handler(signal);
-    }
 }
 
-/// Running out of memory or of stack aborts the process, with no unwinding and no time for a thread.
-fn restore_on_abort(shared: Arc<Shared>, farewell: &'static str) -> io::Result<()> {
+/// Running out of stack aborts the process, with no unwinding and no time for a thread.
+fn restore_on_abort(shared: Arc<TtyState>) -> io::Result<()> {
     let restore = move || {
-        if !shared.released.load(SeqCst) {
-            let _ = rustix::io::write(&shared.output, farewell.as_bytes());
-            let _ = tcsetattr(&shared.input, OptionalActions::Flush, &shared.cooked);
-            let _ = rustix::io::write(
-                rustix::stdio::stderr(),
-                b"rastty: aborted, most likely for lack of memory\n",
-            );
+        if shared.abandon() {
+            let _ = rustix::io::write(rustix::stdio::stderr(), b"rastty: aborted\n");
         }
     };
-    // SAFETY: the handler only loads an atomic and calls write and tcsetattr, which are async-signal-safe.
+    // SAFETY: the handler only uses atomics, write, nanosleep and tcsetattr, which are async-signal-safe.
     unsafe { signal_hook::low_level::register(SIGABRT, restore) }.map(drop)
 }
 
@@ -212,12 +230,7 @@ fn forward_bytes(mut input: &File, empty: &Receiver<Vec<u8>>, inbox: &SyncSender
     }
 }
 
-fn forward_signals(
-    mut signals: Signals,
-    shared: &Arc<Shared>,
-    inbox: &SyncSender<Message>,
-    farewell: &'static str,
-) {
+fn forward_signals(mut signals: Signals, shared: &Arc<TtyState>, inbox: &SyncSender<Message>) {
     for signal in &mut signals {
         let _ = inbox.try_send(match signal {
             SIGCONT => Message::Continued,
@@ -230,10 +243,11 @@ fn forward_signals(
             // The loop may be blocked in a write that will never end, and so may this one.
             thread::sleep(GRACE);
             let _ = tcsetattr(&shared.input, OptionalActions::Now, &shared.cooked);
+            shared.ending.store(true, SeqCst);
             let shared = shared.clone();
-            thread::spawn(move || (&shared.output).write_all(farewell.as_bytes()));
+            thread::spawn(move || (&shared.output).write_all(shared.farewell.as_bytes()));
             thread::sleep(Duration::from_millis(100));
-            let _ = emulate_default_handler(signal);
+            exit::by_signal(signal);
         }
     }
 }

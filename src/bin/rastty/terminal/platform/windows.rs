@@ -6,7 +6,7 @@ use std::sync::mpsc::SyncSender;
 use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
 use crossterm::{execute, terminal};
 
-use super::{Message, forward_events};
+use super::message::{Message, forward_events};
 
 /// A console always does.
 pub const REPORTS_KEY_RELEASES: bool = true;
@@ -37,7 +37,7 @@ pub struct Device;
 impl Device {
     pub const HEARS_REPLIES: bool = false;
 
-    pub fn open(inbox: &SyncSender<Message>, _farewell: &'static str) -> io::Result<Self> {
+    pub fn open(inbox: &SyncSender<Message>, _farewell: String) -> io::Result<Self> {
         if !crossterm::ansi_support::supports_ansi() {
             return Err(io::Error::other("this console does not take escape sequences"));
         }
@@ -71,6 +71,4 @@ impl Device {
     }
 
     pub fn suspend(&self) {}
-
-    pub fn terminate(&self, _signal: i32) {}
 }

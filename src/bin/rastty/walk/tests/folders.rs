@@ -1,15 +1,15 @@
 use super::*;
 
-fn game() -> Folder {
+fn game() -> RoomFolder {
     let rooms = [
         ("Night_1/room_1", RED),
         ("Night_1/ROOM_2", GREEN),
         ("NIGHT_2/Room_10", BLUE),
         ("NIGHT_2/Room_9", WHITE),
     ];
-    let folder = rooms
-        .iter()
-        .fold(Folder::new(), |folder, (room, color)| folder.fill(&format!("data/{room}/Art.PNG"), *color));
+    let folder = rooms.iter().fold(RoomFolder::new(), |folder, (room, color)| {
+        folder.fill(&format!("data/{room}/Art.PNG"), *color)
+    });
     folder.write("cf.INI", "[night_2_room_10]\nfog_end=1\nFOG_COLOR=65535\n")
 }
 
@@ -38,7 +38,7 @@ fn settings_read_the_same_however_the_file_was_saved() {
     let clean = "[NIGHT_1_ROOM_1]\nFOV=80.5\nRoom_Height=500\n";
     let utf16 = [0xfeff].into_iter().chain(clean.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     let view = |text: Vec<u8>| {
-        let game = Folder::new().fill("ART.png", RED).write("CF.ini", text).game(Start::default());
+        let game = RoomFolder::new().fill("ART.png", RED).write("CF.ini", text).game(Start::default());
         assert_eq!(game.warnings(), [""; 0]);
         still(game)
     };
@@ -56,7 +56,7 @@ fn settings_read_the_same_however_the_file_was_saved() {
 
 #[test]
 fn a_broken_picture_and_a_bad_value_are_named_and_the_room_still_plays() {
-    let folder = Folder::new().fill("ART.bmp", RED).write("Wall.jpg", "not a picture");
+    let folder = RoomFolder::new().fill("ART.bmp", RED).write("Wall.jpg", "not a picture");
     let game = folder.write("CF.ini", "[NIGHT_1_ROOM_1]\nFOV=wide\nsize=nan\n").game(Start::default());
     let [size, fov, wall] = game.warnings() else { panic!("{:?}", game.warnings()) };
     assert!(fov.ends_with("CF.ini: [NIGHT_1_ROOM_1] FOV=wide: expected a number from 1 to 179"), "{fov}");
@@ -84,7 +84,7 @@ fn any_settings_give_a_picture() {
     let mut random = fastrand::Rng::with_seed(2);
     let mut folder = ["WALL", "ART", "MINI", "LAYER", "CREDIT"]
         .iter()
-        .fold(Folder::new(), |folder, part| folder.draw(&format!("{part}.png"), [1, 3], |_, _| RED));
+        .fold(RoomFolder::new(), |folder, part| folder.draw(&format!("{part}.png"), [1, 3], |_, _| RED));
     for _ in 0..150 {
         let line = |_| format!("{}={}\n", random.choice(keys).unwrap(), random.choice(values).unwrap());
         let text: String = (0..8).map(line).collect();
@@ -95,7 +95,7 @@ fn any_settings_give_a_picture() {
 
 #[test]
 fn what_is_not_there_is_explained() {
-    let empty = Folder::new().fill("holiday.png", RED);
+    let empty = RoomFolder::new().fill("holiday.png", RED);
     assert!(World::open(empty.path()).unwrap_err().contains("expected DATA/NIGHT_1/ROOM_1/"));
     let start = Start { night: Some(2), room: Some(3), ..Start::default() };
     assert_eq!(
@@ -110,7 +110,7 @@ fn the_built_in_world_is_the_folder_under_models() {
     for (night, room) in (1..=2).flat_map(|night| (1..=4).map(move |room| (Some(night), Some(room)))) {
         for yaw in [45.0, 225.0] {
             let mut start = Start { night, room, ..Start::default() };
-            start.home.yaw = Some(yaw);
+            start.camera.yaw = Some(yaw);
             let [built_in, read] =
                 [World::built_in(), on_disk.clone()].map(|world| Game::new(world, start).unwrap());
             assert_eq!(built_in.warnings(), [""; 0]);

@@ -6,11 +6,13 @@ mod pictures;
 
 use std::path::{Path, PathBuf};
 
-use crate::export::Film;
-use crate::walk::{Game, Start, Tour, World};
 use image::{Rgba, RgbaImage};
-use rastty::Framebuffer;
-use rastty::Settings;
+use rastty::{Framebuffer, Presenter, Quality, Settings, Target};
+
+use super::game::{Game, Start};
+use super::tour::Tour;
+use super::world::World;
+use crate::export::source::FrameSource;
 
 const RED: [u8; 4] = [255, 0, 0, 255];
 const GREEN: [u8; 4] = [0, 255, 0, 255];
@@ -19,9 +21,9 @@ const WHITE: [u8; 4] = [255; 4];
 const CLEAR: [u8; 4] = [0; 4];
 
 /// A temporary folder to put rooms in.
-struct Folder(tempfile::TempDir);
+struct RoomFolder(tempfile::TempDir);
 
-impl Folder {
+impl RoomFolder {
     fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
@@ -63,7 +65,8 @@ impl Folder {
 const SIDE: usize = 240;
 
 fn still(game: Game) -> Framebuffer {
-    let mut picture = Framebuffer::new(SIDE, SIDE);
-    Tour::new(game, Settings { aa: 1, ..Settings::default() }).draw(0.0, &mut picture);
-    picture
+    let mut presenter = Presenter::new();
+    presenter.aa = Some(1);
+    Tour::new(game, Settings::default()).draw(0.0, &mut presenter, Target::Pixels([SIDE; 2]), Quality::Still);
+    presenter.framebuffer().clone()
 }

@@ -1,30 +1,30 @@
 use std::time::Duration;
 
-use crate::session::{Activity, App, Quality, Studio};
-use crate::walk::Walker;
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use glam::Vec3;
-use rastty::Format;
+use rastty::{Format, Quality};
 
 use super::*;
+use crate::session::{Activity, App, Canvas};
+use crate::walk::walker::Walker;
 
 struct Player {
     walker: Walker,
-    studio: Studio,
+    canvas: Canvas,
 }
 
 impl Player {
     fn new(world: World, seed: u64, key_releases: bool) -> Self {
         let game = Game::new(world, Start { seed, ..Start::default() }).unwrap();
-        let mut studio = Studio::new(Format::default(), 80, 24);
-        studio.key_releases = key_releases;
-        Self { walker: Walker::in_rooms(game, Settings::default(), false), studio }
+        let mut canvas = Canvas::new(Format::default(), 80, 24);
+        canvas.key_releases = key_releases;
+        Self { walker: Walker::in_rooms(game, Settings::default(), false), canvas }
     }
 
     fn send(&mut self, event: Event) {
-        self.walker.input(&event, &self.studio.context());
+        self.walker.input(&event, &self.canvas.context());
     }
 
     fn key(&mut self, code: KeyCode, kind: KeyEventKind) {
@@ -44,8 +44,8 @@ impl Player {
     }
 
     fn screen(&mut self) -> String {
-        self.studio.frame(&mut self.walker, Quality::Moving);
-        self.studio.grid().to_string()
+        self.canvas.frame(&mut self.walker, Quality::Moving);
+        self.canvas.grid().to_string()
     }
 
     /// Walks into walls until the night is over, and returns the rooms in their order.
@@ -67,8 +67,8 @@ impl Player {
 
 #[test]
 fn a_walk_visits_every_room_once_in_the_order_of_its_seed() {
-    let folder =
-        (1..=7).fold(Folder::new(), |folder, room| folder.fill(&format!("NIGHT_3/ROOM_{room}/ART.png"), RED));
+    let folder = (1..=7)
+        .fold(RoomFolder::new(), |folder, room| folder.fill(&format!("NIGHT_3/ROOM_{room}/ART.png"), RED));
     let route = |seed| Player::new(World::open(folder.path()).unwrap(), seed, false).walk_the_night();
     let mut rooms = route(1);
     assert!(rooms == route(1) && rooms != route(2));
@@ -106,7 +106,7 @@ fn the_same_keys_give_the_same_walk_at_any_frame_rate() {
             now
         });
         player.screen();
-        (path, player.studio.grid().clone())
+        (path, player.canvas.grid().clone())
     };
     let (path, picture) = play(16);
     assert!(path[0][0].distance(path[7][0]) > 0.2);
@@ -137,7 +137,7 @@ fn a_held_key_never_halts_where_the_terminal_only_repeats_it() {
 
 #[test]
 fn where_releases_are_reported_a_key_acts_until_it_is_let_go_or_focus_is_lost() {
-    let still = Folder::new().fill("ART.png", RED);
+    let still = RoomFolder::new().fill("ART.png", RED);
     let release =
         Event::Key(KeyEvent::new_with_kind(KeyCode::Char('W'), KeyModifiers::SHIFT, KeyEventKind::Release));
     for end in [release, Event::FocusLost] {
@@ -170,7 +170,7 @@ fn no_stream_of_input_leaves_the_room_or_upsets_a_tiny_screen() {
     let mut player = Player::new(World::built_in(), 0, false);
     for _ in 0..1500 {
         match random.usize(..12) {
-            0 => player.studio = Studio::new(Format::default(), random.usize(1..60), random.usize(1..16)),
+            0 => player.canvas = Canvas::new(Format::default(), random.usize(1..60), random.usize(1..16)),
             1 => player
                 .key([KeyCode::Enter, KeyCode::Esc, KeyCode::Tab][random.usize(..3)], KeyEventKind::Press),
             2 => drop(player.screen()),

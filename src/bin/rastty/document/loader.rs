@@ -1,0 +1,82 @@
+//! From a name on the command line to a model, with the options that apply to its kind of file.
+
+use crate::messages::warn;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rastty::load::{self, Loaded, Progress};
+
+use super::contents::Document;
+use super::convert::convert;
+use super::folders::{builtin_name, name_of, natural_order};
+use crate::messages::with_bar;
+use crate::options::layers::OptionLayers;
+use crate::options::reading::ReadOptions;
+
+/// Reads files, standard input and built-in models. Each error is one line, which names the file.
+#[derive(Clone, Default)]
+pub struct Loader {
+    pub options: Arc<OptionLayers>,
+}
+
+impl Loader {
+    /// The models in a folder, with those that a converter can read, in the order that people count.
+    pub fn models_in(&self, folder: &Path) -> Result<Vec<PathBuf>, String> {
+        let preferences = &self.options.preferences;
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let is_convertible =
+            |path: &PathBuf| preferences.converter_for(path).is_some() && !name_of(path).starts_with('.');
+        let mut paths: Vec<_> = entries.filter(is_convertible).collect();
+        match load::models_in(folder) {
+            Ok(models) => paths.extend(models),
+            Err(error) if paths.is_empty() => return Err(error.to_string()),
+            Err(_) => {}
+        }
+        paths.sort_by(|a, b| natural_order(a, b));
+        paths.dedup();
+        Ok(paths)
+    }
+
+    /// Each folder gives way to its models. One that has none stays, and fails like any bad file.
+    pub fn expand(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        let models = |path: &PathBuf| path.is_dir().then(|| self.models_in(path).ok()).flatten();
+        paths.iter().flat_map(|path| models(path).unwrap_or_else(|| vec![path.clone()])).collect()
+    }
+
+    pub fn read(&self, path: &Path, progress: &Progress) -> Result<Loaded, String> {
+        let options = self.options.for_file::<ReadOptions>(path).for_load(progress);
+        if path.is_dir() {
+            self.models_in(path)?;
+        }
+        if let Some(converter) = self.options.preferences.converter_for(path) {
+            return convert(converter, path, &options)
+                .map_err(|error| format!("{}: {error:#}", path.display()));
+        }
+        let loaded = match builtin_name(path).and_then(|name| Some((name, rastty::builtin(name)?))) {
+            Some((name, loaded)) => load::builtin::dress(name, loaded, &options),
+            None => load::open(path, &options),
+        };
+        loaded.map_err(|error| error.to_string())
+    }
+
+    /// Reads a model and makes it ready to show.
+    pub fn open(&self, path: &Path, progress: &Progress) -> Result<Document, String> {
+        let mut loaded = self.read(path, progress)?;
+        loaded.files.extend(self.options.preferences.path.clone());
+        Document::of_file(path, loaded, self.options.for_file(path))
+    }
+
+    /// The same, with its progress and its warnings on standard error.
+    pub fn open_aloud(&self, path: &Path) -> anyhow::Result<Document> {
+        let document = with_loading_bar(|progress| self.open(path, progress))?;
+        document.warnings.iter().for_each(warn);
+        Ok(document)
+    }
+}
+
+/// Runs a load, with a bar on standard error if it takes long.
+pub fn with_loading_bar<T>(load: impl FnOnce(&Progress) -> Result<T, String>) -> anyhow::Result<T> {
+    let progress = Progress::default();
+    with_bar("loading", || progress.fraction(), || load(&progress)).map_err(anyhow::Error::msg)
+}

@@ -1,0 +1,118 @@
+//! The options that fill the renderer's [`Settings`], and the way back from settings to options.
+
+use rastty::{Background, Cull, Settings, Shading, View};
+
+use super::choices::Choice;
+use super::values::{self, within};
+
+#[derive(clap::Args, Clone, Debug, Default, PartialEq)]
+#[command(next_help_heading = "Picture")]
+pub struct LookOptions {
+    /// What the colours show [default: shaded]
+    #[arg(long, value_parser = View::parser())]
+    pub view: Option<View>,
+    /// How surfaces are lit [default: auto]
+    #[arg(long, value_parser = Shading::parser())]
+    pub shading: Option<Shading>,
+    /// Which faces are skipped [default: auto]
+    #[arg(long, value_parser = Cull::parser())]
+    pub cull: Option<Cull>,
+    /// Take NxN samples a pixel [default: 2 in motion, up to 4 at rest]
+    #[arg(long, value_name = "N", value_parser = within(1..=Settings::MAX_AA))]
+    pub aa: Option<usize>,
+    /// gradient, none (the terminal's own, or transparent) or RRGGBB [default: gradient]
+    #[arg(long, value_name = "COLOR", value_parser = values::background)]
+    pub background: Option<Background>,
+    /// Sort triangles far to near in place of the z-buffer
+    #[arg(long)]
+    pub painter: bool,
+    /// Draw the wireframe over the surface
+    #[arg(long)]
+    pub wires: bool,
+    /// Draw vertex normals as lines
+    #[arg(long)]
+    pub normal_lines: bool,
+    /// Leave out the materials' maps
+    #[arg(long)]
+    pub no_textures: bool,
+    /// How far from the vertical a face may lean before it overhangs [default: 45]
+    #[arg(long, value_name = "DEG", value_parser = within(0.0..=90.0_f32))]
+    pub overhang_angle: Option<f32>,
+
+    /// The key light's angle to the right of the camera [default: -32]
+    #[arg(long, value_name = "DEG", allow_hyphen_values = true, value_parser = values::degrees)]
+    #[arg(help_heading = "Light")]
+    pub light_yaw: Option<f32>,
+    /// The key light's angle above the camera [default: 40]
+    #[arg(long, value_name = "DEG", allow_hyphen_values = true, value_parser = within(-90.0..=90.0_f32))]
+    #[arg(help_heading = "Light")]
+    pub light_pitch: Option<f32>,
+    /// Cast soft shadows from the key light
+    #[arg(long, help_heading = "Light")]
+    pub shadows: bool,
+    /// Darken pockets and creases [default, but for --shading flat and smooth]
+    #[arg(long, help_heading = "Light", overrides_with = "no_occlusion")]
+    pub occlusion: bool,
+    /// Darken none
+    #[arg(long, help_heading = "Light")]
+    pub no_occlusion: bool,
+    /// Stand the model on a floor that catches its shadow
+    #[arg(long, help_heading = "Light")]
+    pub ground: bool,
+}
+
+impl LookOptions {
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.view = self.view.unwrap_or(settings.view);
+        settings.shading = self.shading.unwrap_or(settings.shading);
+        settings.cull = self.cull.unwrap_or(settings.cull);
+        settings.background = self.background.unwrap_or(settings.background);
+        settings.painter = self.painter;
+        settings.wire_overlay = self.wires;
+        settings.normal_lines = self.normal_lines;
+        settings.textures = !self.no_textures;
+        settings.overhang_degrees = self.overhang_angle.unwrap_or(settings.overhang_degrees);
+        settings.light_yaw = self.light_yaw.unwrap_or(settings.light_yaw);
+        settings.light_pitch = self.light_pitch.unwrap_or(settings.light_pitch);
+        settings.shadows = self.shadows;
+        settings.occlusion = (has_occlusion(settings.shading) || self.occlusion) && !self.no_occlusion;
+        settings.ground = self.ground;
+        // The presenter simplifies only a frame that moves.
+        settings.level_of_detail = true;
+        settings
+    }
+}
+
+/// Whether a shading comes with ambient occlusion unless the user says otherwise.
+pub fn has_occlusion(shading: Shading) -> bool {
+    !matches!(shading, Shading::Flat | Shading::Smooth)
+}
+
+/// The value of an option.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OptionValue {
+    Switch(bool),
+    Word(&'static str),
+    Number(f32),
+}
+
+/// The options that keys can change, with the values that give these settings.
+pub fn options_of(settings: &Settings) -> impl Iterator<Item = (&'static str, OptionValue)> + use<> {
+    use OptionValue::{Number, Switch, Word};
+    [
+        ("view", Word(settings.view.name())),
+        ("wires", Switch(settings.wire_overlay)),
+        ("normal-lines", Switch(settings.normal_lines)),
+        ("textures", Switch(settings.textures)),
+        ("shadows", Switch(settings.shadows)),
+        ("occlusion", Switch(settings.occlusion)),
+        ("ground", Switch(settings.ground)),
+        ("light-yaw", Number(settings.light_yaw)),
+        ("light-pitch", Number(settings.light_pitch)),
+        ("cull", Word(settings.cull.name())),
+        ("painter", Switch(settings.painter)),
+        ("shading", Word(settings.shading.name())),
+    ]
+    .into_iter()
+}
