@@ -6,6 +6,8 @@ pub struct Framebuffer {
     width: usize,
     height: usize,
     pixels: Vec<[u8; 4]>,
+    /// For each pixel, if that has been asked for.
+    pub(crate) surfaces: Option<Vec<Option<PixelSurface>>>,
     /// A pixel's width over its height on the screen. The camera allows for it.
     pub pixel_aspect: f32,
     /// Whether it is a grey model with coloured marks, which then get the most ink where there is no
@@ -13,10 +15,31 @@ pub struct Framebuffer {
     pub marks_by_hue: bool,
 }
 
+/// The solid surface that a pixel shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PixelSurface {
+    /// How far in front of the eye it lies, in the camera's units.
+    pub distance: f32,
+    /// Index into the scene's objects.
+    pub object: usize,
+    /// Index into the scene's instances.
+    pub instance: usize,
+    /// The number of the triangle, line or point in the instance's mesh.
+    pub primitive: usize,
+}
+
 impl Framebuffer {
     /// A transparent picture of square pixels.
     pub fn new(width: usize, height: usize) -> Self {
-        Self { width, height, pixels: vec![[0; 4]; width * height], pixel_aspect: 1.0, marks_by_hue: false }
+        Self {
+            width,
+            height,
+            pixels: vec![[0; 4]; width * height],
+            surfaces: None,
+            pixel_aspect: 1.0,
+            marks_by_hue: false,
+        }
     }
 
     /// Changes the size and keeps the allocation. The pixels are left unspecified.
@@ -34,6 +57,7 @@ impl Framebuffer {
     /// Makes it transparent.
     pub fn clear(&mut self) {
         self.pixels.fill([0; 4]);
+        self.surfaces.iter_mut().for_each(Vec::clear);
     }
 
     /// Pixels in a row.
@@ -54,6 +78,16 @@ impl Framebuffer {
     /// The pixel in column `x` of row `y`.
     pub fn pixel(&self, x: usize, y: usize) -> [u8; 4] {
         self.pixels[y * self.width + x]
+    }
+
+    /// Asks for, or stops, the reading back of depth and ids in later frames; see [`Self::surface`].
+    pub fn keep_surfaces(&mut self, keep: bool) {
+        self.surfaces = self.surfaces.take().or(Some(Vec::new())).filter(|_| keep);
+    }
+
+    /// What a pixel showed in the last frame, if [`Self::keep_surfaces`] was on.
+    pub fn surface(&self, x: usize, y: usize) -> Option<PixelSurface> {
+        *self.surfaces.as_ref().filter(|_| x < self.width)?.get(y * self.width + x)?
     }
 
     /// All pixels, row by row.

@@ -22,13 +22,14 @@ pub use cells::{
     printable, text_width,
 };
 pub use encode::{Screen, print, print_with_text};
-pub use framebuffer::Framebuffer;
+pub use framebuffer::{Framebuffer, PixelSurface};
 pub use glam;
 pub use load::builtin::{NAMES as BUILTIN_NAMES, open as builtin};
 pub use orbit::{Hold, Orbit, Outline};
 pub use present::{Presenter, Quality, Target};
 pub use render::{
-    Background, Camera, Cull, Hit, Mark, Model, Renderer, Section, Settings, Shading, Stats, Survey, View,
+    Background, Camera, Channel, Colors, Cull, Hit, Mark, Model, OVERDRAW_COLORS, Renderer, Section,
+    Settings, Shader, Shading, Stats, Surface, Surfaces, Survey, Tint, View, object_color, shaders, stages,
 };
 #[cfg(feature = "ratatui")]
 pub use widget::ModelView;

@@ -6,9 +6,9 @@ use ratatui_core::style;
 use ratatui_core::widgets::Widget;
 
 use crate::cells::{Color, Format, Grid, Mode};
-use crate::framebuffer::Framebuffer;
 use crate::orbit::{Hold, Orbit, Outline};
-use crate::render::{Model, Renderer, Settings};
+use crate::present::{Presenter, Quality, Target};
+use crate::render::{Model, Settings};
 
 /// A ratatui widget that draws a model. Keep it between frames, and render `&mut` it.
 ///
@@ -34,8 +34,9 @@ pub struct ModelView {
     /// Whether the orbit's distance and target are fitted to the area. Turn it off to zoom or pan.
     pub fit: bool,
     outline: Outline,
-    renderer: Renderer,
-    framebuffer: Framebuffer,
+    /// The model as it was when `outline` was taken.
+    measured: Model,
+    presenter: Presenter,
     grid: Grid,
 }
 
@@ -45,14 +46,14 @@ impl ModelView {
         let outline = Outline::of(&model);
         let (yaw, pitch) = outline.opening_view();
         Self {
+            measured: model.clone(),
             model,
             orbit: Orbit { yaw, pitch, ..Orbit::default() },
             settings: Settings::default(),
             format: Format::default(),
             fit: true,
             outline,
-            renderer: Renderer::new(),
-            framebuffer: Framebuffer::new(0, 0),
+            presenter: Presenter::new(),
             grid: Grid::new(Format::default(), 0, 0),
         }
     }
@@ -65,16 +66,22 @@ impl Widget for &mut ModelView {
             return;
         }
         let mode = if self.format.mode.is_image() { Mode::Half } else { self.format.mode };
-        let (format, columns, rows) = (Format { mode, ..self.format }, area.width.into(), area.height.into());
+        let format = Format { mode, ..self.format };
+        let (columns, rows) = (area.width.into(), area.height.into());
         if (*self.grid.format(), self.grid.columns(), self.grid.rows()) != (format, columns, rows) {
             self.grid = Grid::new(format, columns, rows);
-            format.fit(&mut self.framebuffer, columns, rows);
         }
+        let target = Target::Cells(format, [columns, rows]);
         if self.fit {
-            self.orbit.fit(&self.outline, self.framebuffer.aspect(), Hold::Turn);
+            if !self.model.shares_scene_with(&self.measured) || self.model.up != self.measured.up {
+                self.outline = Outline::of(&self.model);
+                self.measured = self.model.clone();
+            }
+            self.orbit.fit(&self.outline, target.aspect(), Hold::Turn);
         }
-        self.renderer.render(&self.model, &self.orbit.camera(), &self.settings, &mut self.framebuffer);
-        self.grid.draw(&self.framebuffer);
+        self.presenter.aa = Some(self.settings.aa);
+        self.presenter.present(&self.model, &self.orbit.camera(), &self.settings, target, Quality::Moving);
+        self.grid.draw(self.presenter.framebuffer());
         for (position, cell) in area.positions().zip((0..rows).flat_map(|row| self.grid.row(row))) {
             buffer[position]
                 .set_char(cell.glyph)

@@ -5,10 +5,11 @@ use std::sync::{Arc, OnceLock};
 use glam::{Mat4, Vec3};
 use rayon::prelude::*;
 
-use super::prepare::mipmap::Mipmaps;
+use super::prepare::part::Part;
+use super::prepare::primitive::Geometry;
 use super::prepare::solid::Flux;
-use super::prepare::{Geometry, Part};
-use crate::scene::{Bounds, Mesh, Overlay, Pose, Scene, Up};
+use super::prepare::textures::Textures;
+use crate::scene::{Bounds, Invalid, Mesh, Overlay, Pose, Rig, Scene, Up};
 
 /// A scene made ready to draw, and its present state. Clones share the heavy data.
 #[derive(Clone)]
@@ -24,6 +25,27 @@ pub struct Model {
     pub hidden: Vec<bool>,
     /// The scene's overlays, which may be moved and faded between frames.
     pub overlays: Vec<Overlay>,
+    /// The light that it is drawn in; at first the scene's own.
+    pub rig: Rig,
+    /// Which of the scene's variants gives the materials.
+    pub variant: Option<usize>,
+    /// For each of the scene's objects, what is changed of its look.
+    pub tints: Vec<Tint>,
+}
+
+/// A change to the look of one object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tint {
+    /// In linear light, in place of its own colours. Its cuts in a section take it too.
+    pub color: Option<Vec3>,
+    /// Below 1, it is see-through.
+    pub opacity: f32,
+}
+
+impl Default for Tint {
+    fn default() -> Self {
+        Self { color: None, opacity: 1.0 }
+    }
 }
 
 struct Shared {
@@ -31,18 +53,23 @@ struct Shared {
     bounds: Bounds,
     /// For each mesh.
     parts: Vec<Vec<Part>>,
-    mipmaps: Mipmaps,
+    textures: Textures,
+    invalid: Option<Invalid>,
     /// For each object; see [`Flux::solidity`].
     solidity: OnceLock<Vec<i32>>,
 }
 
 impl Model {
-    /// Does the least that the first frame needs.
+    /// Does the least that the first frame needs. A scene that fails [`Scene::validate`] is replaced
+    /// by an empty one, and [`Model::warnings`] says why.
     pub fn new(scene: Scene) -> Self {
+        let invalid = scene.validate().err();
+        let scene = if invalid.is_some() { Scene::default() } else { scene };
         let shared = Shared {
             bounds: scene.framing(),
             parts: scene.meshes.par_iter().map(Part::all_of).collect(),
-            mipmaps: Mipmaps::new(&scene),
+            textures: Textures::new(&scene),
+            invalid,
             solidity: OnceLock::new(),
             scene,
         };
@@ -54,6 +81,9 @@ impl Model {
             up: scene.up,
             hidden: vec![false; scene.objects.len()],
             overlays: scene.overlays.clone(),
+            rig: scene.rig.clone(),
+            variant: None,
+            tints: vec![Tint::default(); scene.objects.len()],
             shared: Arc::new(shared),
         };
         model.set_time(None, 0.0);
@@ -63,6 +93,7 @@ impl Model {
     /// Makes later frames faster, for this model and its clones. Another thread may draw meanwhile.
     pub fn optimize(&self) {
         self.for_each_part(Part::pack);
+        self.shared.textures.complete(self.scene());
     }
 
     /// Also builds what [`Settings::level_of_detail`](super::Settings::level_of_detail) draws.
@@ -74,13 +105,25 @@ impl Model {
 
     fn for_each_part(&self, work: impl Fn(&Part, &Geometry) + Sync) {
         self.shared.parts.par_iter().zip(&self.scene().meshes).for_each(|(parts, mesh)| {
-            parts.iter().for_each(|part| work(part, &Geometry::new(mesh, &mesh.positions, part.shape)));
+            parts.iter().for_each(|part| work(part, &Geometry::new(mesh, &mesh.positions, part.primitive)));
         });
     }
 
     /// The scene that it draws.
     pub fn scene(&self) -> &Scene {
         &self.shared.scene
+    }
+
+    /// What drawing has had to leave out so far, such as a texture that proved to be broken.
+    /// The lines hold text from the file; see [`load::printable`](crate::load::printable).
+    pub fn warnings(&self) -> Vec<String> {
+        let invalid = self.shared.invalid.iter().map(|invalid| format!("nothing is drawn: {invalid}"));
+        invalid.chain(self.shared.textures.failures()).collect()
+    }
+
+    /// Whether the two are clones of one model.
+    pub fn shares_scene_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shared, &other.shared)
     }
 
     /// The box, in the scene's coordinates, that camera units are fitted to.
@@ -106,14 +149,16 @@ impl Model {
                 moving.extend(parts[instance.mesh].iter().map(Part::movable_copy));
             }
             for part in moving {
-                part.refit(&Geometry::new(&scene.meshes[instance.mesh], &deformed.positions, part.shape));
+                part.refit(&Geometry::new(&scene.meshes[instance.mesh], &deformed.positions, part.primitive));
             }
         }
     }
 
     /// Puts an instance somewhere else in the scene, until the next [`Model::set_time`].
     pub fn place(&mut self, instance: usize, transform: Mat4) {
-        self.pose.transforms[instance] = transform;
+        if let Some(place) = self.pose.transforms.get_mut(instance) {
+            *place = transform;
+        }
     }
 
     /// From the scene's coordinates to the camera's: centred, 2 across and upright.
@@ -142,8 +187,27 @@ impl Model {
         self.seconds
     }
 
-    pub(super) fn mipmaps(&self) -> &Mipmaps {
-        &self.shared.mipmaps
+    pub(super) fn textures(&self) -> &Textures {
+        &self.shared.textures
+    }
+
+    pub(super) fn tint(&self, object: usize) -> Tint {
+        self.tints.get(object).copied().unwrap_or_default()
+    }
+
+    /// The number of a mesh's material, in the present variant.
+    pub(super) fn material_of(&self, mesh: usize) -> usize {
+        let changes = self.variant.and_then(|variant| self.scene().variants.get(variant));
+        let changed = changes.and_then(|variant| {
+            let place = variant.materials.binary_search_by_key(&mesh, |&(mesh, _)| mesh).ok()?;
+            Some(variant.materials[place].1)
+        });
+        changed.unwrap_or(self.scene().meshes[mesh].material)
+    }
+
+    /// Whether an instance's skin turns its winding over.
+    pub(super) fn is_skin_mirrored(&self, instance: usize) -> bool {
+        self.pose.deformed[instance].as_ref().is_some_and(|deformed| deformed.mirrored)
     }
 
     /// An instance's mesh as it stands now.
@@ -180,7 +244,7 @@ impl Model {
                 (objects.get_mut(instance.object), positions.first())
             {
                 let origin = *origin.get_or_insert(transform.transform_point3(first));
-                *flux = flux.plus(Flux::of(mesh, positions, transform, origin));
+                *flux = flux.add_up(Flux::of(mesh, positions, transform, origin));
             }
         }
         self.shared.solidity.get_or_init(|| objects.iter().map(|(_, flux)| flux.solidity()).collect())
@@ -189,7 +253,7 @@ impl Model {
 
 /// A mesh with the vertices of the present pose.
 #[derive(Clone, Copy)]
-pub(super) struct Posed<'a> {
+pub struct Posed<'a> {
     pub mesh: &'a Mesh,
     pub positions: &'a [Vec3],
     pub normals: &'a [Vec3],
@@ -198,6 +262,6 @@ pub(super) struct Posed<'a> {
 
 impl<'a> Posed<'a> {
     pub fn geometry(&self, part: usize) -> Geometry<'a> {
-        Geometry::new(self.mesh, self.positions, self.parts[part].shape)
+        Geometry::new(self.mesh, self.positions, self.parts[part].primitive)
     }
 }

@@ -1,15 +1,22 @@
 //! The choices that shape a picture, other than the camera.
 
-use glam::{Vec3, Vec4};
+use std::sync::Arc;
 
-/// How to draw. One set serves the viewer, printing, export and benchmarks.
+use glam::Vec3;
+
+use super::geometry::draws::Cull;
+use super::geometry::section::Section;
+use super::shade::shader::Shader;
+use super::shade::views::Channel;
+
+/// How to draw. More fields will come, so build it with `..Settings::default()`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     /// What the colours show.
     pub view: View,
     /// How surfaces are lit.
     pub shading: Shading,
-    /// Which back faces are skipped.
+    /// Which faces are skipped.
     pub cull: Cull,
     /// Draws triangles far to near with no depth test, to show why z-buffers exist.
     pub painter: bool,
@@ -41,16 +48,19 @@ pub struct Settings {
     pub level_of_detail: bool,
     /// Annotations drawn with the model.
     pub marks: Vec<Mark>,
+    /// An object to pick out. Index into the scene's objects.
+    pub highlight: Option<usize>,
+    /// Multiplies the size of points.
+    pub point_size: f32,
+    /// Shows the rig's panorama, if it has one, in place of the background.
+    pub backdrop: bool,
+    /// A look of your own, in place of the lighting that `shading` chooses.
+    pub shader: Option<Arc<dyn Shader>>,
 }
 
 impl Settings {
     /// The most samples along a pixel's side.
     pub const MAX_AA: usize = 8;
-
-    /// Whether shadows and occlusion have any light to take away.
-    pub(super) fn is_lit(&self) -> bool {
-        !self.view.is_data() && self.view != View::Wireframe && self.shading != Shading::Unlit
-    }
 }
 
 impl Default for Settings {
@@ -74,67 +84,54 @@ impl Default for Settings {
             overhang_degrees: 45.0,
             level_of_detail: false,
             marks: Vec::new(),
+            highlight: None,
+            point_size: 1.0,
+            backdrop: false,
+            shader: None,
         }
     }
 }
 
 /// What the colours of a picture show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum View {
-    /// Lit materials
+    /// Lit materials.
     Shaded,
-    /// Edges alone, with hidden lines removed
+    /// Edges alone, with hidden lines removed.
     Wireframe,
-    /// Near is bright, stretched over the visible range
+    /// Near is bright, stretched over the visible range.
     Depth,
-    /// The unit world normal n as the byte 255·(n/2 + 1/2)
+    /// The unit world normal n as the byte 255·(n/2 + 1/2).
     Normals,
-    /// How many triangles cover each sample
+    /// How many triangles cover each sample.
     Overdraw,
-    /// A checker over the texture coordinates
+    /// A checker over the texture coordinates.
     Uv,
-    /// One colour for each object
+    /// One colour for each object.
     Objects,
-    /// Holes, non-manifold edges and flipped faces, on plain grey
+    /// Holes, non-manifold edges and flipped faces, on plain grey.
     Defects,
-    /// Faces that need support when printed
+    /// Faces that need support when printed.
     Overhang,
-}
-
-impl View {
-    /// Whether its colours are numbers, which get neither light nor gamma.
-    pub(super) fn is_data(self) -> bool {
-        matches!(self, Self::Depth | Self::Normals | Self::Overdraw)
-    }
+    /// One input of the materials.
+    Channel(Channel),
 }
 
 /// How surfaces are lit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Shading {
-    /// As each material asks
+    /// As each material asks.
     Auto,
-    /// Blinn-Phong on face normals
+    /// Blinn-Phong on face normals.
     Flat,
-    /// Blinn-Phong on interpolated normals
+    /// Blinn-Phong on interpolated normals.
     Smooth,
-    /// Bands of light, with silhouette and crease lines
+    /// Bands of light, with silhouette and crease lines.
     Toon,
-    /// Base colours alone
+    /// Base colours alone.
     Unlit,
-}
-
-/// Which back faces are skipped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub enum Cull {
-    /// Only those that cannot be seen, or that the file asks to hide
-    Auto,
-    /// All
-    On,
-    /// None
-    Off,
 }
 
 /// What lies behind the model.
@@ -146,26 +143,6 @@ pub enum Background {
     None,
     /// An sRGB colour.
     Solid([u8; 3]),
-}
-
-/// A plane that cuts away one side of the model. Closed solids are capped.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Section {
-    /// 0, 1 or 2 for the file's x, y or z.
-    pub axis: usize,
-    /// Where the plane stands, from 0 to 1 across the model's box.
-    pub fraction: f32,
-    /// Cuts away the low side of the axis, not the high side.
-    pub flipped: bool,
-}
-
-impl Section {
-    /// The plane as (normal, offset), positive on the side that stays.
-    pub(super) fn plane(&self, bounds: &crate::scene::Bounds) -> Vec4 {
-        let axis = self.axis.min(2);
-        let at = bounds.min[axis] + self.fraction * bounds.size()[axis];
-        (-Vec3::AXES[axis]).extend(at) * if self.flipped { -1.0 } else { 1.0 }
-    }
 }
 
 /// An unlit annotation in the scene's coordinates, never thinner than `width`.

@@ -43,6 +43,11 @@ pub struct Light {
     pub range: f32,
 }
 
+impl Light {
+    /// The colour of the studio's key light.
+    pub const KEY_COLOR: Vec3 = Vec3::new(0.98, 0.94, 0.87);
+}
+
 impl Default for Light {
     /// The studio's warm key light.
     fn default() -> Self {
@@ -50,7 +55,7 @@ impl Default for Light {
             name: String::new(),
             mount: Mount::Key,
             kind: LightKind::Directional,
-            color: Vec3::new(0.98, 0.94, 0.87),
+            color: Self::KEY_COLOR,
             range: f32::INFINITY,
         }
     }

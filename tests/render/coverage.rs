@@ -1,6 +1,5 @@
 //! Which samples a primitive covers.
 
-use fearless_simd::Level;
 use glam::{Vec2, Vec3};
 use proptest::prelude::*;
 use rastty::Framebuffer;
@@ -177,16 +176,6 @@ fn no_seam_shows_between_the_slabs_of_a_large_frame() {
         })
     });
     assert_eq!((differing(&in_slabs.0, &whole.0, 0), in_slabs.1), (0, whole.1));
-}
-
-fn simd_levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![Level::baseline()];
-    #[cfg(target_arch = "x86_64")]
-    levels
-        .extend([best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].into_iter().flatten());
-    levels.push(best);
-    levels
 }
 
 #[test]

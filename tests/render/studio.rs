@@ -1,5 +1,6 @@
 //! Takes pictures and reads them.
 
+use fearless_simd::Level;
 use glam::{Vec2, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -87,4 +88,13 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 
 pub fn point(reach: f32) -> impl Strategy<Value = Vec3> + Clone {
     prop::array::uniform3(-reach..reach).prop_map(Vec3::from)
+}
+
+/// Each level that has kernels of its own and that this machine can run.
+pub fn simd_levels() -> Vec<Level> {
+    let mut levels = vec![Level::baseline(), Level::new()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(Level::new().as_avx2().map(Level::Avx2));
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
 }

@@ -1,11 +1,13 @@
-//! Groups of 64 primitives, which are culled and projected together.
+//! Groups of 64 primitives, which are culled and projected together: the "meshlets" of Haar and
+//! Aaltonen, "GPU-Driven Rendering Pipelines" (2015), with the cones of normals of Shirman and
+//! Abi-Ezzi (1993).
 
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::levels::Grid;
-use super::{Geometry, Shape};
-use crate::render::lanes::{Block, LANES};
+use super::grid::SnapGrid;
+use super::primitive::{Geometry, Primitive};
+use crate::render::simd::{Block, LANES};
 use crate::scene::Bounds;
 
 /// Primitives in a cluster: one bit each of a `u64`, and at most 192 vertices, so a byte names one.
@@ -21,14 +23,14 @@ pub struct Level {
     /// How far a vertex may lie from its true place.
     pub error: f32,
     /// What culling needs, for eight clusters an item.
-    pub hulls: Vec<Hulls>,
+    pub cull_bounds: Vec<CullBounds>,
     /// Empty when the clusters are just runs in file order, which cost nothing to prepare.
     pub clusters: Vec<Cluster>,
 }
 
 /// Boxes and normal cones of eight clusters.
 #[derive(Clone, Copy, Default)]
-pub struct Hulls {
+pub struct CullBounds {
     pub center: [Block; 3],
     pub half_size: [Block; 3],
     /// The middle of the face normals.
@@ -48,7 +50,7 @@ pub struct Cluster {
     pub primitives: [u32; CLUSTER],
 }
 
-struct Hull {
+struct ClusterBounds {
     bounds: Bounds,
     cone_axis: Vec3,
     cone_sine: f32,
@@ -78,10 +80,10 @@ impl Level {
     /// Takes the primitives as they come. It allocates only the first time.
     pub fn fit_in_file_order(&mut self, geometry: &Geometry) {
         self.primitives = geometry.len() as usize;
-        self.fit_hulls(|cluster| {
+        self.fit_cull_bounds(|cluster| {
             let bounds =
                 geometry.bounds(cluster * CLUSTER..(geometry.len() as usize).min((cluster + 1) * CLUSTER));
-            Hull { bounds, cone_axis: Vec3::ZERO, cone_sine: NO_CONE }
+            ClusterBounds { bounds, cone_axis: Vec3::ZERO, cone_sine: NO_CONE }
         });
     }
 
@@ -89,7 +91,7 @@ impl Level {
     pub fn packed(
         geometry: &Geometry,
         primitives: impl IntoParallelIterator<Item = u32>,
-        grid: Option<Grid>,
+        grid: Option<SnapGrid>,
     ) -> Self {
         let middle = |primitive| geometry.corners(primitive).into_iter().sum();
         let mut placed: Vec<(Vec3, u32)> =
@@ -101,29 +103,29 @@ impl Level {
         let clusters: Vec<_> =
             order.par_chunks(CLUSTER).map(|run| Cluster::new(geometry, run, grid)).collect();
         let mut level =
-            Self { primitives: order.len(), error: grid.map_or(0.0, Grid::error), ..Self::default() };
-        level.fit_hulls(|cluster| clusters[cluster].hull(geometry.shape));
+            Self { primitives: order.len(), error: grid.map_or(0.0, SnapGrid::error), ..Self::default() };
+        level.fit_cull_bounds(|cluster| clusters[cluster].hull(geometry.primitive));
         Self { clusters, ..level }
     }
 
-    fn fit_hulls(&mut self, hull_of: impl Fn(usize) -> Hull + Sync) {
+    fn fit_cull_bounds(&mut self, hull_of: impl Fn(usize) -> ClusterBounds + Sync) {
         let clusters = self.cluster_count();
-        self.hulls.resize(clusters.div_ceil(LANES), Hulls::default());
-        let fit_eight = |(group, hulls): (usize, &mut Hulls)| {
+        self.cull_bounds.resize(clusters.div_ceil(LANES), CullBounds::default());
+        let fit_eight = |(group, cull_bounds): (usize, &mut CullBounds)| {
             let mut all = Bounds::EMPTY;
             for (lane, cluster) in (group * LANES..clusters).take(LANES).enumerate() {
                 let hull = hull_of(cluster);
                 for axis in 0..3 {
-                    hulls.center[axis].0[lane] = hull.bounds.center()[axis];
-                    hulls.half_size[axis].0[lane] = hull.bounds.size()[axis] / 2.0;
-                    hulls.cone_axis[axis].0[lane] = hull.cone_axis[axis];
+                    cull_bounds.center[axis].0[lane] = hull.bounds.center()[axis];
+                    cull_bounds.half_size[axis].0[lane] = hull.bounds.size()[axis] / 2.0;
+                    cull_bounds.cone_axis[axis].0[lane] = hull.cone_axis[axis];
                 }
-                hulls.cone_sine.0[lane] = hull.cone_sine;
+                cull_bounds.cone_sine.0[lane] = hull.cone_sine;
                 all = all.union(hull.bounds);
             }
             all
         };
-        let groups = self.hulls.par_iter_mut().enumerate().with_min_len(8);
+        let groups = self.cull_bounds.par_iter_mut().enumerate().with_min_len(8);
         self.bounds = groups.map(fit_eight).reduce_with(Bounds::union);
     }
 }
@@ -143,7 +145,7 @@ fn split_at_medians(items: &mut [(Vec3, u32)]) {
 }
 
 impl Cluster {
-    fn new(geometry: &Geometry, run: &[u32], grid: Option<Grid>) -> Self {
+    fn new(geometry: &Geometry, run: &[u32], grid: Option<SnapGrid>) -> Self {
         // Vertices are shared by position, so seams and STL's separate corners cost nothing.
         const SLOTS: usize = 512;
         let mut slots = [u8::MAX; SLOTS];
@@ -179,11 +181,11 @@ impl Cluster {
         Self { vertices: vertices.collect(), corners, primitives }
     }
 
-    fn hull(&self, shape: Shape) -> Hull {
+    fn hull(&self, primitive: Primitive) -> ClusterBounds {
         let bounds =
             Bounds::around((0..self.vertices.len() * LANES).map(|number| vertex(&self.vertices, number)));
-        let mut hull = Hull { bounds, cone_axis: Vec3::ZERO, cone_sine: NO_CONE };
-        if shape == Shape::Triangle {
+        let mut hull = ClusterBounds { bounds, cone_axis: Vec3::ZERO, cone_sine: NO_CONE };
+        if primitive.is_surface() {
             let unit = bounds.size().max_element().recip();
             let normals: [Vec3; CLUSTER] = std::array::from_fn(|place| {
                 let [a, b, c] =

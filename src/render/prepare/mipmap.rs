@@ -1,12 +1,14 @@
-//! Textures as chains of ever smaller copies, so that a sample never skips texels.
+//! Textures as chains of ever smaller copies, so that a sample never skips texels (Williams,
+//! "Pyramidal Parametrics", 1983).
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use glam::Vec4;
 use rayon::prelude::*;
 
 use crate::color;
-use crate::scene::{Alpha, Image, Material, Scene, Texture, Wrap};
+use crate::scene::{Image, Wrap};
 
 /// What a texture's bytes mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,100 +22,119 @@ pub enum Content {
     ColorAndAlpha,
 }
 
-impl Content {
-    pub fn of_base_color(alpha: Alpha) -> Self {
-        if alpha == Alpha::Opaque { Self::Color } else { Self::ColorAndAlpha }
-    }
-}
-
-pub fn maps_of(material: &Material) -> [(&Option<Texture>, Content); 6] {
-    [
-        (&material.color_map, Content::of_base_color(material.alpha)),
-        (&material.specular_map, Content::Color),
-        (&material.emissive_map, Content::Color),
-        (&material.metallic_roughness_map, Content::Data),
-        (&material.normal_map, Content::Data),
-        (&material.occlusion_map, Content::Data),
-    ]
-}
-
 /// Enough for a side of 32768.
 pub const MAX_LEVELS: usize = 16;
 
-/// All levels of one picture. Each has a border of one wrapped texel, so filtering never wraps.
+/// The levels of one picture from `first_level` down. Each has a border of one wrapped texel, so
+/// filtering never wraps.
 pub struct Mipmap {
-    pub width: usize,
-    pub height: usize,
+    /// Of level 0, whether or not that is kept.
+    pub size: [usize; 2],
+    pub content: Content,
+    pub first_level: usize,
     pub last_level: usize,
     /// Where each level's border begins in `texels`.
     pub starts: [u32; MAX_LEVELS],
     pub texels: Vec<[u8; 4]>,
 }
 
-type Use = (Content, [Wrap; 2], u32);
+pub fn last_level([width, height]: [usize; 2]) -> usize {
+    (width.max(height).max(1).ilog2() as usize).min(MAX_LEVELS - 1)
+}
 
-/// For each image, a mipmap of each frame, for each way in which the scene uses it.
-pub struct Mipmaps(Vec<Vec<(Use, Vec<Mipmap>)>>);
+fn level_size([width, height]: [usize; 2], level: usize) -> (usize, usize) {
+    ((width >> level).max(1), (height >> level).max(1))
+}
 
-impl Mipmaps {
-    pub fn new(scene: &Scene) -> Self {
-        let of_materials = scene.materials.iter().flat_map(maps_of).map(|(map, content)| (*map, content));
-        let of_overlays =
-            scene.overlays.iter().map(|overlay| (Some(overlay.texture), Content::ColorAndAlpha));
-        let mut uses = vec![Vec::new(); scene.images.len()];
-        for (texture, content) in of_materials.chain(of_overlays) {
-            if let Some(Texture { image, wrap, frames, .. }) = texture
-                && !uses[image].contains(&(content, wrap, frames))
-            {
-                uses[image].push((content, wrap, frames));
-            }
-        }
-        let build = |image: &Image, how @ (content, wrap, frames): Use| {
-            let frames = (frames as usize).clamp(1, image.width);
-            let width = image.width / frames;
-            (how, (0..frames).map(|frame| Mipmap::new(image, frame * width, width, content, wrap)).collect())
-        };
-        let each_image = uses.into_par_iter().zip(&scene.images);
-        Self(
-            each_image
-                .map(|(uses, source)| {
-                    source
-                        .decode()
-                        .map(|image| uses.into_iter().map(|how| build(&image, how)).collect())
-                        .unwrap_or_default()
-                })
-                .collect(),
-        )
-    }
+fn bordered_len(size: [usize; 2], level: usize) -> usize {
+    let (width, height) = level_size(size, level);
+    (width + 2) * (height + 2)
+}
 
-    /// The frame of a texture that shows at `seconds`.
-    pub fn get(&self, texture: &Texture, content: Content, seconds: f32) -> Option<&Mipmap> {
-        let wanted = (content, texture.wrap, texture.frames);
-        let (_, frames) = self.0.get(texture.image)?.iter().find(|(how, _)| *how == wanted)?;
-        frames.get((seconds * texture.frames_per_second) as usize % frames.len())
-    }
+/// The texels of a mipmap from `first_level` down.
+pub fn chain_len(size: [usize; 2], first_level: usize) -> usize {
+    (first_level..=last_level(size)).map(|level| bordered_len(size, level)).sum()
 }
 
 impl Mipmap {
-    /// Of the columns from `left` to `left + width`.
-    fn new(image: &Image, left: usize, width: usize, content: Content, wrap: [Wrap; 2]) -> Self {
-        let height = image.height;
-        let last_level = (width.max(height).ilog2() as usize).min(MAX_LEVELS - 1);
-        let size = |level: usize| ((width >> level).max(1), (height >> level).max(1));
-        let bordered = |level| (size(level).0 + 2) * (size(level).1 + 2);
-        let mut texels = vec![[0; 4]; (0..=last_level).map(bordered).sum()];
-        let mut starts = [0; MAX_LEVELS];
-
-        for level in 0..=last_level {
-            let start = (0..level).map(bordered).sum();
-            starts[level] = start as u32;
-            let (finer, this) = texels[..start + bordered(level)].split_at_mut(start);
-            fill_bordered(this, size(level), wrap, |y, row| match level.checked_sub(1) {
-                None => convert(&image.texels[y * image.width + left..][..width], row, content),
-                Some(above) => shrink(&finer[starts[above] as usize..], size(above), y, row, content),
+    /// Of some `columns` of an image.
+    pub fn new(
+        image: &Image,
+        columns: Range<usize>,
+        first_level: usize,
+        content: Content,
+        wrap: [Wrap; 2],
+    ) -> Self {
+        let size = [columns.len(), image.height];
+        let mut mipmap = Self::blank(size, first_level, content);
+        let Self { first_level, last_level, starts, ref mut texels, .. } = mipmap;
+        let source_row = |y: usize| &image.texels[y * image.width..][columns.clone()];
+        for level in first_level..=last_level {
+            let (finer, this) = texels.split_at_mut(starts[level] as usize);
+            let height = level_size(size, level).1;
+            fill_bordered(this, level_size(size, level), wrap, |y, row| {
+                if level == 0 {
+                    convert(source_row(y), row, content);
+                } else if level == first_level {
+                    let rows = y * image.height / height..(y + 1) * image.height / height;
+                    box_filter(rows.map(source_row), row, content);
+                } else {
+                    shrink(
+                        &finer[starts[level - 1] as usize..],
+                        level_size(size, level - 1),
+                        y,
+                        row,
+                        content,
+                    );
+                }
             });
         }
-        Self { width, height, last_level, starts, texels }
+        mipmap
+    }
+
+    /// White all over.
+    pub fn blank(size: [usize; 2], first_level: usize, content: Content) -> Self {
+        let last_level = last_level(size);
+        let first_level = first_level.min(last_level);
+        let mut starts = [0; MAX_LEVELS];
+        for level in first_level..last_level {
+            starts[level + 1] = starts[level] + bordered_len(size, level) as u32;
+        }
+        let texels = vec![[255; 4]; chain_len(size, first_level)];
+        Self { size, content, first_level, last_level, starts, texels }
+    }
+
+    /// A copy without the levels finer than `first_level`.
+    pub fn trimmed(&self, first_level: usize) -> Self {
+        let mut trimmed = Self::blank(self.size, first_level.max(self.first_level), self.content);
+        trimmed.texels.copy_from_slice(&self.texels[self.starts[trimmed.first_level] as usize..]);
+        trimmed
+    }
+}
+
+/// Averages rows of the image straight into one row of a coarse level, in linear light.
+fn box_filter<'a>(rows: impl Iterator<Item = &'a [[u8; 4]]>, row: &mut [[u8; 4]], content: Content) {
+    static LINEAR: LazyLock<[f32; 256]> =
+        LazyLock::new(|| std::array::from_fn(|byte| color::to_linear(byte as f32 / 255.0)));
+    static AS_STORED: LazyLock<[f32; 256]> =
+        LazyLock::new(|| std::array::from_fn(|byte| byte as f32 / 255.0));
+    let (table, unit) = (if content == Content::Data { &*AS_STORED } else { &*LINEAR }, &*AS_STORED);
+    let (mut columns, mut height) = (Vec::new(), 0);
+    for source in rows {
+        columns.resize(source.len(), Vec4::ZERO);
+        for (sum, texel) in columns.iter_mut().zip(source) {
+            let [red, green, blue, alpha] = texel.map(usize::from);
+            let color = Vec4::new(table[red], table[green], table[blue], 1.0);
+            *sum += if content == Content::ColorAndAlpha { color * unit[alpha] } else { color };
+        }
+        height += 1;
+    }
+    let width = row.len();
+    for (x, texel) in row.iter_mut().enumerate() {
+        let sums = &columns[x * columns.len() / width..(x + 1) * columns.len() / width];
+        let mean = sums.iter().sum::<Vec4>() / (sums.len() * height) as f32;
+        let stored = if content == Content::Data { mean } else { mean.sqrt().with_w(mean.w) };
+        *texel = stored.to_array().map(color::to_byte);
     }
 }
 

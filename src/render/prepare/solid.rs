@@ -31,10 +31,10 @@ impl Flux {
             let moment = DMat3::from_cols(normal * centroid.x, normal * centroid.y, normal * centroid.z);
             Self { area: normal.length(), area_vector: normal, moment }
         };
-        mesh.triangles.par_iter().with_min_len(4096).map(of_triangle).reduce(|| Self::ZERO, Self::plus)
+        mesh.triangles.par_iter().with_min_len(4096).map(of_triangle).reduce(|| Self::ZERO, Self::add_up)
     }
 
-    pub fn plus(self, other: Self) -> Self {
+    pub fn add_up(self, other: Self) -> Self {
         Self {
             area: self.area + other.area,
             area_vector: self.area_vector + other.area_vector,

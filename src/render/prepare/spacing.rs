@@ -2,7 +2,7 @@
 
 use glam::Vec3A;
 
-use super::Geometry;
+use super::primitive::Geometry;
 use crate::scene::Bounds;
 
 const SAMPLE: u32 = 8192;

@@ -6,11 +6,13 @@
 
 use fearless_simd::f64x8;
 
-use super::project::{Corner, ONE};
-use super::samples::Window;
+use super::barycentric::{barycentrics, interpolate};
+use super::edge::{edge_function, edge_gradient, is_back_facing, signed_area};
 use super::sink::{Sink, Tag};
-use super::triangle::Facing;
-use crate::render::lanes::*;
+use super::tile::Tile;
+use crate::render::geometry::draws::{Draw, Face};
+use crate::render::geometry::project::{ONE, ScreenVertex};
+use crate::render::simd::*;
 
 /// An edge function, positive inside.
 #[derive(Clone, Copy)]
@@ -23,9 +25,9 @@ struct Edge {
 
 impl Edge {
     #[inline(always)]
-    fn new(from: Corner, to: Corner, column: i32, row: i32) -> Self {
-        let (per_x, per_y) = (f64::from(from.y - to.y), f64::from(to.x - from.x));
-        let value = per_x * f64::from(column * ONE - from.x) + per_y * f64::from(row * ONE - from.y);
+    fn new(from: ScreenVertex, to: ScreenVertex, column: i32, row: i32) -> Self {
+        let gradient @ [per_x, per_y] = edge_gradient(point(from), point(to));
+        let value = edge_function(point(from), gradient, [f64::from(column * ONE), f64::from(row * ONE)]);
         Self { value, per_column: per_x * f64::from(ONE), per_row: per_y * f64::from(ONE) }
     }
 
@@ -39,32 +41,38 @@ impl Edge {
 }
 
 #[inline(always)]
-fn narrow<S: Simd>(values: f64x8<S>) -> Floats<S> {
+fn point(vertex: ScreenVertex) -> [f64; 2] {
+    [vertex.x.into(), vertex.y.into()]
+}
+
+#[inline(always)]
+fn narrow<S: Simd>(values: f64x8<S>) -> f32x8<S> {
     let (low, high) = values.split();
     low.narrow(high)
 }
 
-/// Sends a triangle's samples to `sink`. Returns whether this window counts it as drawn.
+/// Sends a triangle's samples to `sink`. Returns whether this tile counts it as drawn.
 #[inline(never)]
 #[simd]
 pub fn scan<S: Simd>(
     simd: S,
-    corners: [Corner; 3],
-    facing: Facing,
+    corners: [ScreenVertex; 3],
+    draw: &Draw,
     id: u32,
-    window: &Window,
+    tile: &Tile,
     sink: &mut impl Sink,
 ) -> bool {
     let [a, b, c] = corners;
-    let area = i64::from(b.x - a.x) * i64::from(c.y - a.y) - i64::from(b.y - a.y) * i64::from(c.x - a.x);
-    let tag = Tag { id, front: (area < 0) != facing.mirrored };
-    if area == 0 || (facing.cull && !tag.front) {
+    let area = signed_area(point(a), point(b), point(c));
+    let tag = Tag { id, front: is_back_facing(area) == draw.mirrored };
+    if area == 0.0 || draw.cull == Some(if tag.front { Face::Front } else { Face::Back }) {
         return false;
     }
-    let (b, c) = if area < 0 { (c, b) } else { (b, c) };
+    let (b, c) = if area < 0.0 { (c, b) } else { (b, c) };
 
     // The box leaves out a level bottom edge and takes in a level top one.
-    let (next_sample, rect) = (|fixed: i32| (fixed + ONE - 1).div_euclid(ONE), window.rect);
+    let next_sample = |fixed: i32| (fixed + ONE - 1).div_euclid(ONE);
+    let rect = tile.rect;
     let left = next_sample(a.x.min(b.x).min(c.x)).max(rect.min.x) & !(LANES as i32 - 1);
     let width = f64::from(next_sample(a.x.max(b.x).max(c.x)).min(rect.max.x) - left);
     let top = next_sample(a.y.min(b.y).min(c.y));
@@ -78,14 +86,14 @@ pub fn scan<S: Simd>(
     for (number, edge) in edges.iter().enumerate().filter(|(_, edge)| edge.per_column != 0.0) {
         (if edge.per_column > 0.0 { &mut lefts } else { &mut rights })[number] = edge.crossing();
     }
-    let per_area = (area.abs() as f64).recip();
-    let blend = |part: fn(&Edge) -> f64| {
-        (part(&edges[1]) * f64::from(b.closeness - a.closeness)
-            + part(&edges[2]) * f64::from(c.closeness - a.closeness))
-            * per_area
+    // Depth is a plane. Blending how much the corners exceed the first gives each of its terms.
+    let per_area = area.abs().recip();
+    let excess = [0.0, f64::from(b.depth - a.depth), f64::from(c.depth - a.depth)];
+    let blend = |term: fn(&Edge) -> f64| {
+        interpolate(excess, barycentrics([term(&edges[1]), term(&edges[2])], per_area))
     };
     let (per_column, per_row) = (blend(|edge| edge.per_column), blend(|edge| edge.per_row));
-    let at_corner = f64::from(a.closeness) + blend(|edge| edge.value);
+    let at_corner = f64::from(a.depth) + blend(|edge| edge.value);
 
     // Most rows of a sliver are empty, so the ends of eight are found at once.
     for first_row in rows.clone().step_by(LANES) {
@@ -98,14 +106,14 @@ pub fn scan<S: Simd>(
         let filled = (start.simd_lt(end) & row.simd_lt(f64::from(rows.end - top))).to_bitmask();
         let at_start = narrow(row * per_row + at_corner + start * per_column);
         let (lengths, start, end) = (narrow(end - start), narrow(start), narrow(end));
-        let (start, end) = (start.to_int::<Ints<S>>(), end.to_int::<Ints<S>>());
+        let (start, end) = (start.to_int::<i32x8<S>>(), end.to_int::<i32x8<S>>());
         let (leads, first_blocks) =
-            ((start & (LANES as i32 - 1)).to_float::<Floats<S>>(), start >> LANES.ilog2());
+            ((start & (LANES as i32 - 1)).to_float::<f32x8<S>>(), start >> LANES.ilog2());
         let blocks = ((end + (LANES as i32 - 1)) >> LANES.ilog2()) - first_blocks;
 
         for lane in set_bits(filled).map(|lane| lane % LANES) {
             let (first_block, length) =
-                (window.block(left, first_row + lane as i32) + first_blocks[lane] as usize, lengths[lane]);
+                (tile.block(left, first_row + lane as i32) + first_blocks[lane] as usize, lengths[lane]);
             let mut offsets = ramp(simd, -leads[lane]);
             for block in first_block..first_block + blocks[lane] as usize {
                 let inside = offsets.simd_ge(0.0) & offsets.simd_lt(length);
@@ -114,5 +122,5 @@ pub fn scan<S: Simd>(
             }
         }
     }
-    window.is_first || top >= rect.min.y
+    tile.is_first || top >= rect.min.y
 }

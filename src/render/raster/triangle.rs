@@ -1,82 +1,79 @@
-//! Finds the samples inside small triangles, with edge functions.
-//!
-//! An edge function is twice the area of the triangle from an edge to a sample. It is linear, so a
-//! step of one sample adds a constant, and a sample is inside when all three are positive. Over the
-//! whole triangle's area, each is also the barycentric weight of the opposite corner.
+//! Finds the samples inside small triangles, by testing each against the three edge functions.
 
-use super::project::{ONE, Projected, SUBSAMPLE_BITS, next_sample};
-use super::samples::Window;
+use super::edge::{edge_function, edge_gradient, is_back_facing, is_top_left, signed_area};
 use super::sink::{Sink, Tag};
-use crate::render::lanes::*;
+use super::tile::Tile;
+use crate::render::geometry::draws::{Draw, Face};
+use crate::render::geometry::project::{ONE, Projected, SUBSAMPLE_BITS, next_sample};
+use crate::render::simd::*;
 
 /// Within a box of this size, edge functions fit 32 bits and testing every block is quickest.
 const MOST_COLUMNS: i32 = 24;
 const MOST_ROWS: i32 = 192;
 
-#[derive(Clone, Copy)]
-pub struct Facing {
-    pub cull: bool,
-    pub mirrored: bool,
-}
-
 /// One edge of each of eight triangles.
 #[derive(Clone, Copy)]
 struct Edges<S: Simd> {
     /// At the first sample of the box.
-    value: Ints<S>,
-    per_column: Ints<S>,
-    per_row: Ints<S>,
+    value: i32x8<S>,
+    per_column: i32x8<S>,
+    per_row: i32x8<S>,
 }
 
 #[derive(Clone, Copy)]
 struct Corners<S: Simd> {
-    x: Ints<S>,
-    y: Ints<S>,
-    closeness: Floats<S>,
+    x: i32x8<S>,
+    y: i32x8<S>,
+    depth: f32x8<S>,
 }
 
 impl<S: Simd> Corners<S> {
     #[inline(always)]
     fn gather(simd: S, projected: &Projected, numbers: [u8; LANES]) -> Self {
         Self {
-            x: Ints::from_fn(simd, |lane| projected.corner(numbers[lane]).x),
-            y: Ints::from_fn(simd, |lane| projected.corner(numbers[lane]).y),
-            closeness: Floats::from_fn(simd, |lane| projected.corner(numbers[lane]).closeness),
+            x: i32x8::from_fn(simd, |lane| projected.corner(numbers[lane]).x),
+            y: i32x8::from_fn(simd, |lane| projected.corner(numbers[lane]).y),
+            depth: f32x8::from_fn(simd, |lane| projected.corner(numbers[lane]).depth),
         }
     }
 
-    /// The edge to `to`, at the sample (`column`, `row`). `turn` is -1 where the winding is to be
-    /// reversed, so that the inside is positive for either.
     #[inline(always)]
-    fn edges(self, to: Self, turn: Ints<S>, column: Ints<S>, row: Ints<S>) -> Edges<S> {
-        let (per_x, per_y) = (((self.y - to.y) ^ turn) - turn, ((to.x - self.x) ^ turn) - turn);
-        let value =
-            per_x * ((column << SUBSAMPLE_BITS) - self.x) + per_y * ((row << SUBSAMPLE_BITS) - self.y);
-        // The top-left rule: a sample exactly on an edge belongs to the triangle only if that is a
-        // left edge or a level top edge. Of two neighbours, exactly one gets it.
-        let is_top_left = per_x.simd_gt(0) | (per_x.simd_eq(0) & per_y.simd_gt(0));
-        Edges { value: value + !is_top_left.to_vector(), per_column: per_x * ONE, per_row: per_y * ONE }
+    fn point(self) -> [i32x8<S>; 2] {
+        [self.x, self.y]
+    }
+
+    /// The edge to `to`, at the sample (`column`, `row`). `winding_sign` is -1 for a counter-clockwise
+    /// triangle and 0 otherwise; it negates the function, so that the inside is positive for either.
+    #[inline(always)]
+    fn edges(self, to: Self, winding_sign: i32x8<S>, column: i32x8<S>, row: i32x8<S>) -> Edges<S> {
+        let [per_x, per_y] = edge_gradient(self.point(), to.point());
+        let gradient = [(per_x ^ winding_sign) - winding_sign, (per_y ^ winding_sign) - winding_sign];
+        let value = edge_function(self.point(), gradient, [column << SUBSAMPLE_BITS, row << SUBSAMPLE_BITS]);
+        // Taking 1 off an edge that does not own its samples turns the test "≥ 0" into "> 0".
+        let bias = !is_top_left(gradient).to_vector();
+        Edges { value: value + bias, per_column: gradient[0] * ONE, per_row: gradient[1] * ONE }
     }
 }
 
 /// Eight triangles, set up together.
-pub struct Setup<S: Simd> {
-    /// Bits for the triangles that [`Setup::scan`] is to draw, and for those too large for it.
+pub struct TriangleSetup<S: Simd> {
+    /// Bits for the triangles that [`TriangleSetup::scan`] is to draw, and for those too large for it.
     pub small: u64,
     pub large: u64,
-    /// How many of the small ones this window counts as drawn.
+    /// How many of the small ones this tile counts as drawn.
     pub counted: usize,
     front: u64,
     edges: [Edges<S>; 3],
-    /// Closeness is `base` plus each of the last two edges' values times its slope.
-    base: Floats<S>,
-    slopes: [Floats<S>; 2],
-    first_block: Ints<S>,
-    blocks: Ints<S>,
-    rows: Ints<S>,
+    /// Depth is `base` plus each of the last two edges' values times its slope: the interpolation
+    /// by barycentrics, with the division by the area done once for the triangle.
+    base: f32x8<S>,
+    slopes: [f32x8<S>; 2],
+    first_block: i32x8<S>,
+    blocks: i32x8<S>,
+    rows: i32x8<S>,
 }
 
-impl<S: Simd> Setup<S> {
+impl<S: Simd> TriangleSetup<S> {
     /// Of the first `count` triangles, whose corners have these `numbers`.
     #[inline(always)]
     pub fn new(
@@ -84,8 +81,8 @@ impl<S: Simd> Setup<S> {
         projected: &Projected,
         numbers: [[u8; LANES]; 3],
         count: usize,
-        facing: Facing,
-        window: &Window,
+        draw: &Draw,
+        tile: &Tile,
     ) -> Self {
         let a = Corners::gather(simd, projected, numbers[0]);
         let (b, c) =
@@ -94,21 +91,26 @@ impl<S: Simd> Setup<S> {
         let (top, bottom) = (next_sample(a.y.min(b.y).min(c.y)), next_sample(a.y.max(b.y).max(c.y)));
         let is_large = (right - left).simd_gt(MOST_COLUMNS) | (bottom - top).simd_gt(MOST_ROWS);
 
-        // Rows run downwards, so what looks counter-clockwise has a negative area.
-        let area = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-        let turn = area >> 31;
-        let front = area.simd_lt(0).to_bitmask() ^ if facing.mirrored { u64::MAX } else { 0 };
+        let area = signed_area(a.point(), b.point(), c.point());
+        let is_clockwise = is_back_facing(area);
+        let winding_sign = !is_clockwise.to_vector();
+        let front = is_clockwise.to_bitmask() ^ if draw.mirrored { 0 } else { u64::MAX };
+        let kept = match draw.cull {
+            None => u64::MAX,
+            Some(Face::Back) => front,
+            Some(Face::Front) => !front,
+        };
         let real = (1 << count) - 1;
-        let shown =
-            real & !(is_large | area.simd_eq(0)).to_bitmask() & if facing.cull { front } else { u64::MAX };
+        let shown = real & kept & !(is_large | area.simd_eq(0)).to_bitmask();
 
-        let rect = window.rect;
-        let (left, first_row) = (left.max(rect.min.x), top.max(rect.min.y));
-        let (right, rows) = (right.min(rect.max.x), bottom.min(rect.max.y) - first_row);
+        let rect = tile.rect;
+        let (left, right) = (left.max(rect.min.x), right.min(rect.max.x));
+        let first_row = top.max(rect.min.y);
+        let rows = bottom.min(rect.max.y) - first_row;
         let mut edges = [
-            b.edges(c, turn, left, first_row),
-            c.edges(a, turn, left, first_row),
-            a.edges(b, turn, left, first_row),
+            b.edges(c, winding_sign, left, first_row),
+            c.edges(a, winding_sign, left, first_row),
+            a.edges(b, winding_sign, left, first_row),
         ];
         // In a dense mesh most boxes hold one sample, and most of those samples are outside.
         let misses =
@@ -118,17 +120,17 @@ impl<S: Simd> Setup<S> {
             edge.value -= edge.per_column * lane;
         }
 
-        let per_area = area.abs().to_float::<Floats<S>>().recip();
-        let starts_here = if window.is_first { u64::MAX } else { top.simd_ge(rect.min.y).to_bitmask() };
+        let per_area = area.abs().to_float::<f32x8<S>>().recip();
+        let starts_here = if tile.is_first { u64::MAX } else { top.simd_ge(rect.min.y).to_bitmask() };
         Self {
             small: shown & !misses.to_bitmask(),
             large: real & is_large.to_bitmask(),
             counted: (shown & starts_here).count_ones() as usize,
             front,
             edges,
-            base: a.closeness,
-            slopes: [(b.closeness - a.closeness) * per_area, (c.closeness - a.closeness) * per_area],
-            first_block: (first_row - rect.min.y) * window.stride as i32
+            base: a.depth,
+            slopes: [(b.depth - a.depth) * per_area, (c.depth - a.depth) * per_area],
+            first_block: (first_row - rect.min.y) * tile.stride as i32
                 + ((left - rect.min.x) >> LANES.ilog2()),
             blocks: (right - left + lane + (LANES as i32 - 1)) >> LANES.ilog2(),
             rows,
@@ -137,14 +139,14 @@ impl<S: Simd> Setup<S> {
 
     /// Tests every block in the box of one of the `small` triangles.
     #[inline(always)]
-    pub fn scan(&self, which: usize, id: u32, window: &Window, sink: &mut impl Sink) {
+    pub fn scan(&self, which: usize, id: u32, tile: &Tile, sink: &mut impl Sink) {
         let (simd, which) = (self.rows.simd, which % LANES);
-        let lanes = Ints::from_fn(simd, |lane| lane as i32);
+        let lanes = i32x8::from_fn(simd, |lane| lane as i32);
         let (mut tops, mut down, mut across) = ([lanes; 3], [lanes; 3], [lanes; 3]);
         for (number, edge) in self.edges.iter().enumerate() {
-            let per_column = Ints::splat(simd, edge.per_column[which]);
+            let per_column = i32x8::splat(simd, edge.per_column[which]);
             tops[number] = per_column * lanes + edge.value[which];
-            down[number] = Ints::splat(simd, edge.per_row[which]);
+            down[number] = i32x8::splat(simd, edge.per_row[which]);
             across[number] = per_column << LANES.ilog2();
         }
         let (base, slopes) = (self.base[which], [self.slopes[0][which], self.slopes[1][which]]);
@@ -154,10 +156,10 @@ impl<S: Simd> Setup<S> {
         for mut block in first..first + self.blocks[which] as usize {
             let [mut a, mut b, mut c] = tops;
             for _ in 0..self.rows[which] {
-                let closeness =
-                    b.to_float::<Floats<S>>() * slopes[0] + c.to_float::<Floats<S>>() * slopes[1] + base;
-                sink.put(block, (a | b | c).simd_gt(-1), closeness, tag);
-                (a, b, c, block) = (a + down[0], b + down[1], c + down[2], block + window.stride);
+                let depth =
+                    b.to_float::<f32x8<S>>() * slopes[0] + c.to_float::<f32x8<S>>() * slopes[1] + base;
+                sink.put(block, (a | b | c).simd_gt(-1), depth, tag);
+                (a, b, c, block) = (a + down[0], b + down[1], c + down[2], block + tile.stride);
             }
             tops = [tops[0] + across[0], tops[1] + across[1], tops[2] + across[2]];
         }

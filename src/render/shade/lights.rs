@@ -1,88 +1,118 @@
-//! The studio's lights, and Blinn-Phong and toon shading under them.
+//! A rig's lights, as one frame's camera sees them.
 
-use glam::Vec3;
+use glam::{Mat3A, Vec3};
 
-use super::fragment::Fragment;
-use crate::render::camera::Lens;
-use crate::render::wide::*;
-use crate::render::{Camera, Settings};
+use super::values::Fragments;
+use crate::render::geometry::camera::Camera;
+use crate::render::geometry::transform::ViewProjection;
+use crate::render::model::Model;
+use crate::render::prepare::panorama::Prefiltered;
+use crate::render::simd::*;
+use crate::scene::{Environment, Light, LightKind, Mount};
 
-pub const KEY: Vec3 = Vec3::new(0.98, 0.94, 0.87);
-const FILL: Vec3 = Vec3::new(0.13, 0.16, 0.22);
-const SKY: Vec3 = Vec3::new(0.15, 0.16, 0.19);
-const FLOOR: Vec3 = Vec3::new(0.065, 0.055, 0.05);
-const RIM: Vec3 = Vec3::new(0.14, 0.19, 0.28);
-/// Even black paint gives back a little, so that its shape still reads.
-const DARKEST: f32 = 0.02;
+/// Each light is another loop over every sample, so further ones are left out.
+const MOST_LIGHTS: usize = 64;
 
-/// Directions in view space. The lights travel with the camera, so every side of a model is lit.
+/// Directions and places are in view space.
+#[derive(Default)]
 pub struct Lights {
+    /// The one that casts shadows comes first.
+    pub punctual: Vec<ViewLight>,
+    /// Towards the studio's key and its fill.
     pub key: Vec3,
     pub fill: Vec3,
     /// The world's up.
     pub up: Vec3,
+    /// How bright the studio is.
+    pub studio: f32,
+    /// In place of the studio.
+    pub panorama: Option<Prefiltered>,
+    pub view_to_world: Mat3A,
+}
+
+pub struct ViewLight {
+    pub color: Vec3,
+    /// Against its rays, or against its axis.
+    direction: Vec3,
+    source: Option<PointSource>,
+}
+
+struct PointSource {
+    position: Vec3,
+    range: f32,
+    /// The scale and the offset that take the cosine from the axis to 0..1 across a spot's edge.
+    cone: (f32, f32),
 }
 
 impl Lights {
-    pub fn new(settings: &Settings, lens: &Lens) -> Self {
-        Self {
-            key: Camera::orbit(settings.light_yaw, settings.light_pitch, 1.0).eye,
-            fill: Camera::orbit(settings.light_yaw + 110.0, -5.0, 1.0).eye,
-            up: lens.world_to_view.transform_vector3(Vec3::Y),
+    /// `key_angles` are the yaw and the pitch of the key light from the camera, in degrees.
+    pub fn update(&mut self, model: &Model, view: &ViewProjection, [yaw, pitch]: [f32; 2]) {
+        self.key = Camera::orbit(yaw, pitch, 1.0).eye;
+        self.fill = Camera::orbit(yaw + 110.0, -5.0, 1.0).eye;
+        self.up = view.world_to_view.transform_vector3(Vec3::Y);
+        self.view_to_world = Mat3A::from_mat4(view.world_to_view).transpose();
+        match &model.rig.environment {
+            Environment::Studio(brightness) => (self.studio, self.panorama) = (*brightness, None),
+            Environment::Panorama(source) => {
+                let known =
+                    self.panorama.take().filter(|known| std::sync::Arc::ptr_eq(&known.source, source));
+                self.panorama = known.or_else(|| Some(Prefiltered::new(source)));
+            }
+        }
+        self.punctual.clear();
+        let seen = model.rig.lights.iter().filter_map(|light| ViewLight::new(light, model, view, self.key));
+        self.punctual.extend(seen.take(MOST_LIGHTS));
+        if let Some(caster) = self.punctual.iter().position(|light| light.source.is_none()) {
+            self.punctual.swap(0, caster);
         }
     }
 
-    /// The diffuse light from everything but the key.
-    #[inline(always)]
-    pub fn ambient<S: Simd>(&self, normal: Vectors<S>) -> Vectors<S> {
-        Vectors::splat(normal.x.simd, (SKY + FLOOR) / 2.0)
-            .plus_each((SKY - FLOOR) / 2.0, normal.along(self.up))
-            .plus_each(FILL, normal.along(self.fill).max(0.0))
-    }
-
-    /// With h halfway between the light and the eye, the highlight is (n·h) to the shininess.
-    #[simd]
-    pub fn blinn_phong<S: Simd>(&self, _: S, fragments: &mut [Fragment<S>], shininess: f32) {
-        for fragment in &mut *fragments {
-            let (to_key, to_eye, to_half2) = self.cosines(fragment);
-            let edge = 1.0 - to_eye.abs();
-            fragment.terms = [to_key.max(0.0) * fragment.sun, to_half2, edge * edge * (edge * fragment.sky)];
-        }
-        for fragment in fragments {
-            let [key, to_half2, rim] = fragment.terms;
-            // The highlight fades in with the light, or it would end in a line at the shadow's edge.
-            let highlight = cosine_power(to_half2, shininess.max(1.0)) * (key * 4.0).min(1.0);
-            let light = (self.ambient(fragment.normal) * fragment.sky).plus_each(KEY, key);
-            // Most of the rim takes the surface's colour, or it would grey a flat side.
-            let lit = paint(fragment) * light.plus_each(RIM, rim);
-            fragment.color = lit.plus_each(RIM * 0.3, rim).plus(fragment.specular, highlight);
-        }
-    }
-
-    /// The same light in flat bands.
-    #[simd]
-    pub fn toon<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>]) {
-        for fragment in fragments {
-            let (to_key, _, to_half2) = self.cosines(fragment);
-            let key = to_key * fragment.sun;
-            let bands = smoothstep(0.1, 0.14, key).mul_add(0.42, smoothstep(0.64, 0.68, key) * 0.4);
-            let light = (Vectors::splat(simd, SKY + FLOOR) * fragment.sky).plus_each(KEY, bands);
-            let glint = smoothstep(0.968, 0.976, to_half2) * fragment.sun;
-            fragment.color = (paint(fragment) * light).plus(fragment.specular, glint);
-        }
-    }
-
-    /// n·l, n·v and (n·h)². As |l + v|² = 2 + 2 l·v, h itself is never needed.
-    #[inline(always)]
-    fn cosines<S: Simd>(&self, fragment: &Fragment<S>) -> (Floats<S>, Floats<S>, Floats<S>) {
-        let (to_key, to_eye) = (fragment.normal.along(self.key), fragment.normal.dot(fragment.to_eye));
-        let sum = (to_key + to_eye).max(0.0);
-        (to_key, to_eye, sum * sum / fragment.to_eye.along(self.key).mul_add(2.0, 2.000_001))
+    /// Towards the light that casts shadows, in the world.
+    pub fn shadow_direction(&self) -> Option<Vec3> {
+        let caster = self.punctual.first().filter(|light| light.source.is_none())?;
+        Some(self.view_to_world * caster.direction)
     }
 }
 
-#[inline(always)]
-fn paint<S: Simd>(fragment: &Fragment<S>) -> Vectors<S> {
-    let (simd, color) = (fragment.alpha.simd, fragment.color);
-    Vectors::splat(simd, Vec3::splat(DARKEST)).plus(color, splat(simd, 1.0 - DARKEST))
+impl ViewLight {
+    fn new(light: &Light, model: &Model, view: &ViewProjection, key: Vec3) -> Option<Self> {
+        let node = match light.mount {
+            Mount::Key => return Some(Self { color: light.color, direction: key, source: None }),
+            Mount::Node(node) => model.pose().nodes.get(node)?,
+        };
+        let to_view = view.world_to_view * model.to_world();
+        let direction = (to_view * *node).transform_vector3(Vec3::Z).normalize_or(Vec3::Z);
+        let cone = match light.kind {
+            LightKind::Directional => return Some(Self { color: light.color, direction, source: None }),
+            LightKind::Point => (0.0, 1.0),
+            LightKind::Spot { inner, outer } => {
+                let scale = (inner.cos() - outer.cos()).max(1e-3).recip();
+                (scale, -outer.cos() * scale)
+            }
+        };
+        let unit = to_view.x_axis.length();
+        let position = to_view.transform_point3(node.w_axis.truncate());
+        let source = Some(PointSource { position, range: light.range * unit, cone });
+        Some(Self { color: light.color * unit * unit, direction, source })
+    }
+
+    /// The unit vector to the light, and the share of its colour that arrives: the inverse square of
+    /// the distance, faded by range and cone as `KHR_lights_punctual` recommends.
+    #[inline(always)]
+    pub fn at<S: Simd>(
+        &self,
+        simd: S,
+        fragment: &Fragments,
+        view: &ViewProjection,
+    ) -> (Vec3x16<S>, f32x16<S>) {
+        let Some(PointSource { position, range, cone }) = self.source else {
+            return (Vec3x16::splat(simd, self.direction), f32x16::splat(simd, 1.0));
+        };
+        let offset = Vec3x16::splat(simd, position) - fragment.position(simd, view);
+        let distance2 = offset.dot(offset) + 1e-12;
+        let to_light = offset * distance2.sqrt().recip();
+        let reached = distance2 * range.powi(-2);
+        let in_cone = saturate(to_light.dot(self.direction).mul_add(cone.0, cone.1));
+        (to_light, saturate(1.0 - reached * reached) * in_cone * in_cone / distance2)
+    }
 }

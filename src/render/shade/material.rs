@@ -1,134 +1,114 @@
-//! Works out a material's properties at each sample, from its factors, vertex colours and maps.
+//! What a material gives before and after the light: its colour, what it lets pass, and its glow.
 
-use super::fragment::{Fragment, fill};
-use super::surface::Surface;
-use super::texture::Sampler;
-use crate::render::prepare::mipmap::Content;
-use crate::render::wide::*;
-use crate::scene::{Alpha, Lighting};
+use glam::{Vec3, Vec4};
 
-impl Surface<'_> {
-    /// Whether alpha can differ from one sample to the next.
-    pub fn has_varying_alpha(&self) -> bool {
-        self.material.color_map.is_some() || !self.posed.mesh.colors.is_empty()
+use super::shader::{Colors, simd_shader};
+use super::surfaces::Surfaces;
+use super::values::Rgba;
+use crate::render::prepare::textures::Map;
+use crate::render::simd::*;
+use crate::scene::Alpha;
+
+#[inline(always)]
+pub fn fill<S: Simd>(simd: S, groups: &mut [Rgba], color: Vec4) {
+    for group in groups {
+        group.rgb.store(Vec3x16::splat(simd, color.truncate()));
+        group.alpha.store(f32x16::splat(simd, color.w));
+    }
+}
+
+/// A factor times its map, where there is one.
+#[inline(always)]
+pub fn mapped<S: Simd>(simd: S, factor: Vec3, texels: Option<&[Rgba]>, group: usize) -> Vec3x16<S> {
+    let factor = Vec3x16::splat(simd, factor);
+    match texels {
+        Some(texels) => factor * texels[group].rgb.load(simd),
+        None => factor,
+    }
+}
+
+simd_shader!(
+    /// The material's colour and alpha: its factor times the vertices' colours times its map.
+    BaseColor,
+    base_color
+);
+
+#[simd]
+fn base_color<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
+    colors.transmits = false;
+    let (context, material, groups) = (surfaces.context, surfaces.material, colors.of(surfaces));
+    let tint = surfaces.object().map(|object| context.model.tint(object)).unwrap_or_default();
+    if let Some(color) = tint.color {
+        return fill(simd, groups, color.extend(tint.opacity.clamp(0.0, 1.0)));
+    }
+    fill(simd, groups, material.color);
+    for (color, out) in surfaces.vertex_colors().as_deref().unwrap_or_default().iter().zip(&mut *groups) {
+        out.rgb.store(out.rgb.load(simd) * color.rgb.load(simd));
+        out.alpha.store(out.alpha.load(simd) * color.alpha.load(simd));
+    }
+    for (texel, out) in surfaces.map(Map::Color).as_deref().unwrap_or_default().iter().zip(&mut *groups) {
+        let alpha = texel.alpha.load(simd);
+        out.rgb.store(out.rgb.load(simd) * texel.rgb.load(simd) * alpha.max(1e-6).recip());
+        out.alpha.store(out.alpha.load(simd) * alpha);
     }
 
-    /// Sets `color` and the material's own, straight `alpha`.
-    #[simd]
-    pub fn base_color<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], sampler: &mut Sampler) {
-        let material = self.material;
-        let is_opaque = material.alpha == Alpha::Opaque;
-        fill(simd, fragments, if is_opaque { material.color.with_w(1.0) } else { material.color });
-        if !self.posed.mesh.colors.is_empty() {
-            self.tint_by_vertices(simd, fragments, is_opaque);
-        }
-        if sampler.read(simd, fragments, &material.color_map, Content::of_base_color(material.alpha)) {
-            for fragment in fragments {
-                let (color, alpha) = fragment.texel;
-                fragment.color = fragment.color * color;
-                if !is_opaque {
-                    fragment.color = fragment.color * alpha.max(1e-6).recip();
-                    fragment.alpha *= alpha;
-                }
-            }
-        }
+    // What is in the depth buffer has passed its test of alpha already.
+    let mode = if context.visibility.is_some() { Alpha::Opaque } else { context.textures.alpha(material) };
+    let opacity = f32x16::splat(simd, tint.opacity.clamp(0.0, 1.0));
+    for out in groups {
+        let alpha = out.alpha.load(simd);
+        out.alpha.store(match mode {
+            Alpha::Blend => alpha * opacity,
+            Alpha::Cutout(cutoff) => alpha.simd_ge(cutoff).select(opacity, f32x16::splat(simd, 0.0)),
+            _ => opacity,
+        });
     }
+}
 
-    #[inline(always)]
-    fn tint_by_vertices<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], is_opaque: bool) {
-        let colors = &self.posed.mesh.colors[..];
-        for fragment in fragments {
-            let mut corners = [[fragment.alpha; 4]; 3];
-            for (corner, channels) in corners.iter_mut().enumerate() {
-                let packed = match fragment.of_both(colors, corner) {
-                    Some([a, b]) => fragment.either(f32::from_le_bytes(a), f32::from_le_bytes(b)).bitcast(),
-                    None => Ints::from_fn(simd, |lane| {
-                        i32::from_le_bytes(colors[fragment.vertices[corner][lane] as usize])
-                    }),
-                };
-                for (number, value) in channels.iter_mut().enumerate() {
-                    let stored = channel(packed, number as u32) * (1.0 / 255.0);
-                    *value = if number < 3 { decode_srgb(stored) } else { stored };
-                }
-            }
-            let [a, b, c] = corners;
-            let red = fragment.interpolate(a[0], b[0], c[0]);
-            let (green, blue) =
-                (fragment.interpolate(a[1], b[1], c[1]), fragment.interpolate(a[2], b[2], c[2]));
-            fragment.color = fragment.color * Vectors::new(red, green, blue);
-            if !is_opaque {
-                fragment.alpha *= fragment.interpolate(a[3], b[3], c[3]);
-            }
-        }
+simd_shader!(
+    /// Moves a see-through material's share of its colour from the surface to what lies behind, as
+    /// in `KHR_materials_transmission`. Nothing is bent or blurred.
+    Transmission,
+    transmission
+);
+
+#[simd]
+fn transmission<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
+    let material = surfaces.material;
+    if material.transmission <= 0.0 {
+        return;
     }
-
-    /// Sets what `lighting` reads beside the colour.
-    #[simd]
-    pub fn finish<S: Simd>(
-        &self,
-        simd: S,
-        fragments: &mut [Fragment<S>],
-        sampler: &mut Sampler,
-        lighting: Lighting,
-    ) {
-        let material = self.material;
-        if lighting == Lighting::MetallicRoughness {
-            let is_mapped = sampler.read(simd, fragments, &material.metallic_roughness_map, Content::Data);
-            for fragment in &mut *fragments {
-                let map = if is_mapped { fragment.texel.0 } else { Vectors::grey(splat(simd, 1.0)) };
-                (fragment.roughness, fragment.metallic) =
-                    (map.y * material.roughness, map.z * material.metallic);
-            }
-        } else {
-            let is_mapped = sampler.read(simd, fragments, &material.specular_map, Content::Color);
-            for fragment in &mut *fragments {
-                let factor = Vectors::splat(simd, material.specular);
-                fragment.specular = if is_mapped { factor * fragment.texel.0 } else { factor };
-            }
-        }
-        if sampler.read(simd, fragments, &material.occlusion_map, Content::Data) {
-            for fragment in fragments {
-                fragment.sky *= (fragment.texel.0.x - 1.0).mul_add(material.occlusion_strength, 1.0);
-            }
-        }
+    colors.transmits = true;
+    let (map, finish) = (surfaces.map(Map::Transmission), surfaces.map(Map::MetallicRoughness));
+    let normals = surfaces.normals();
+    let outputs = colors.groups.iter_mut().zip(&mut colors.transmittance);
+    for (group, (fragment, (out, transmittance))) in surfaces.fragments.iter().zip(outputs).enumerate() {
+        let factors = Vec3::new(0.0, material.roughness, material.metallic);
+        let Vec3Lanes { y: roughness, z: metallic, .. } = mapped(simd, factors, finish.as_deref(), group);
+        let wanted = mapped(simd, Vec3::splat(material.transmission), map.as_deref(), group).x;
+        // Frosted glass would blur what is behind it; here it veils it.
+        let share = saturate(wanted * (1.0 - metallic)) * (roughness * roughness).mul_add(-0.3, 0.97);
+        let slant = 1.0
+            - normals[group].normal.load(simd).dot(fragment.eye_direction(simd, surfaces.context.view)).abs();
+        let fresnel = (slant * slant * slant).mul_add(0.9, 0.04);
+        let color = out.rgb.load(simd);
+        transmittance.store(color * (share * (1.0 - fresnel)));
+        out.rgb.store(color * (1.0 - share));
     }
+}
 
-    /// Tilts the normals by the normal map. The tangents follow from the triangle and its UVs.
-    #[simd]
-    pub fn bump<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], sampler: &mut Sampler) {
-        if !sampler.read(simd, fragments, &self.material.normal_map, Content::Data) {
-            return;
-        }
-        let to_view = &self.draw.to_view.matrix3;
-        for fragment in fragments {
-            let ([ab, ac], [[ab_u, ab_v], [ac_u, ac_v]]) = (fragment.edges, fragment.uv_edges);
-            // Solving ab = right·ab_u + down·ab_v, and the same for ac. Only directions matter.
-            let sign = splat(simd, 1.0).copysign(ab_u * ac_v - ac_u * ab_v) * fragment.side;
-            let right = (ab * ac_v - ac * ab_v).transform(to_view) * sign;
-            let down = (ac * ab_u - ab * ac_u).transform(to_view) * sign;
-
-            let normal = fragment.normal;
-            let right = right.plus(normal, -right.dot(normal)).normalize();
-            let up = normal.cross(right);
-            let (map, scale) = (fragment.texel.0, self.material.normal_scale);
-            let tilt_right = map.x.mul_add(2.0 * scale, -scale);
-            let tilt_up = map.y.mul_add(2.0 * scale, -scale) * splat(simd, 1.0).copysign(-up.dot(down));
-            let lift = map.z.mul_add(2.0, -1.0).max(0.01);
-            fragment.normal = (normal * lift).plus(right, tilt_right).plus(up, tilt_up).normalize();
-        }
+/// Adds the light that the surface gives off.
+#[simd]
+pub fn emission<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
+    let material = surfaces.material;
+    if material.emissive == Vec3::ZERO {
+        return;
     }
-
-    /// Adds the light that the surface gives off.
-    #[simd]
-    pub fn emit<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], sampler: &mut Sampler) {
-        let material = self.material;
-        let is_mapped = sampler.read(simd, fragments, &material.emissive_map, Content::Color);
-        // With its map switched off, the factor alone would make the whole surface glow.
-        if is_mapped || material.emissive_map.is_none() {
-            for fragment in fragments {
-                let factor = Vectors::splat(simd, material.emissive);
-                fragment.color = fragment.color + if is_mapped { factor * fragment.texel.0 } else { factor };
-            }
+    let texels = surfaces.map(Map::Emissive);
+    // With its map switched off, the factor alone would make the whole surface glow.
+    if texels.is_some() || material.emissive_map.is_none() {
+        for (group, out) in colors.of(surfaces).iter_mut().enumerate() {
+            out.rgb.store(out.rgb.load(simd) + mapped(simd, material.emissive, texels.as_deref(), group));
         }
     }
 }

@@ -1,16 +1,56 @@
-//! The debug views, which put other things than materials on the surface.
+//! The debug views, which put other things than lit materials on the surface.
 
-use glam::{Mat3A, Vec3};
+use glam::Vec3;
 
-use super::Shader;
-use super::fragment::Fragment;
-use super::surface::{Surface, unit_range};
+use super::material::{emission, fill, mapped};
+use super::shader::Shader;
+use super::shader::{Colors, simd_shader};
+use super::surfaces::Surfaces;
+use super::values::{Normals, load_pair};
 use crate::color;
-use crate::render::wide::*;
+use crate::render::prepare::textures::Map;
+use crate::render::simd::*;
 
-pub const PLAIN_GREY: Vec3 = Vec3::splat(0.5);
+simd_shader!(
+    /// Near is white, and the far end of what shows is dark grey.
+    DepthRamp,
+    depth
+);
 
-/// Hues a golden angle apart, so that neighbouring numbers differ most.
+#[simd]
+fn depth<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
+    let [near, far] = surfaces.context.depth_range;
+    for (fragment, out) in surfaces.fragments.iter().zip(&mut colors.groups) {
+        let distance = -fragment.position(simd, surfaces.context.view).z;
+        let share = unit_range(
+            (distance - near) / (far - near).max(1e-4 * surfaces.context.view.sample_width.min(1.0)),
+        );
+        out.rgb.store(Vec3x16::grey(share.mul_add(-0.8, 1.0)));
+    }
+}
+
+simd_shader!(
+    /// The mesh's own normals in the world, not turned to the eye, so that a flipped face shows.
+    NormalColors,
+    normals
+);
+
+#[simd]
+fn normals<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
+    paint_normals(simd, &surfaces.normals(), surfaces, colors);
+}
+
+#[inline(always)]
+fn paint_normals<S: Simd>(simd: S, normals: &[Normals], surfaces: &Surfaces, colors: &mut Colors) {
+    for (normals, out) in normals.iter().zip(&mut colors.groups) {
+        let normal = normals.normal.load(simd).transform(&surfaces.context.lights.view_to_world);
+        out.rgb
+            .store(Vec3x16::splat(simd, Vec3::splat(0.5)).add_scaled(normal, normals.side.load(simd) * 0.5));
+    }
+}
+
+/// The colour of an object in [`View::Objects`](crate::View::Objects), in linear light. Hues lie a
+/// golden angle apart, so that neighbouring numbers differ most.
 pub fn object_color(object: usize) -> Vec3 {
     let hue = (object % 1024) as f32 * 2.399_963 + 0.6;
     Vec3::from([0.0, 1.0, 2.0].map(|third| {
@@ -19,99 +59,196 @@ pub fn object_color(object: usize) -> Vec3 {
     }))
 }
 
-impl Shader<'_> {
-    /// Near is white, and the far end of what shows is dark grey.
-    #[simd]
-    pub fn paint_depth<S: Simd>(&self, _: S, fragments: &mut [Fragment<S>]) {
-        let (near, far) = self.depth_range;
-        for fragment in fragments {
-            let share = unit_range((-fragment.position(self.lens).z - near) / (far - near).max(1e-4));
-            fragment.color = Vectors::grey(share.mul_add(-0.8, 1.0));
-        }
-    }
+simd_shader!(
+    /// One colour for each object.
+    ObjectColors,
+    objects
+);
 
-    /// The mesh's own normals, not turned to the eye, so that a flipped face shows.
-    #[simd]
-    pub fn paint_normals<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>]) {
-        let to_world = Mat3A::from_mat4(self.lens.world_to_view).transpose();
-        for fragment in fragments {
-            fragment.color = Vectors::grey(splat(simd, 0.5))
-                .plus(fragment.normal.transform(&to_world), fragment.side * 0.5);
-        }
-    }
+#[simd]
+fn objects<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
+    let color = Vec3x16::splat(simd, object_color(surfaces.object().unwrap_or(0)));
+    colors.of(surfaces).iter_mut().for_each(|out| out.rgb.store(color));
+}
 
+simd_shader!(
+    /// Washes the chosen object with amber, and greys the others.
+    Highlight,
+    highlight
+);
+
+#[simd]
+fn highlight<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
+    let is_chosen = surfaces.object() == surfaces.context.options.highlight;
+    let (wash, share) = if is_chosen { (Vec3::new(1.0, 0.5, 0.06), 0.7) } else { (Vec3::splat(0.2), 0.6) };
+    for out in colors.of(surfaces) {
+        out.rgb.store(out.rgb.load(simd).mix(Vec3x16::splat(simd, wash), f32x16::splat(simd, share)));
+    }
+}
+
+simd_shader!(
     /// Eight squares a side, redder with u and greener with v.
-    #[simd]
-    pub fn paint_checker<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], surface: &Surface) {
-        surface.interpolate_uvs(simd, fragments, 0);
-        for fragment in fragments {
-            let mut pattern = splat(simd, 1.0);
-            for axis in 0..2 {
-                // A square wave from a triangle wave, as steep as the sample's width allows.
-                let (phase, steps) = (fragment.uv[axis] * 4.0 - 0.25, fragment.uv_steps);
-                let triangle = (phase - phase.round_ties_even()).abs().mul_add(-4.0, 1.0);
-                let width = steps[0][axis].abs().max(steps[1][axis].abs()).mul_add(8.0, 1e-6);
-                pattern *= (triangle / width).max(-1.0).min(1.0);
-            }
-            let [u, v] = fragment.uv;
-            let (red, green) = (unit_range(u - u.floor()), unit_range(v - v.floor()));
-            let tint = Vectors::new(
-                red.mul_add(0.85, 0.12),
-                green.mul_add(0.85, 0.12),
-                (red + green).mul_add(-0.4, 0.92),
-            );
-            fragment.color = tint * pattern.mul_add(0.42, 0.58);
-        }
-    }
+    UvChecker,
+    checker
+);
 
+#[simd]
+fn checker<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
+    for (uvs, out) in surfaces.uvs(0).as_deref().unwrap_or_default().iter().zip(&mut colors.groups) {
+        let uv @ [u, v] = load_pair(simd, &uvs.uv);
+        let (across, down) = (load_pair(simd, &uvs.derivatives[0]), load_pair(simd, &uvs.derivatives[1]));
+        let mut pattern = f32x16::splat(simd, 1.0);
+        for axis in 0..2 {
+            // A square wave from a triangle wave, as steep as the sample's width allows.
+            let phase = uv[axis] * 4.0 - 0.25;
+            let triangle = (phase - phase.round_ties_even()).abs().mul_add(-4.0, 1.0);
+            let width = across[axis].abs().max(down[axis].abs()).mul_add(8.0, 1e-6);
+            pattern *= (triangle / width).max(-1.0).min(1.0);
+        }
+        let (red, green) = (unit_range(u - u.floor()), unit_range(v - v.floor()));
+        let tint = Vec3x16::new(
+            red.mul_add(0.85, 0.12),
+            green.mul_add(0.85, 0.12),
+            (red + green).mul_add(-0.4, 0.92),
+        );
+        out.rgb.store(tint * pattern.mul_add(0.42, 0.58));
+    }
+}
+
+simd_shader!(
     /// Red where a face looks down more steeply than the limit, unless it lies on the bed.
-    #[simd]
-    pub fn paint_overhang<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], surface: &Surface) {
-        const BED_TOLERANCE: f32 = 0.002;
-        // A face modelled at exactly the limit passes.
-        let limit = -(self.settings.overhang_degrees + 0.05).min(89.9).to_radians().sin();
-        let height = self.lens.world_to_view.inverse().row(1);
-        for fragment in fragments {
-            let upward = surface.face_normal(fragment).along(self.lights.up);
-            let on_bed = fragment.position(self.lens).apply(height).simd_lt(self.stage.floor + BED_TOLERANCE)
-                & upward.simd_lt(-0.99);
-            let marked = (upward.simd_lt(limit) & !on_bed).select(splat(simd, 1.0), splat(simd, 0.0));
-            // Brighter than paint can be, as undersides get little light.
-            fragment.color = fragment.color.mix(Vectors::splat(simd, Vec3::new(4.0, 0.03, 0.0)), marked);
-        }
-    }
+    Overhang,
+    overhang
+);
 
-    /// Draws edges over the lit surface or, if `alone`, in its place.
-    ///
-    /// A weight over the length of its gradient on the screen is the distance to the opposite
-    /// edge, so lines are equally wide near and far.
-    #[simd]
-    pub fn draw_wires<S: Simd>(&self, simd: S, fragments: &mut [Fragment<S>], alone: bool) {
-        let (pixel, aspect) = (self.aa as f32, self.lens.sample_aspect());
-        for fragment in fragments {
-            let ([u, v], [across, down]) = (fragment.weights, fragment.weight_steps);
-            let third = (1.0 - u - v, across[0] + across[1], down[0] + down[1]);
-            let (mut distance, mut height) = (splat(simd, f32::MAX), splat(simd, 0.0));
-            for (weight, across, down) in [(u, across[0], down[0]), (v, across[1], down[1]), third] {
-                let this_height =
-                    (across * across).mul_add(1.0 / (aspect * aspect), down * down).sqrt().recip();
-                (distance, height) = (distance.min(weight * this_height), height.max(this_height));
+#[simd]
+fn overhang<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
+    const BED_TOLERANCE: f32 = 0.002;
+    /// Brighter than paint can be, as undersides get little light.
+    const RED: Vec3 = Vec3::new(4.0, 0.03, 0.0);
+    let context = surfaces.context;
+    // A face modelled at exactly the limit passes.
+    let limit = -(context.options.overhang_degrees + 0.05).min(89.9).to_radians().sin();
+    let height = context.view.world_to_view.inverse().row(1);
+    let bed = BED_TOLERANCE - context.model.half_size().y;
+    for ((fragment, normals), out) in
+        surfaces.fragments.iter().zip(&*surfaces.face_normals()).zip(&mut colors.groups)
+    {
+        let upward = normals.normal.load(simd).dot(context.lights.up);
+        let on_bed = fragment.position(simd, context.view).apply(height).simd_lt(bed) & upward.simd_lt(-0.99);
+        let marked =
+            (upward.simd_lt(limit) & !on_bed).select(f32x16::splat(simd, 1.0), f32x16::splat(simd, 0.0));
+        out.rgb.store(out.rgb.load(simd).mix(Vec3x16::splat(simd, RED), marked));
+    }
+}
+
+/// One input of a material, which [`View::Channel`](crate::View::Channel) shows alone and unlit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Channel {
+    /// The colour before any light.
+    BaseColor,
+    /// White for a metal.
+    Metallic,
+    /// White for matt.
+    Roughness,
+    /// The normal in the world, after the normal map.
+    Normal,
+    /// White where the occlusion map lets all light arrive.
+    Occlusion,
+    /// The light that it gives off.
+    Emissive,
+    /// White for opaque.
+    Alpha,
+}
+
+impl Shader for Channel {
+    fn shade(&self, surfaces: &Surfaces, colors: &mut Colors) {
+        dispatch!(surfaces.context.simd, simd => channel(simd, *self, surfaces, colors));
+    }
+}
+
+#[simd]
+fn channel<S: Simd>(simd: S, channel: Channel, surfaces: &Surfaces, colors: &mut Colors) {
+    let material = surfaces.material;
+    let (map, weights) = match channel {
+        Channel::BaseColor => return,
+        Channel::Normal => return paint_normals(simd, &surfaces.mapped_normals(), surfaces, colors),
+        Channel::Emissive => {
+            fill(simd, colors.of(surfaces), glam::Vec4::W);
+            return emission(simd, surfaces, colors);
+        }
+        Channel::Alpha => {
+            for out in colors.of(surfaces) {
+                out.rgb.store(Vec3x16::grey(out.alpha.load(simd)));
+                out.alpha = Wide([1.0; WIDE]);
             }
-            // Lines would fill small triangles. There they grow thinner, and at last give way to an
-            // even haze, whose shading still shows the form.
-            let distinct = smoothstep(pixel, 3.5 * pixel, height);
-            let half_width = (height / 16.0).min(pixel / 2.0);
-            let line = unit_range(half_width + 0.5 - distance).min(half_width * 2.0);
-            if alone {
-                let light = fragment.color.y.mul_add(1.0 - distinct * 0.45, distinct * 0.35) * 1.6;
-                fragment.color = Vectors::splat(simd, Vec3::new(0.42, 0.85, 1.0)) * light;
-                fragment.alpha = mix(splat(simd, 0.36), line, distinct);
-            } else {
-                let is_dark = smoothstep(0.05, 0.02, fragment.color.along(Vec3::new(0.21, 0.72, 0.07)));
-                let ink = Vectors::splat(simd, Vec3::new(0.004, 0.008, 0.02))
-                    .plus_each(Vec3::new(0.1, 0.16, 0.22), is_dark);
-                fragment.color = fragment.color.mix(ink, line * 0.92);
-            }
+            return;
+        }
+        Channel::Metallic => (Map::MetallicRoughness, Vec3::Z * material.metallic),
+        Channel::Roughness => (Map::MetallicRoughness, Vec3::Y * material.roughness),
+        Channel::Occlusion => (Map::Occlusion, Vec3::X),
+    };
+    let texels = surfaces.map(map);
+    for (group, out) in colors.of(surfaces).iter_mut().enumerate() {
+        out.rgb.store(Vec3x16::grey(mapped(simd, weights, texels.as_deref(), group).dot(Vec3::ONE)));
+    }
+}
+
+simd_shader!(
+    /// Draws edges over the lit surface.
+    WiresOver,
+    wires_over
+);
+simd_shader!(
+    /// Draws edges in place of the surface.
+    WiresAlone,
+    wires_alone
+);
+
+#[simd]
+fn wires_over<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
+    wires(simd, surfaces, colors, false);
+}
+
+#[simd]
+fn wires_alone<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
+    wires(simd, surfaces, colors, true);
+}
+
+#[simd]
+fn wires<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors, alone: bool) {
+    if !surfaces.has_area() {
+        return;
+    }
+    let (pixel, aspect) = (surfaces.context.aa as f32, surfaces.context.view.sample_aspect());
+    for ((at, steps), out) in
+        surfaces.barycentrics().iter().zip(&*surfaces.derivatives()).zip(&mut colors.groups)
+    {
+        let ([u, v], across, down) = (
+            load_pair(simd, &at.weights),
+            load_pair(simd, &steps.weights[0]),
+            load_pair(simd, &steps.weights[1]),
+        );
+        let third = (1.0 - u - v, across[0] + across[1], down[0] + down[1]);
+        let (mut distance, mut height) = (f32x16::splat(simd, f32::MAX), f32x16::splat(simd, 0.0));
+        for (weight, across, down) in [(u, across[0], down[0]), (v, across[1], down[1]), third] {
+            let this_height = (across * across).mul_add(1.0 / (aspect * aspect), down * down).sqrt().recip();
+            (distance, height) = (distance.min(weight * this_height), height.max(this_height));
+        }
+        let distinct = smoothstep(pixel, 3.5 * pixel, height);
+        let half_width = (height / 16.0).min(pixel / 2.0);
+        let line = unit_range(half_width + 0.5 - distance).min(half_width * 2.0);
+        let color = out.rgb.load(simd);
+        if alone {
+            let light = color.y.mul_add(1.0 - distinct * 0.45, distinct * 0.35) * 1.6;
+            out.rgb.store(Vec3x16::splat(simd, Vec3::new(0.42, 0.85, 1.0)) * light);
+            out.alpha.store(mix(f32x16::splat(simd, 0.36), line, distinct));
+        } else {
+            let is_dark = smoothstep(0.05, 0.02, color.dot(Vec3::new(0.21, 0.72, 0.07)));
+            let ink = Vec3x16::splat(simd, Vec3::new(0.004, 0.008, 0.02))
+                .add_scaled(Vec3::new(0.1, 0.16, 0.22), is_dark);
+            out.rgb.store(color.mix(ink, line * 0.92));
         }
     }
 }

@@ -1,0 +1,99 @@
+//! The primitives of one kind in a mesh, at each level of detail (LOD).
+
+use std::sync::OnceLock;
+
+use super::clusters::Level;
+use super::primitive::{Geometry, Primitive};
+use super::{lod, spacing};
+use crate::scene::Mesh;
+
+/// Names one of a part's levels. A frame keeps to its choice even if a better one arrives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lod {
+    InFileOrder,
+    Packed,
+    Coarse(usize),
+}
+
+/// What is known about one [`Geometry`]. Slow facts arrive later, from any thread.
+#[derive(Clone)]
+pub struct Part {
+    pub primitive: Primitive,
+    /// The radius at which points close up into a surface.
+    pub point_radius: f32,
+    in_file_order: Level,
+    packed: OnceLock<Level>,
+    simplified: OnceLock<Vec<Level>>,
+}
+
+impl Part {
+    /// One part for each kind of primitive that the mesh has.
+    pub fn all_of(mesh: &Mesh) -> Vec<Self> {
+        Primitive::ALL
+            .map(|primitive| Geometry::new(mesh, &mesh.positions, primitive))
+            .iter()
+            .filter(|geometry| geometry.len() > 0)
+            .map(Self::new)
+            .collect()
+    }
+
+    fn new(geometry: &Geometry) -> Self {
+        let mut in_file_order = Level::default();
+        in_file_order.fit_in_file_order(geometry);
+        Self {
+            primitive: geometry.primitive,
+            point_radius: match geometry.primitive {
+                Primitive::Point => spacing::point_radius(geometry),
+                Primitive::Line | Primitive::Triangle => 0.0,
+            },
+            in_file_order,
+            packed: OnceLock::new(),
+            simplified: OnceLock::new(),
+        }
+    }
+
+    /// Follows vertices that have moved. Only for a part that is never packed.
+    pub fn refit(&mut self, geometry: &Geometry) {
+        self.in_file_order.fit_in_file_order(geometry);
+    }
+
+    /// A part of the same mesh for [`Part::refit`].
+    pub fn movable_copy(&self) -> Self {
+        Self {
+            in_file_order: self.in_file_order.clone(),
+            packed: OnceLock::new(),
+            simplified: OnceLock::new(),
+            ..*self
+        }
+    }
+
+    // Neither of these holds the cell while it works, as rayon may run a frame's job meanwhile.
+    pub fn pack(&self, geometry: &Geometry) {
+        if self.packed.get().is_none() {
+            _ = self.packed.set(Level::packed(geometry, 0..geometry.len(), None));
+        }
+    }
+
+    pub fn simplify(&self, geometry: &Geometry) {
+        if self.simplified.get().is_none() {
+            _ = self.simplified.set(lod::simplify(geometry, self.level(self.exact())));
+        }
+    }
+
+    /// The fastest exact level so far.
+    pub fn exact(&self) -> Lod {
+        if self.packed.get().is_some() { Lod::Packed } else { Lod::InFileOrder }
+    }
+
+    pub fn level(&self, lod: Lod) -> &Level {
+        match lod {
+            Lod::InFileOrder => &self.in_file_order,
+            Lod::Packed => self.packed.get().unwrap_or(&self.in_file_order),
+            Lod::Coarse(number) => &self.coarse_levels()[number],
+        }
+    }
+
+    pub fn coarse_levels(&self) -> &[Level] {
+        self.simplified.get().map_or(&[], Vec::as_slice)
+    }
+}

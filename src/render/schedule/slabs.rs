@@ -1,0 +1,50 @@
+//! Cuts a large frame into slabs of rows, each rasterized and shaded while it is in the cache. The
+//! visibility buffer then stays small whatever the picture's size. A terminal's frame is one slab.
+
+use glam::{IVec2, UVec2};
+
+use crate::render::geometry::rect::Rect;
+use crate::render::raster::tile::Tile;
+use crate::render::simd::LANES;
+
+/// Smaller slabs gain nothing more, and the threads meet twice for each.
+const SAMPLES_A_THREAD: usize = 1 << 18;
+
+pub struct Slabs {
+    /// The rows of pixels in a slab.
+    pub rows: usize,
+    /// The most that the buffer has to hold, wherever the camera goes.
+    pub most_blocks: usize,
+    whole: Tile,
+    aa: usize,
+    reach: usize,
+}
+
+impl Slabs {
+    /// For a frame that shows something only in `used`, and whose shading looks `reach` around.
+    /// With `is_whole` there is one slab, for shading that has to see all of the frame first.
+    pub fn new(size: UVec2, aa: usize, used: Rect, reach: IVec2, is_whole: bool) -> Self {
+        let tile = |rect: Rect| {
+            // Whole blocks of whole pixels, and an empty margin that parts each row from the next.
+            let rect = rect.aligned(size, IVec2::new((LANES * aa) as i32, aa as i32));
+            let stride = ((rect.max.x - rect.min.x + reach.x) as usize).div_ceil(LANES);
+            Tile { rect, stride, is_first: true }
+        };
+        let screen = tile(Rect::of_size(size));
+        let reach = (reach.y as usize).next_multiple_of(aa);
+        let for_the_cache = rayon::current_num_threads() * SAMPLES_A_THREAD / (screen.stride * LANES);
+        let wanted = if is_whole { usize::MAX } else { for_the_cache.max(4 * reach) };
+        let height = size.y as usize / aa;
+        let rows = height.div_ceil((size.y as usize).div_ceil(wanted));
+        let most_blocks = (rows * aa + 2 * reach).min(size.y as usize) * screen.stride;
+        Self { rows, most_blocks, whole: tile(used), aa, reach }
+    }
+
+    /// The samples that shading a slab reads.
+    pub fn tile(&self, slab: usize) -> Tile {
+        let height = (self.rows * self.aa) as i32;
+        let top = slab as i32 * height;
+        let reach = self.reach as i32;
+        self.whole.band(top - reach..top + height + reach)
+    }
+}

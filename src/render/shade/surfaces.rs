@@ -1,0 +1,284 @@
+//! A batch of visible samples, and all that can be asked about them.
+//!
+//! Each value is worked out for the whole batch when it is first asked for. So shaders may ask in any
+//! order, and what none of them asks for costs nothing.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::sync::LazyLock;
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::batch::Source;
+use super::context::ShadingContext;
+use super::interpolate::{self, PlacedGeometry};
+use super::neighbours::Neighbours;
+use super::normal_map;
+use super::texture::{self, Footprint};
+use super::values::{BATCH, Barycentrics, Corners, Derivatives, Exposure, Fragments, Normals, Rgba, Uvs};
+use crate::render::geometry::draws::Draw;
+use crate::render::model::Posed;
+use crate::render::prepare::primitive::Primitive;
+use crate::render::prepare::textures::Map;
+use crate::render::simd::{WIDE, Wide, dispatch};
+use crate::scene::{Material, Texture};
+
+/// What stands in for materials in the debug views.
+static PLAIN: LazyLock<Material> = LazyLock::new(|| Material {
+    color: Vec4::new(0.5, 0.5, 0.5, 1.0),
+    specular: Vec3::splat(0.1),
+    ..Material::default()
+});
+
+/// One value for each group of a batch, and the number of the batch that they are of.
+#[derive(Default)]
+struct Cached<T> {
+    values: RefCell<[T; BATCH]>,
+    batch: Cell<u64>,
+}
+
+/// One thread's room for the values of a batch.
+#[derive(Default)]
+pub struct SurfaceCache {
+    batch: u64,
+    corners: Cached<Corners>,
+    barycentrics: Cached<Barycentrics>,
+    derivatives: Cached<Derivatives>,
+    face_normals: Cached<Normals>,
+    normals: Cached<Normals>,
+    exposure: Cached<Exposure>,
+    vertex_colors: Cached<Rgba>,
+    uvs: [Cached<Uvs>; 2],
+    footprints: RefCell<[Footprint; BATCH]>,
+    maps: [Cached<Rgba>; Map::ALL.len()],
+    tangents: Cached<Rgba>,
+    mapped_normals: Cached<Normals>,
+}
+
+/// Up to 256 visible samples of one mesh, which a [`Shader`](crate::Shader) is to colour.
+pub struct Surfaces<'a> {
+    pub(in crate::render) context: &'a ShadingContext<'a>,
+    pub(in crate::render) fragments: &'a [Fragments],
+    pub(in crate::render) source: Source<'a>,
+    pub(in crate::render) material: &'a Material,
+    /// The side of the square of samples that a lane stands for.
+    rate: i32,
+    /// `None` on a cap and on the ground.
+    mesh: Option<(PlacedGeometry<'a>, Posed<'a>)>,
+    has_maps: bool,
+    cache: &'a SurfaceCache,
+    /// The layout that the cache's footprints are for, and the finest level that they wanted.
+    addressed: Cell<Option<(Layout, u8)>>,
+}
+
+/// A texture without its image, and its mipmap's size and first level.
+type Layout = (Texture, [usize; 2], usize);
+
+impl<'a> Surfaces<'a> {
+    pub(in crate::render) fn new(
+        context: &'a ShadingContext<'a>,
+        (source, fragments): (Source<'a>, &'a [Fragments]),
+        rate: i32,
+        cache: &'a mut SurfaceCache,
+    ) -> Self {
+        cache.batch += 1;
+        let draw = if let Source::Mesh(draw) = source { Some(draw) } else { None };
+        let mesh = draw.map(|draw| {
+            let posed = context.model.posed(draw.instance);
+            (PlacedGeometry { geometry: posed.geometry(draw.part), draw, view: context.view }, posed)
+        });
+        let material = draw
+            .and_then(|draw| draw.material)
+            .map_or(&*PLAIN, |number| &context.model.scene().materials[number]);
+        let has_maps = context.options.textures
+            && mesh.is_some_and(|(_, posed)| posed.mesh.uvs.iter().any(|set| !set.is_empty()))
+            && material.textures().next().is_some();
+        Self { context, fragments, source, material, rate, mesh, has_maps, cache, addressed: Cell::new(None) }
+    }
+
+    /// The material of the mesh.
+    pub fn material(&self) -> &Material {
+        self.material
+    }
+
+    /// Index into the scene's instances.
+    pub fn instance(&self) -> Option<usize> {
+        self.draw().map(|draw| draw.instance)
+    }
+
+    /// Index into the scene's objects.
+    pub fn object(&self) -> Option<usize> {
+        self.draw().map(|draw| draw.object)
+    }
+
+    pub(super) fn draw(&self) -> Option<&'a Draw> {
+        self.mesh.map(|(placed, _)| placed.draw)
+    }
+
+    pub(super) fn has_area(&self) -> bool {
+        self.draw().is_none_or(|draw| draw.primitive.is_surface())
+    }
+
+    /// Whether lighting means anything here. A scan's colours have their light in them already.
+    pub(super) fn takes_light(&self) -> bool {
+        self.mesh.is_none_or(|(placed, posed)| match placed.draw.primitive {
+            Primitive::Triangle => true,
+            Primitive::Line => false,
+            Primitive::Point => !posed.normals.is_empty() && posed.mesh.colors.is_empty(),
+        })
+    }
+
+    pub(super) fn neighbours(&self) -> Option<Neighbours<'a>> {
+        Some(Neighbours::new(self.context.visibility?, self.context.view, self.rate))
+    }
+
+    fn cached<T>(&self, cached: &'a Cached<T>, fill: impl FnOnce(&mut [T])) -> Ref<'a, [T]> {
+        let len = self.fragments.len();
+        if cached.batch.replace(self.cache.batch) != self.cache.batch {
+            fill(&mut cached.values.borrow_mut()[..len]);
+        }
+        Ref::map(cached.values.borrow(), |values| &values[..len])
+    }
+
+    fn corners(&self, placed: &PlacedGeometry) -> Ref<'a, [Corners]> {
+        self.cached(&self.cache.corners, |out| {
+            dispatch!(self.context.simd, simd => interpolate::corners(simd, self.fragments, &placed.geometry, out));
+        })
+    }
+
+    fn locate(&self, out: &mut [Barycentrics], derivatives: Option<&mut [Derivatives]>) {
+        let Some((placed, _)) = &self.mesh else {
+            out.fill(Barycentrics::default());
+            return derivatives.unwrap_or_default().fill(Derivatives::default());
+        };
+        let corners = self.corners(placed);
+        dispatch!(self.context.simd, simd => placed.barycentrics(simd, self.fragments, &corners, out, derivatives));
+    }
+
+    pub(super) fn barycentrics(&self) -> Ref<'a, [Barycentrics]> {
+        self.cached(&self.cache.barycentrics, |out| {
+            // Maps will want the derivatives, which come cheaply now.
+            if self.has_maps && self.cache.derivatives.batch.get() != self.cache.batch {
+                self.cached(&self.cache.derivatives, |derivatives| self.locate(out, Some(derivatives)));
+            } else {
+                self.locate(out, None);
+            }
+        })
+    }
+
+    pub(super) fn derivatives(&self) -> Ref<'a, [Derivatives]> {
+        drop(self.barycentrics());
+        self.cached(&self.cache.derivatives, |out| {
+            self.locate(&mut [Barycentrics::default(); BATCH][..out.len()], Some(out));
+        })
+    }
+
+    /// Of the triangles themselves.
+    pub(super) fn face_normals(&self) -> Ref<'a, [Normals]> {
+        self.cached(&self.cache.face_normals, |out| match self.source {
+            Source::Mesh(draw) => {
+                dispatch!(self.context.simd, simd => interpolate::face_normals(simd, &self.barycentrics(), draw, out));
+            }
+            Source::Cap => out.fill(Normals::all(self.context.cap.0)),
+            Source::Ground => out.fill(Normals::all(self.context.lights.up)),
+        })
+    }
+
+    /// Blended from the vertices, where they have normals.
+    pub(super) fn normals(&self) -> Ref<'a, [Normals]> {
+        let is_flat = self.context.options.flat && self.has_area();
+        let Some((placed, posed)) = self.mesh.filter(|(_, posed)| !is_flat && !posed.normals.is_empty())
+        else {
+            return self.face_normals();
+        };
+        self.cached(&self.cache.normals, |out| {
+            let (corners, barycentrics) = (self.corners(&placed), self.barycentrics());
+            let attribute = (placed.draw, posed.normals);
+            dispatch!(self.context.simd, simd => interpolate::normals(simd, &corners, &barycentrics, attribute, out));
+        })
+    }
+
+    /// The same, tilted by the material's normal map.
+    pub(super) fn mapped_normals(&self) -> Ref<'a, [Normals]> {
+        let texels = if self.context.options.flat { None } else { self.map(Map::Normal) };
+        let (Some(texels), Some(draw)) = (texels, self.draw()) else { return self.normals() };
+        self.cached(&self.cache.mapped_normals, |out| {
+            let frame = (&*self.normals(), &*self.tangents(draw));
+            let map = (&*texels, self.material.normal_scale);
+            dispatch!(self.context.simd, simd => normal_map::tilt(simd, frame, map, draw, out));
+        })
+    }
+
+    fn tangents(&self, draw: &Draw) -> Ref<'a, [Rgba]> {
+        self.cached(&self.cache.tangents, |out| {
+            // A file's tangents do not follow a skin or a morph.
+            let is_rigid = self.context.model.pose().deformed[draw.instance].is_none();
+            if let Some((placed, posed)) = self.mesh.filter(|(_, posed)| is_rigid && !posed.mesh.tangents.is_empty()) {
+                interpolate::tangents(&self.corners(&placed), &self.barycentrics(), &posed.mesh.tangents, out);
+            } else if let Some(uvs) = self.uvs(self.material.normal_map.map_or(0, |map| map.uv_set)) {
+                let edges = (&*self.derivatives(), &*uvs);
+                dispatch!(self.context.simd, simd => normal_map::derive_tangents(simd, edges, &self.normals(), draw, out));
+            }
+        })
+    }
+
+    /// A missing set falls back to the other.
+    pub(super) fn uvs(&self, set: usize) -> Option<Ref<'a, [Uvs]>> {
+        let (placed, posed) = self.mesh?;
+        let sets: &[Vec<Vec2>; 2] = &posed.mesh.uvs;
+        let set = [set % 2, 1 - set % 2].into_iter().find(|&set| !sets[set].is_empty())?;
+        Some(self.cached(&self.cache.uvs[set], |out| {
+            let weights = (&*self.barycentrics(), &*self.derivatives());
+            dispatch!(self.context.simd, simd => interpolate::uvs(simd, &self.corners(&placed), weights, &sets[set], out));
+        }))
+    }
+
+    pub(super) fn vertex_colors(&self) -> Option<Ref<'a, [Rgba]>> {
+        let (placed, posed) = self
+            .mesh
+            .filter(|(placed, posed)| placed.draw.material.is_some() && !posed.mesh.colors.is_empty())?;
+        Some(self.cached(&self.cache.vertex_colors, |out| {
+            let (corners, barycentrics) = (self.corners(&placed), self.barycentrics());
+            dispatch!(self.context.simd, simd => interpolate::colors(simd, &corners, &barycentrics, &posed.mesh.colors, out));
+        }))
+    }
+
+    /// The texels of one of the material's maps, if it has it and maps are on.
+    pub(super) fn map(&self, map: Map) -> Option<Ref<'a, [Rgba]>> {
+        let (texture, meaning) = map.of(self.material).filter(|_| self.has_maps)?;
+        let bound = self.context.textures.bind(texture, meaning)?;
+        let uvs = self.uvs(texture.uv_set)?;
+        Some(self.cached(&self.cache.maps[map as usize], |out| {
+            let (footprints, source) = (&mut self.cache.footprints.borrow_mut()[..out.len()], (texture, bound.mipmap));
+            let layout = (Texture { image: 0, ..*texture }, bound.mipmap.size, bound.mipmap.first_level);
+            let finest = match self.addressed.get() {
+                Some((known, finest)) if known == layout => finest,
+                _ => dispatch!(self.context.simd, simd => texture::footprints(simd, &uvs, self.rate as f32, source, footprints)),
+            };
+            self.addressed.set(Some((layout, finest)));
+            bound.request(finest);
+            dispatch!(self.context.simd, simd => texture::filter(simd, footprints, source, out));
+        }))
+    }
+
+    /// How much light gets past shadows and ambient occlusion, be that baked or found on the screen.
+    pub(super) fn exposure(&self) -> Ref<'a, [Exposure]> {
+        let ShadingContext { simd: level, view, ssao, key_shadow, .. } = *self.context;
+        self.cached(&self.cache.exposure, |out| {
+            let baked = self.map(Map::Occlusion);
+            let is_occluded = baked.is_none() && self.draw().is_some_and(|draw| draw.primitive.is_surface());
+            match (ssao, self.neighbours()) {
+                (Some(kernel), Some(neighbours)) if is_occluded => {
+                    dispatch!(level, simd => kernel.darken(simd, &neighbours, self.fragments, &self.face_normals(), out));
+                }
+                _ => out.fill(Exposure { key: Wide([1.0; WIDE]), ambient: Wide([1.0; WIDE]) }),
+            }
+            let strength = self.material.occlusion_strength;
+            for (texel, out) in baked.iter().flat_map(|texels| texels.iter()).zip(&mut *out) {
+                out.ambient = Wide(texel.rgb.x.0.map(|open| 1.0 + (open - 1.0) * strength));
+            }
+            if let Some(map) = key_shadow {
+                dispatch!(level, simd => map.darken(simd, self.fragments, &self.normals(), view, out));
+            }
+        })
+    }
+}
