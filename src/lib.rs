@@ -18,8 +18,8 @@ pub mod scene;
 mod widget;
 
 pub use cells::{
-    Cell, Color, ColorDepth, Format, Grid, Mode, Runs, Style, coarsen, dither_threshold, glyph_mask,
-    printable, text_width,
+    Cell, Color, ColorDepth, Format, Glyphs, Grid, Mode, Runs, Style, coarsen, dither_threshold,
+    glyph_covers, printable, text_width,
 };
 pub use encode::{Screen, print, print_with_text};
 pub use framebuffer::{Framebuffer, PixelSurface};
@@ -29,7 +29,8 @@ pub use orbit::{Hold, Orbit, Outline};
 pub use present::{Presenter, Quality, Target};
 pub use render::{
     Background, Camera, Channel, Colors, Cull, Hit, Mark, Model, OVERDRAW_COLORS, Renderer, Section,
-    Settings, Shader, Shading, Stats, Surface, Surfaces, Survey, Tint, View, object_color, shaders, stages,
+    Settings, Shader, Shading, Stats, Surface, Surfaces, Survey, Tint, View, WireDetail, object_color,
+    shaders, stages,
 };
 #[cfg(feature = "ratatui")]
 pub use widget::ModelView;

@@ -8,6 +8,9 @@ use crate::render::{Background, Camera, Model, Renderer, Settings, Stats};
 /// The most pixels in a moving image. Beyond it, drawing and compressing them takes too long.
 const MOVING_PIXELS: usize = 700_000;
 
+/// In a picture with fewer pixels, each is large enough for shading within it to show.
+const MULTISAMPLED_PIXELS: usize = 50_000;
+
 /// About the most samples that a still takes unbidden.
 const STILL_SAMPLES: usize = 4_000_000;
 
@@ -104,6 +107,8 @@ impl Presenter {
         self.resize(target, quality);
         self.settings.clone_from(settings);
         self.settings.aa = self.aa.unwrap_or_else(|| self.samples(target, quality));
+        self.settings.multisample |=
+            quality == Quality::Moving && self.framebuffer.pixels().len() >= MULTISAMPLED_PIXELS;
         self.settings.level_of_detail &= quality == Quality::Moving;
         if let Target::Cells(format, _) = target
             && format.wants_transparency()
@@ -163,6 +168,14 @@ impl Presenter {
     fn samples(&self, target: Target, quality: Quality) -> usize {
         let within = |budget: usize| (budget / self.framebuffer.pixels().len().max(1)).isqrt().clamp(2, 4);
         match (target, quality) {
+            // Its pixels are as fine as other modes' samples.
+            (Target::Cells(Format { mode: Mode::Blocks, .. }, _), _) => {
+                if quality == Quality::Still && 4 * self.framebuffer.pixels().len() <= STILL_SAMPLES {
+                    2
+                } else {
+                    1
+                }
+            }
             (_, Quality::Still) => within(STILL_SAMPLES),
             (Target::Pixels(_), Quality::Loop) => within(STILL_SAMPLES / 4),
             // It has many pixels in each cell already.

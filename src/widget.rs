@@ -50,7 +50,7 @@ impl ModelView {
             model,
             orbit: Orbit { yaw, pitch, ..Orbit::default() },
             settings: Settings::default(),
-            format: Format::default(),
+            format: Format { thin_lines: true, ..Format::default() },
             fit: true,
             outline,
             presenter: Presenter::new(),
@@ -79,7 +79,8 @@ impl Widget for &mut ModelView {
             }
             self.orbit.fit(&self.outline, target.aspect(), Hold::Turn);
         }
-        self.presenter.aa = Some(self.settings.aa);
+        // Some modes need fewer samples than the default.
+        self.presenter.aa = Some(self.settings.aa).filter(|&aa| aa != Settings::default().aa);
         self.presenter.present(&self.model, &self.orbit.camera(), &self.settings, target, Quality::Moving);
         self.grid.draw(self.presenter.framebuffer());
         for (position, cell) in area.positions().zip((0..rows).flat_map(|row| self.grid.row(row))) {

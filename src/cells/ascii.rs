@@ -1,7 +1,7 @@
 //! 7-bit characters: by shape where an edge crosses the cell, and by brightness elsewhere.
 
-use super::ink::Ink;
-use super::{Cell, Format};
+use super::cell::{Cell, CellPlace};
+use super::ink::Tones;
 
 /// From the least ink to the most.
 const RAMP: &[u8] = b".:-=+*#%@";
@@ -33,18 +33,18 @@ const SHAPES: &[(u16, char, char)] = &[
     (0b111_011_001_001_000, '\\', '\\'), (0b111_111_011_011_001, 'Y', '\\'),
 ];
 
-pub(super) fn cell(pixels: [[u8; 4]; 15], format: &Format, _x: usize, _y: usize) -> Cell {
-    let ink = Ink::of(&pixels, format);
+pub(super) fn cell(pixels: &[[u8; 4]; 15], CellPlace { format, .. }: CellPlace) -> Cell {
+    let ink = Tones::of(pixels, format);
     if ink.is_empty() {
         return Cell::BLANK;
     }
     let by_brightness = || char::from(RAMP[((ink.mean() * RAMP.len() as f32) as usize).min(RAMP.len() - 1)]);
     let glyph = ink.has_edge().then(|| by_shape(&ink)).flatten().unwrap_or_else(by_brightness);
-    Cell::ink(glyph, ink.color(&pixels, format))
+    Cell::ink(glyph, ink.color(pixels, format))
 }
 
 /// The shape with the least squared error, unless a full cell is nearer still.
-fn by_shape(ink: &Ink<15>) -> Option<char> {
+fn by_shape(ink: &Tones<15>) -> Option<char> {
     // Inking a pixel of strength v changes the error from v² to (1 − v)², which saves 2v − 1.
     let savings = ink.amounts.map(|amount| 2.0 * (amount - ink.least) / (ink.most - ink.least) - 1.0);
     let saving =

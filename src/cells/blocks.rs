@@ -2,21 +2,25 @@
 
 use glam::{Vec3A, Vec4};
 
-use super::ink::Ink;
-use super::{Cell, Color, ColorDepth, Format, Kind, dither_threshold, glyphs, over};
+use super::cell::CellPlace;
+use super::ink::Tones;
+use super::{Cell, Color, ColorDepth, Kind, dither_threshold, glyphs, over};
 
 /// Below this alpha a pixel is left to the terminal's own background.
-const FAINTEST: u8 = 32;
+pub(super) const FAINTEST: u8 = 32;
 
-/// The cell for the `N` pixels under it, in column `x` of row `y`.
+/// The cell for the `N` pixels under it.
 #[inline]
-pub(super) fn cell<const N: usize>(pixels: [[u8; 4]; N], format: &Format, x: usize, y: usize) -> Cell {
+pub(super) fn cell<const N: usize>(
+    pixels: &[[u8; 4]; N],
+    CellPlace { format, column: x, row: y, .. }: CellPlace,
+) -> Cell {
     if format.depth == ColorDepth::None {
-        return shaded(&Ink::of(&pixels, format), x, y);
+        return shaded(&Tones::of(pixels, format), x, y);
     }
     let all = u8::MAX >> (8 - N);
     let (mut covered, mut colors) = (0, [Vec3A::ZERO; N]);
-    for (dot, pixel) in pixels.into_iter().enumerate() {
+    for (dot, pixel) in pixels.iter().copied().enumerate() {
         let [red, green, blue] = over(pixel, format.background);
         colors[dot] = Vec3A::new(red.into(), green.into(), blue.into());
         covered |= u8::from(pixel[3] >= FAINTEST) << dot;
@@ -47,7 +51,7 @@ pub(super) fn opaque_halves(band: &[[u8; 4]], width: usize, cells: &mut [Cell]) 
 }
 
 #[inline]
-fn two_colored([glyph, inverse]: [char; 2], foreground: Color, background: Color) -> Cell {
+pub(super) fn two_colored([glyph, inverse]: [char; 2], foreground: Color, background: Color) -> Cell {
     let (glyph, kind) =
         if foreground == background { (' ', Kind::Solid) } else { (glyph, Kind::Block { inverse }) };
     Cell { glyph, foreground, background, kind }
@@ -72,7 +76,7 @@ fn mean<const N: usize>(colors: &[Vec3A; N], pattern: u8) -> [u8; 3] {
 /// off the error. A part is a subset of the second and third pixels and one of the rest, so four
 /// lanes try the former at once against a table of the latter's sums.
 #[inline]
-fn best_split<const N: usize>(colors: &[Vec3A; N]) -> u8 {
+pub(super) fn best_split<const N: usize>(colors: &[Vec3A; N]) -> u8 {
     let weights = const {
         let mut weights = [[0.0; 4]; 32];
         let mut part = 1_usize;
@@ -106,7 +110,7 @@ fn best_split<const N: usize>(colors: &[Vec3A; N]) -> u8 {
 }
 
 /// Without colour, edges keep their pattern and the rest is one of the shade characters.
-fn shaded<const N: usize>(ink: &Ink<N>, x: usize, y: usize) -> Cell {
+fn shaded<const N: usize>(ink: &Tones<N>, x: usize, y: usize) -> Cell {
     let glyph = match ink.edge() {
         Some(pattern) => glyphs::block(N, pattern),
         None if ink.is_empty() => ' ',
@@ -120,7 +124,7 @@ fn shaded<const N: usize>(ink: &Ink<N>, x: usize, y: usize) -> Cell {
 }
 
 /// The Linux console has bright colours for glyphs alone.
-fn without_bright_background(cell: Cell) -> Cell {
+pub(super) fn without_bright_background(cell: Cell) -> Cell {
     let is_bright = |color: Color| color.index().is_some_and(|index| index >= 8);
     let Cell { foreground, background, .. } = cell;
     match cell.kind {

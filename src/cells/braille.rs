@@ -1,11 +1,12 @@
 //! Braille: eight dots in one colour.
 
-use super::ink::{self, Ink};
-use super::{Cell, Format, dither_threshold, glyphs};
+use super::cell::CellPlace;
+use super::ink::{self, Tones};
+use super::{Cell, dither_threshold, glyphs};
 
 /// Lines and outlines are cut at one level, which keeps them crisp. Even tones are dithered.
-pub(super) fn cell(pixels: [[u8; 4]; 8], format: &Format, x: usize, y: usize) -> Cell {
-    let ink = Ink::of(&pixels, format);
+pub(super) fn cell(pixels: &[[u8; 4]; 8], CellPlace { format, column: x, row: y, .. }: CellPlace) -> Cell {
+    let ink = Tones::of(pixels, format);
     let dithered = || {
         let threshold = |dot: usize| dither_threshold(2 * x + dot % 2, 4 * y + dot / 2);
         let density = |ink: f32| ink * (0.4 + 0.6 * ink);
@@ -13,6 +14,6 @@ pub(super) fn cell(pixels: [[u8; 4]; 8], format: &Format, x: usize, y: usize) ->
     };
     match ink.edge().unwrap_or_else(dithered) {
         0 => Cell::BLANK,
-        dots => Cell::ink(glyphs::braille(dots), ink.color(&pixels, format)),
+        dots => Cell::ink(glyphs::braille(dots), ink.color(pixels, format)),
     }
 }

@@ -5,11 +5,13 @@ use crate::framebuffer::Framebuffer;
 
 /// How pixels reach the screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Mode {
     /// Half blocks: 1x2 pixels a cell, each in its own colour
     #[default]
     Half,
+    /// The block shape that fits each cell best, from 8x8 pixels
+    Blocks,
     /// Quadrants: 2x2 pixels in two colours
     Quad,
     /// Sextants: 2x3 pixels in two colours
@@ -30,8 +32,9 @@ pub enum Mode {
 
 impl Mode {
     /// Every mode, in the order that the viewer steps through them.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Half,
+        Self::Blocks,
         Self::Quad,
         Self::Sextant,
         Self::Octant,
@@ -44,7 +47,8 @@ impl Mode {
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
-        ["half", "quad", "sextant", "octant", "braille", "ascii", "kitty", "sixel", "iterm"][self as usize]
+        ["half", "blocks", "quad", "sextant", "octant", "braille", "ascii", "kitty", "sixel", "iterm"]
+            [self as usize]
     }
 
     /// Whether it sends an image in place of characters.
@@ -66,6 +70,17 @@ pub enum Runs {
     Repeated,
 }
 
+/// Block shapes that only some terminals draw.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Glyphs {
+    /// 2x3 patterns, from Unicode 13.
+    pub sextants: bool,
+    /// 2x4 patterns, from Unicode 16.
+    pub octants: bool,
+    /// Cells cut along a diagonal, and eighths from the top and the right, from Unicode 13.
+    pub wedges: bool,
+}
+
 /// All that has to be known of a terminal to draw a picture on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
@@ -73,6 +88,11 @@ pub struct Format {
     pub mode: Mode,
     /// Which colours there are.
     pub depth: ColorDepth,
+    /// The shapes that [`Mode::Blocks`] may use beside Unicode's Block Elements.
+    pub glyphs: Glyphs,
+    /// Whether wires and marks are braille dots over each cell's colour, and not part of the pixels.
+    /// The modes that draw images or ASCII ignore it.
+    pub thin_lines: bool,
     /// A cell's width and height in screen pixels.
     pub cell_size: [u16; 2],
     /// The terminal's own background, which shows through transparent pixels.
@@ -90,23 +110,27 @@ pub struct Format {
 }
 
 impl Default for Format {
-    /// Truecolor half blocks on black.
     fn default() -> Self {
-        Self {
-            mode: Mode::Half,
-            depth: ColorDepth::Truecolor,
-            cell_size: [8, 16],
-            background: [0; 3],
-            unicode: true,
-            tmux: false,
-            runs: Runs::Erased,
-            sixel_colors: 256,
-            sixel_side: u16::MAX,
-        }
+        Self::DEFAULT
     }
 }
 
 impl Format {
+    /// Truecolor half blocks on black.
+    pub const DEFAULT: Self = Self {
+        mode: Mode::Half,
+        depth: ColorDepth::Truecolor,
+        glyphs: Glyphs { sextants: false, octants: false, wedges: false },
+        thin_lines: false,
+        cell_size: [8, 16],
+        background: [0; 3],
+        unicode: true,
+        tmux: false,
+        runs: Runs::Erased,
+        sixel_colors: 256,
+        sixel_side: u16::MAX,
+    };
+
     /// The most columns, and the most rows, that are drawn.
     pub const MAX_CELLS: usize = 2048;
 
@@ -114,6 +138,7 @@ impl Format {
     pub fn pixels_per_cell(&self) -> [usize; 2] {
         match self.mode {
             Mode::Half => [1, 2],
+            Mode::Blocks => [8, 8],
             Mode::Quad => [2, 2],
             Mode::Sextant => [2, 3],
             Mode::Octant | Mode::Braille => [2, 4],
@@ -128,6 +153,8 @@ impl Format {
         let [width, height] = self.cell_size.map(|side| f32::from(side.max(1)));
         framebuffer.resize(columns * across, rows * down);
         framebuffer.pixel_aspect = (width / across as f32) / (height / down as f32);
+        let has_dots = self.thin_lines && self.unicode && !self.mode.is_image() && self.mode != Mode::Ascii;
+        framebuffer.set_dots(has_dots.then_some([2 * columns, 4 * rows]));
     }
 
     /// The cells that a framebuffer covers, across and down.

@@ -20,7 +20,7 @@ pub(super) fn braille(pattern: u8) -> char {
 }
 
 /// The parts across and down, and the pattern, of a block or braille character.
-pub fn glyph_mask(glyph: char) -> Option<(usize, usize, u8)> {
+pub(super) fn glyph_mask(glyph: char) -> Option<(usize, usize, u8)> {
     let find = |table: &[char]| table.iter().position(|&known| known == glyph).map(|pattern| pattern as u8);
     match glyph {
         '\u{2801}'..='\u{28ff}' => (1..=255).find(|&dots| braille(dots) == glyph).map(|dots| (2, 4, dots)),

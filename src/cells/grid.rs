@@ -2,60 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::{Color, ColorDepth, Format, Mode, ascii, blocks, braille, ink};
+use super::cell::{Cell, CellPlace};
+use super::shapes::Shapes;
+use super::{ColorDepth, Format, Mode, ascii, blocks, braille, fit, ink, lines};
 use crate::framebuffer::Framebuffer;
-
-/// One character and its colours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell {
-    /// Never a control character, except for [`Cell::COVERED`].
-    pub glyph: char,
-    /// The glyph's colour.
-    pub foreground: Color,
-    /// The colour around it.
-    pub background: Color,
-    pub(crate) kind: Kind,
-}
-
-/// In what other ways a cell could be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    /// One colour, which is both foreground and background: a space or a full block.
-    Solid,
-    /// The same as `inverse` with its colours exchanged.
-    Block { inverse: char },
-    /// Only as it is, though in colours that are near.
-    Ink,
-    /// Only exactly as it is. It shows over an image.
-    Text,
-}
-
-impl Cell {
-    /// Nothing but the terminal's background.
-    pub const BLANK: Self = Self::ink(' ', Color::DEFAULT);
-    /// The glyph of a cell that lies under the right half of a wide character.
-    pub const COVERED: char = '\0';
-
-    /// Whether the glyph and both colours are the same.
-    #[inline]
-    pub(crate) fn looks_like(&self, other: &Self) -> bool {
-        (self.glyph == other.glyph)
-            & (self.foreground == other.foreground)
-            & (self.background == other.background)
-    }
-
-    /// One colour all over.
-    #[inline]
-    pub(crate) const fn solid(color: Color) -> Self {
-        Self { glyph: ' ', foreground: color, background: color, kind: Kind::Solid }
-    }
-
-    /// A glyph on the terminal's own background.
-    #[inline]
-    pub(crate) const fn ink(glyph: char, foreground: Color) -> Self {
-        Self { glyph, foreground, background: Color::DEFAULT, kind: Kind::Ink }
-    }
-}
 
 /// Rows of cells from the top left: a picture, and text over it.
 #[derive(Clone, Debug, PartialEq)]
@@ -84,6 +34,10 @@ impl Grid {
     pub fn draw(&mut self, framebuffer: &Framebuffer) {
         match self.format.mode {
             Mode::Half => self.draw_with::<1, 2>(framebuffer, blocks::cell),
+            Mode::Blocks => {
+                let shapes = Shapes::of(self.format.glyphs);
+                self.draw_with::<8, 64>(framebuffer, |pixels, at| fit::cell(shapes, pixels, at));
+            }
             Mode::Quad => self.draw_with::<2, 4>(framebuffer, blocks::cell),
             Mode::Sextant => self.draw_with::<2, 6>(framebuffer, blocks::cell),
             Mode::Octant => self.draw_with::<2, 8>(framebuffer, blocks::cell),
@@ -91,22 +45,28 @@ impl Grid {
             Mode::Ascii => self.draw_with::<3, 15>(framebuffer, ascii::cell),
             Mode::Kitty | Mode::Sixel | Mode::Iterm => self.cells.fill(Cell::BLANK),
         }
+        if let Some(dots) = framebuffer.dots() {
+            lines::draw(dots, framebuffer, &self.format, self.cells.chunks_mut(self.columns.max(1)));
+        }
     }
 
     /// Hands each cell's `N` pixels, in rows of `ACROSS`, to the function that chooses it.
     fn draw_with<const ACROSS: usize, const N: usize>(
         &mut self,
         framebuffer: &Framebuffer,
-        choose: impl Fn([[u8; 4]; N], &Format, usize, usize) -> Cell + Sync,
+        choose: impl Fn(&[[u8; 4]; N], CellPlace) -> Cell + Sync,
     ) {
         /// Fewer pixels than this are not worth waking a thread for.
-        const PIXELS_PER_TASK: usize = 16_000;
-        let (format, width, down) = (self.format, framebuffer.width(), N / ACROSS);
+        const PIXELS_PER_TASK: usize = 32_000;
+        let format = self.format;
+        let width = framebuffer.width();
+        let down = N / ACROSS;
         let loses_marks = framebuffer.marks_by_hue && format.depth == ColorDepth::None;
-        let choose = |pixels: [[u8; 4]; N], x, y| {
-            let pixels =
-                if loses_marks { pixels.map(|pixel| ink::hue_as_contrast(pixel, &format)) } else { pixels };
-            choose(pixels, &format, x, y)
+        let choose = |pixels: &mut [[u8; 4]; N], column, row, before: &Cell| {
+            if loses_marks {
+                *pixels = pixels.map(|pixel| ink::hue_as_contrast(pixel, &format));
+            }
+            choose(pixels, CellPlace { format: &format, column, row, before: before.glyph })
         };
         let draw_row = |(y, cells): (usize, &mut [Cell])| {
             let band = framebuffer.pixels().get(y * down * width..).unwrap_or_default();
@@ -114,7 +74,9 @@ impl Grid {
             let (inside, beyond) = cells.split_at_mut(whole);
             let is_plain = N == 2 && format.depth == ColorDepth::Truecolor;
             if !(is_plain && blocks::opaque_halves(band, width, inside)) {
-                draw_inside::<ACROSS, N>(band, width, inside, |pixels, x| choose(pixels, x, y));
+                draw_inside::<ACROSS, N>(band, width, inside, |pixels, x, before| {
+                    choose(pixels, x, y, before)
+                });
             }
             // What lies past the picture's edge is transparent.
             for (x, cell) in (whole..).zip(beyond) {
@@ -122,7 +84,12 @@ impl Grid {
                     let column = x * ACROSS + dot % ACROSS;
                     band.get(dot / ACROSS * width + column).filter(|_| column < width)
                 };
-                *cell = choose(std::array::from_fn(|dot| pixel(dot).copied().unwrap_or_default()), x, y);
+                *cell = choose(
+                    &mut std::array::from_fn(|dot| pixel(dot).copied().unwrap_or_default()),
+                    x,
+                    y,
+                    cell,
+                );
             }
         };
         let columns = self.columns.max(1);
@@ -158,7 +125,7 @@ fn draw_inside<const ACROSS: usize, const N: usize>(
     band: &[[u8; 4]],
     width: usize,
     cells: &mut [Cell],
-    choose: impl Fn([[u8; 4]; N], usize) -> Cell,
+    choose: impl Fn(&mut [[u8; 4]; N], usize, &Cell) -> Cell,
 ) {
     /// The dither repeats after so many cells.
     const PERIOD: usize = 4;
@@ -170,7 +137,7 @@ fn draw_inside<const ACROSS: usize, const N: usize>(
         } else {
             let mut pixels = [[0; 4]; N];
             pixels.as_chunks_mut().0.iter_mut().zip(rows()).for_each(|(dots, row)| *dots = row[x]);
-            choose(pixels, x)
+            choose(&mut pixels, x, &cells[x])
         };
     }
 }

@@ -8,13 +8,13 @@ use super::{Color, Format};
 const FAINTEST: f32 = 0.05;
 
 /// How much each of a cell's pixels stands out from the background, from 0 to 1.
-pub(super) struct Ink<const N: usize> {
+pub(super) struct Tones<const N: usize> {
     pub(super) amounts: [f32; N],
     pub(super) least: f32,
     pub(super) most: f32,
 }
 
-impl<const N: usize> Ink<N> {
+impl<const N: usize> Tones<N> {
     #[inline]
     pub(super) fn of(pixels: &[[u8; 4]; N], format: &Format) -> Self {
         // A lit surface is seldom black or white, so its usual range is stretched. Whatever is

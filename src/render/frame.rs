@@ -4,7 +4,7 @@ use glam::{IVec2, Vec3, Vec4Swizzles};
 
 use super::geometry::draws::DrawParameters;
 use super::geometry::rect::Rect;
-use super::passes::lines::Marks;
+use super::passes::lines::{LinePass, WireDetail};
 use super::passes::opaque::{self, OpaquePass};
 use super::passes::resolve::ResolvePass;
 use super::passes::scratch::Scratch;
@@ -41,6 +41,8 @@ pub struct Stats {
     pub simplified: bool,
     /// In the depth view, the distances of its white and of its darkest grey, in the scene's units.
     pub depth_range: Option<[f32; 2]>,
+    /// Where there are wires, which of them the densest mesh had room for.
+    pub wire_detail: Option<WireDetail>,
 }
 
 /// What one frame is of.
@@ -59,20 +61,20 @@ pub struct Passes {
     key_shadow: ShadowPass,
     ground_shadow: ShadowPass,
     visibility: VisibilityPass,
-    marks: Marks,
+    lines: LinePass,
     scratch: Vec<Scratch>,
     shading_scratch: Vec<(Scratch, Strip, KBuffer)>,
 }
 
 impl Passes {
     pub fn draw(&mut self, frame: Frame, target: &mut Framebuffer) -> Stats {
-        let Self { lights, key_shadow, ground_shadow, visibility, marks, scratch, shading_scratch } = self;
+        let Self { lights, key_shadow, ground_shadow, visibility, lines, scratch, shading_scratch } = self;
         let Frame { settings, pipeline, parameters, .. } = frame;
         let DrawParameters { model, ref view, aa, .. } = *parameters;
 
         // Once a frame: lights, geometry, shadow maps and lines.
         lights.update(model, view, [settings.light_yaw, settings.light_pitch]);
-        let ssao = pipeline.ssao.then(|| SsaoKernel::new(view, aa));
+        let ssao = pipeline.ssao.then(|| SsaoKernel::new(view, aa, frame.multisamples()));
         let mut context = frame.context(lights, ssao.as_ref());
         let options = VisibilityOptions {
             painter: settings.painter,
@@ -86,11 +88,11 @@ impl Passes {
         if visibility.has_ground() {
             context.from_below = Some(ground_shadow.for_ground(parameters, &context, scratch));
         }
-        let marked =
-            dispatch!(frame.simd, simd => marks.project(simd, model, settings, view, aa, pipeline.is_data));
+        let wire_detail =
+            lines.plan(frame.simd, (settings, pipeline), (parameters, &visibility.list), target);
 
-        // Then for each slab of rows: what is visible, and its colours.
-        let slabs = frame.slabs(lights, visibility, marked);
+        // Then for each slab of rows: what is visible, its colours, and the lines over them.
+        let slabs = frame.slabs(lights, visibility);
         let (width, mut stats) = (target.width(), Stats::default());
         for (slab, top) in (0..target.height()).step_by(slabs.rows).enumerate() {
             let pixels = top * width..(top + slabs.rows).min(target.height()) * width;
@@ -105,10 +107,12 @@ impl Passes {
             let rows = (&mut target.pixels_mut()[pixels.clone()], width, top);
             stats.triangles_drawn += strips::for_each(
                 rows,
-                (&visibility.buffer.tile, aa),
+                (&visibility.buffer.tile, aa, frame.alignment()),
                 shading_scratch,
-                |scratch, strips| dispatch!(frame.simd, simd => frame.color_strips(simd, &context, (visibility, marks), scratch, strips)),
+                |scratch, strips| dispatch!(frame.simd, simd => frame.color_strips(simd, &context, visibility, scratch, strips)),
             );
+            let sample_rows = (top * aa) as i32..((top + slabs.rows) * aa) as i32;
+            lines.draw(frame.simd, (&visibility.list, &visibility.buffer), sample_rows, target);
             if let Some(surfaces) = &mut target.surfaces {
                 surfaces.resize(pixels.end, None);
                 read_back::read(
@@ -119,7 +123,12 @@ impl Passes {
                 );
             }
         }
-        Stats { triangles: visibility.list.triangles, simplified: visibility.list.is_simplified(), ..stats }
+        Stats {
+            triangles: visibility.list.triangles,
+            simplified: visibility.list.is_simplified(),
+            wire_detail,
+            ..stats
+        }
     }
 }
 
@@ -131,7 +140,7 @@ impl<'a> Frame<'a> {
         &self,
         simd: S,
         context: &ShadingContext,
-        (VisibilityPass { list, buffer, .. }, marks): (&VisibilityPass, &Marks),
+        VisibilityPass { list, buffer, .. }: &VisibilityPass,
         (scratch, strip, layers): &mut (Scratch, Strip, KBuffer),
         strips: &mut dyn Iterator<Item = PixelRows>,
     ) -> usize {
@@ -139,6 +148,7 @@ impl<'a> Frame<'a> {
         let opaque = OpaquePass {
             pipeline,
             context: &ShadingContext { visibility: Some(buffer), ..*context },
+            list,
             buffer,
         };
         let transparent = TransparentPass { pipeline, context, list, buffer };
@@ -149,29 +159,46 @@ impl<'a> Frame<'a> {
             backdrop,
             is_data: pipeline.is_data,
         };
-        let only_opaque =
-            !list.has_blended && marks.is_empty() && !context.model.has_overlays() && backdrop.is_none();
+        let only_opaque = !list.has_blended && !context.model.has_overlays() && backdrop.is_none();
         strip.colors.clear();
-        strip
-            .colors
-            .reserve((strips::STRIP_SAMPLES + (context.view.size.x as usize + 2 * LANES * aa) * aa) / LANES);
+        strip.colors.reserve(
+            (strips::STRIP_SAMPLES + (context.view.size.x as usize + 2 * LANES * aa) * aa.max(2)) / LANES,
+        );
 
-        let (mut batch, mut blended) = (Batch::new(list, 1), 0);
+        let (mut batch, mut quad_batch) = (Batch::new(list, 1), Batch::new(list, 2));
+        let mut blended = 0;
         for (rows, pixels) in strips {
             let tile = buffer.tile.band((rows.start * aa) as i32..(rows.end * aa) as i32);
-            strip.start(if only_opaque { opaque::covered_columns(simd, buffer, tile, aa) } else { tile });
+            strip.start(if only_opaque {
+                opaque::covered_columns(simd, buffer, tile, self.alignment())
+            } else {
+                tile
+            });
             if pipeline.overdraw {
                 overdraw::paint(simd, context.model, list, scratch, strip);
             } else if !strip.colors.is_empty() {
+                if self.multisamples() {
+                    opaque.shade_quads(simd, &mut quad_batch, scratch, strip);
+                }
                 opaque.shade(simd, &mut batch, scratch, strip);
                 if list.has_blended {
                     blended += transparent.blend(simd, &mut batch, scratch, layers, strip);
                 }
             }
-            marks.draw(simd, buffer, context.view, strip);
             resolve.resolve(simd, strip, rows, pixels);
         }
         blended
+    }
+
+    fn multisamples(&self) -> bool {
+        self.settings.multisample
+            && !self.settings.painter
+            && (self.parameters.aa == 1 || self.parameters.aa.is_multiple_of(2))
+    }
+
+    /// Work is cut up at multiples of so many rows, and of so many blocks.
+    fn alignment(&self) -> usize {
+        self.parameters.aa.max(if self.multisamples() { 2 } else { 1 })
     }
 
     fn backdrop<'l>(&self, lights: &'l Lights) -> Option<&'l Prefiltered> {
@@ -204,12 +231,17 @@ impl<'a> Frame<'a> {
         }
     }
 
-    fn slabs(&self, lights: &Lights, visibility: &VisibilityPass, marked: Rect) -> Slabs {
+    fn slabs(&self, lights: &Lights, visibility: &VisibilityPass) -> Slabs {
         let DrawParameters { model, ref view, aa, .. } = *self.parameters;
         let fills_screen = visibility.has_ground() || model.has_overlays() || self.backdrop(lights).is_some();
-        let used =
-            if fills_screen { Rect::of_size(view.size) } else { visibility.list.covered.union(marked) };
+        let used = if fills_screen { Rect::of_size(view.size) } else { visibility.list.covered };
         let reach = if self.pipeline.ssao { SsaoKernel::margin(view, aa) } else { IVec2::ZERO };
-        Slabs::new(view.size, aa, used, reach.max(IVec2::splat(NEAR_REACH)), self.pipeline.needs_depth_range)
+        Slabs::new(
+            view.size,
+            (aa, self.alignment()),
+            used,
+            reach.max(IVec2::splat(NEAR_REACH)),
+            self.pipeline.needs_depth_range,
+        )
     }
 }

@@ -23,6 +23,7 @@ pub use geometry::camera::Camera;
 pub use geometry::draws::Cull;
 pub use geometry::section::Section;
 pub use model::{Model, Tint};
+pub use passes::lines::WireDetail;
 pub use passes::overdraw::OVERDRAW_COLORS;
 pub use pick::{Hit, Survey};
 pub use renderer::Renderer;

@@ -5,11 +5,12 @@ use std::sync::{Arc, OnceLock};
 use glam::{Mat4, Vec3};
 use rayon::prelude::*;
 
+use super::prepare::edges::{MeshCensus, MeshEdges};
 use super::prepare::part::Part;
 use super::prepare::primitive::Geometry;
 use super::prepare::solid::Flux;
 use super::prepare::textures::Textures;
-use crate::scene::{Bounds, Invalid, Mesh, Overlay, Pose, Rig, Scene, Up};
+use crate::scene::{Bounds, Invalid, Lighting, Mesh, Overlay, Pose, Rig, Scene, Up};
 
 /// A scene made ready to draw, and its present state. Clones share the heavy data.
 #[derive(Clone)]
@@ -54,6 +55,9 @@ struct Shared {
     /// For each mesh.
     parts: Vec<Vec<Part>>,
     textures: Textures,
+    census: OnceLock<Vec<MeshCensus>>,
+    is_machined: OnceLock<bool>,
+    edges: Vec<OnceLock<MeshEdges>>,
     invalid: Option<Invalid>,
     /// For each object; see [`Flux::solidity`].
     solidity: OnceLock<Vec<i32>>,
@@ -70,6 +74,9 @@ impl Model {
             parts: scene.meshes.par_iter().map(Part::all_of).collect(),
             textures: Textures::new(&scene),
             invalid,
+            census: OnceLock::new(),
+            is_machined: OnceLock::new(),
+            edges: scene.meshes.iter().map(|_| OnceLock::new()).collect(),
             solidity: OnceLock::new(),
             scene,
         };
@@ -154,6 +161,17 @@ impl Model {
         }
     }
 
+    /// Gives one of a robot's joints a value, from the next [`Model::set_time`] on.
+    pub fn set_joint(&mut self, joint: usize, value: f32) {
+        let (scene, pose) = (&self.shared.scene, &mut self.pose);
+        if joint < scene.joints.len() {
+            let unset: Vec<_> =
+                (pose.joint_values.len()..=joint).map(|other| pose.joint_value(scene, other)).collect();
+            pose.joint_values.extend(unset);
+            pose.joint_values[joint] = value;
+        }
+    }
+
     /// Puts an instance somewhere else in the scene, until the next [`Model::set_time`].
     pub fn place(&mut self, instance: usize, transform: Mat4) {
         if let Some(place) = self.pose.transforms.get_mut(instance) {
@@ -229,6 +247,36 @@ impl Model {
                 parts: &self.deformed[instance],
             },
         }
+    }
+
+    /// Whether it is mostly flat and extruded faces without textures, as CAD parts are. Such a model
+    /// gets lines along its edges unless [`Settings::edges`](super::Settings::edges) says otherwise.
+    pub fn is_machined(&self) -> bool {
+        *self.shared.is_machined.get_or_init(|| {
+            let (mut machined, mut all) = (0.0, 0.0);
+            for (number, instance) in self.scene().instances.iter().enumerate() {
+                let census = self.census(instance.mesh);
+                let area = census.area * self.pose.transforms[number].determinant().abs().powf(2.0 / 3.0);
+                let material = &self.scene().materials[self.scene().meshes[instance.mesh].material];
+                let is_bare = material.color_map.is_none()
+                    && material.lighting != Lighting::Unlit
+                    && instance.skin.is_none();
+                machined += if is_bare { area * census.machined } else { 0.0 };
+                all += area;
+            }
+            machined > 0.3 * all
+        })
+    }
+
+    pub(super) fn census(&self, mesh: usize) -> &MeshCensus {
+        &self.shared.census.get_or_init(|| self.scene().meshes.iter().map(MeshCensus::of).collect())[mesh]
+    }
+
+    pub(super) fn edges(&self, mesh: usize) -> &MeshEdges {
+        let cell = &self.shared.edges[mesh];
+        // The cell is not held during the work, as rayon may run another frame's job meanwhile.
+        let found = cell.get().is_none().then(|| MeshEdges::of(&self.scene().meshes[mesh]));
+        cell.get_or_init(|| found.unwrap_or_default())
     }
 
     /// For each object, 1 if it is a closed solid, -1 if that is inside out, and 0 if it is open.

@@ -10,16 +10,14 @@ use super::shade::batch::Source;
 use super::shade::blinn_phong::BlinnPhong;
 use super::shade::context::ShadingOptions;
 use super::shade::eye_dome::EyeDome;
-use super::shade::fog::LinearFog;
+use super::shade::fog::{DepthCue, LinearFog};
 use super::shade::material::{BaseColor, Transmission};
 use super::shade::pbr::MetallicRoughness;
 use super::shade::planes::{CapColors, GroundShadow};
 use super::shade::shader::{Colors, Shader};
 use super::shade::surfaces::Surfaces;
 use super::shade::toon::Toon;
-use super::shade::views::{
-    Channel, DepthRamp, Highlight, NormalColors, ObjectColors, Overhang, UvChecker, WiresAlone, WiresOver,
-};
+use super::shade::views::{Channel, DepthRamp, Highlight, NormalColors, ObjectColors, Overhang, UvChecker};
 use crate::scene::Lighting;
 
 /// Lights each surface by the model that its material asks for.
@@ -34,6 +32,15 @@ impl Shader for ByMaterial {
             Lighting::Unlit => {}
         }
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wireframe {
+    /// Over the surface.
+    Over,
+    /// In its place, with hidden lines removed.
+    Alone,
+    SeeThrough,
 }
 
 /// What a frame is to do.
@@ -53,6 +60,7 @@ pub struct Pipeline<'a> {
     pub overdraw: bool,
     /// Whether shading needs the range of all depths first.
     pub needs_depth_range: bool,
+    pub wireframe: Option<Wireframe>,
     pub ssao: bool,
     pub shadows: bool,
     pub ground: bool,
@@ -81,10 +89,15 @@ impl<'a> Pipeline<'a> {
             (None, Shading::Toon) => Some(&Toon),
             (None, Shading::Unlit) => None,
         };
-        let wires: Option<&dyn Shader> = match view {
-            View::Wireframe => Some(&WiresAlone),
-            _ if settings.wire_overlay => Some(&WiresOver),
-            _ => None,
+        let wireframe = match view {
+            View::Wireframe if settings.see_through => Some(Wireframe::SeeThrough),
+            View::Wireframe => Some(Wireframe::Alone),
+            _ => settings.wire_overlay.then_some(Wireframe::Over),
+        };
+        let edges = match settings.edges {
+            _ if wireframe.is_some() || settings.painter || *view == View::Overdraw => Some(false),
+            None if is_unlit || settings.shading != Shading::Auto || settings.shader.is_some() => Some(false),
+            chosen => chosen,
         };
         let when = |is_on: bool, stage: &'a dyn Shader| is_on.then_some(stage);
         let is_shaded = *view == View::Shaded;
@@ -97,13 +110,14 @@ impl<'a> Pipeline<'a> {
                 when(is_shaded, &Transmission),
                 lighting,
                 when(lighting.is_some(), &EyeDome),
-                wires,
+                when(lighting.is_some() && edges != Some(false), &DepthCue),
                 when(is_shaded, &LinearFog),
             ],
             cap_stage: paint.filter(|_| matches!(view, View::Depth | View::Normals)),
             options: ShadingOptions {
                 textures: settings.textures,
                 flat: settings.shading == Shading::Flat,
+                edges,
                 overhang_degrees: settings.overhang_degrees,
                 highlight: settings.highlight,
             },
@@ -112,12 +126,16 @@ impl<'a> Pipeline<'a> {
             marks_by_hue: matches!(view, View::Defects | View::Overhang),
             overdraw: *view == View::Overdraw,
             needs_depth_range: *view == View::Depth,
+            wireframe,
             // A painter leaves no true depths to compare.
             ssao: settings.occlusion && has_light_to_take && !settings.painter,
             shadows: settings.shadows && has_light_to_take,
             ground: settings.ground && !is_unlit,
-            // Snapped vertices would tilt faces past the limit of overhang.
-            lod: settings.level_of_detail && !settings.painter && *view != View::Overhang,
+            // Snapped vertices would tilt faces past the limit of overhang, and leave wires out.
+            lod: settings.level_of_detail
+                && !settings.painter
+                && *view != View::Overhang
+                && wireframe.is_none(),
         }
     }
 
@@ -144,6 +162,12 @@ impl<'a> Pipeline<'a> {
             materials: self.materials,
             point_size,
         }
+    }
+
+    /// Whether a draw is coloured. Under a wireframe, triangles only hide what is behind them.
+    pub fn shades(&self, source: Source) -> bool {
+        let is_hollow = matches!(self.wireframe, Some(Wireframe::Alone | Wireframe::SeeThrough));
+        !(is_hollow && matches!(source, Source::Mesh(draw) if draw.primitive.is_surface()))
     }
 
     /// Runs the stages for what a batch shows.

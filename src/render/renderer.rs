@@ -13,7 +13,7 @@ use super::model::Model;
 use super::pipeline::Pipeline;
 use super::settings::Settings;
 use super::simd::SimdLevel;
-use crate::framebuffer::Framebuffer;
+use crate::framebuffer::{Dots, Framebuffer};
 
 /// A texture that is decoded may prove to have holes, through which others come to show.
 const MOST_ATTEMPTS: usize = 6;
@@ -74,6 +74,7 @@ impl Renderer {
 
         let mut stats = Stats::default();
         for _ in 0..MOST_ATTEMPTS {
+            target.dots_mut().into_iter().for_each(Dots::clear);
             let textures = &model.textures().for_frame(&mut self.wanted_levels, model.seconds());
             let parameters =
                 &DrawParameters { aa, ..pipeline.draw_parameters(settings, model, textures, viewer, view) };

@@ -22,12 +22,20 @@ pub struct Settings {
     pub painter: bool,
     /// Draws the edges over the surface.
     pub wire_overlay: bool,
+    /// [`View::Wireframe`] keeps its hidden lines, dimmed, so that culling shows.
+    pub see_through: bool,
+    /// Lines along creases and silhouettes; `None` draws them if the model
+    /// [is machined](super::Model::is_machined) and the shading is [`Shading::Auto`].
+    pub edges: Option<bool>,
     /// Draws vertex normals as short lines.
     pub normal_lines: bool,
     /// Whether materials use their maps.
     pub textures: bool,
     /// Samples along each side of a pixel, 1 to [`Settings::MAX_AA`].
     pub aa: usize,
+    /// Shades each 2x2 samples once where they show one smooth surface, as multisampling does. Edges
+    /// stay as fine, and textures and highlights are a little less so. `aa` must be 1 or even.
+    pub multisample: bool,
     /// What lies behind the model.
     pub background: Background,
     /// Where the key light stands, in degrees to the right of the camera.
@@ -71,9 +79,12 @@ impl Default for Settings {
             cull: Cull::Auto,
             painter: false,
             wire_overlay: false,
+            see_through: false,
+            edges: None,
             normal_lines: false,
             textures: true,
             aa: 2,
+            multisample: false,
             background: Background::Gradient,
             light_yaw: -32.0,
             light_pitch: 40.0,
@@ -145,14 +156,14 @@ pub enum Background {
     Solid([u8; 3]),
 }
 
-/// An unlit annotation in the scene's coordinates, never thinner than `width`.
+/// An unlit annotation in the scene's coordinates.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mark {
     /// The two ends; equal for a dot.
     pub ends: [Vec3; 2],
     /// In sRGB.
     pub color: [u8; 3],
-    /// In pixels.
+    /// In pixels. As [thin lines](crate::Format::thin_lines), all are one dot wide.
     pub width: f32,
     /// Shows through the model.
     pub on_top: bool,

@@ -129,11 +129,9 @@ fn a_hole_smaller_than_a_pixel_is_marked() {
     let sound = box_obj([1000; 3], &BOX_FACES);
     let folder = Folder::new().with("holed.obj", sound.clone() + speck).with("sound.obj", sound);
     let has_red = |name: &str| {
-        let picture = played(&folder.run(&format!("{name} --view defects")), 80, 24).picture();
-        picture[80..]
-            .as_flattened()
-            .iter()
-            .any(|paint| matches!(paint, Paint::Rgb([220..=255, 0..120, 0..120])))
+        let screen = played(&folder.run(&format!("{name} --view defects")), 80, 24);
+        let mut inks = (80..80 * 24).map(|at| screen.cell(at % 80, at / 80).foreground);
+        inks.any(|paint| matches!(paint, Paint::Rgb([220..=255, 0..120, 0..120])))
     };
     assert_eq!(["sound.obj", "holed.obj"].map(has_red), [false, true]);
     assert!(folder.run("holed.obj --view defects --color none").starts_with(" 1 hole"));

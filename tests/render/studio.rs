@@ -10,7 +10,13 @@ use rastty::{Background, Camera, Model, Renderer, Settings, Stats, View};
 
 /// One sample a pixel, over nothing.
 pub fn plain() -> Settings {
-    Settings { aa: 1, background: Background::None, occlusion: false, shadows: false, ..Settings::default() }
+    Settings {
+        aa: 1,
+        background: Background::None,
+        occlusion: false,
+        edges: Some(false),
+        ..Settings::default()
+    }
 }
 
 pub fn viewing(view: View) -> Settings {

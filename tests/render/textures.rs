@@ -1,6 +1,7 @@
 //! Attributes across a triangle, and the pictures that they address.
 
 use glam::{Affine2, DVec2, Vec2, Vec3};
+use rastty::Camera;
 use rastty::color::{to_byte, to_srgb};
 use rastty::scene::{Image, Material, Mesh, Scene, Texture, Wrap};
 use rastty::{Model, Settings};
@@ -112,4 +113,15 @@ fn a_normal_map_lights_a_surface_as_the_normal_that_it_stores() {
         [mapped, tilted, scene([(wall(0.0), matte())])].map(|scene| draw(scene, &front(), &plain(), 8));
     assert_eq!(differing(&mapped, &tilted, 1), 0);
     assert_eq!(differing(&mapped, &flat, 10), 64);
+}
+
+#[test]
+fn stripes_that_run_into_the_distance_stay_sharp_at_a_grazing_angle() {
+    // Each is 3 pixels wide, while a pixel is over 5 times as long on the floor as it is wide.
+    let stripes = image(256, 256, |x, _| opaque(if x / 8 % 2 == 0 { WHITE } else { BLACK }));
+    let floor = textured(quad(Vec3::ZERO, Vec3::X, Vec3::NEG_Z), stripes, Texture::new(0));
+    let camera = Camera { eye: Camera::orbit(0.0, 10.0, 4.0).eye, ..front() };
+    let picture = draw(floor, &camera, &plain(), 96);
+    let row: Vec<_> = (42..54).map(|x| picture.pixel(x, 48)[0]).collect();
+    assert!(row.iter().max() > Some(&245) && row.iter().min() < Some(&60), "{row:?}");
 }

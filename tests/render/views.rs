@@ -85,3 +85,32 @@ fn a_mark_behind_the_model_shows_only_if_it_is_on_top() {
         assert_eq!(picture.pixel(16, 16), opaque(expected));
     }
 }
+
+#[test]
+fn a_machined_part_shows_a_shallow_step_head_on_and_a_smooth_shape_gets_no_lines() {
+    let plate = || {
+        [cuboid(Vec3::ZERO, Vec3::new(1.0, 1.0, 0.2)), cuboid(Vec3::Z * 0.2, Vec3::new(0.49, 0.49, 0.002))]
+            .map(|mesh| (mesh, matte()))
+    };
+    let automatic = Settings { edges: None, ..plain() };
+    let (lined, bare) =
+        (draw(scene(plate()), &front(), &automatic, 100), draw(scene(plate()), &front(), &plain(), 100));
+    let darkened = |x: usize| lined.pixel(x, 50)[1] + 30 < bare.pixel(x, 50)[1];
+    assert_eq!((2..98).filter(|&x| darkened(x)).collect::<Vec<_>>(), [25, 74]);
+
+    let ring = |settings: &Settings| draw(scene([(torus(20), matte())]), &Camera::default(), settings, 64);
+    assert_eq!(ring(&automatic), ring(&plain()));
+    assert_ne!(ring(&Settings { edges: Some(true), ..plain() }), ring(&plain()));
+}
+
+#[test]
+fn multisampling_keeps_every_edge_and_nearly_every_colour() {
+    let parts = || scene([(torus(30), matte()), (cuboid(Vec3::ZERO, Vec3::new(0.9, 0.5, 0.1)), unlit(RED))]);
+    for (aa, side) in [(1, 301), (2, 151), (4, 75)] {
+        let [each, once] = [false, true].map(|multisample| {
+            draw(parts(), &Camera::default(), &Settings { aa, multisample, ..plain() }, side)
+        });
+        assert!(places(&each).all(|(x, y)| each.pixel(x, y)[3] == once.pixel(x, y)[3]));
+        assert!(differing(&each, &once, 0) > 0 && differing(&each, &once, 12) < side * side / 500, "{aa}");
+    }
+}

@@ -1,5 +1,5 @@
 use rastty::{Color, ColorDepth, Format, Framebuffer, Grid, Mode, Style, print};
-use rastty::{coarsen, glyph_mask};
+use rastty::{coarsen, glyph_covers};
 use ratatui::symbols::{braille::BRAILLE, pixel};
 
 use crate::{format, picture};
@@ -14,6 +14,10 @@ fn sketch(rows: &[&str]) -> Framebuffer {
         b'k' => [0, 0, 0, 255],
         _ => [0; 4],
     })
+}
+
+fn covers_dot(glyph: char, dot: usize, rows: usize) -> bool {
+    glyph_covers(glyph, (dot % 2) as f32 / 2.0 + 0.25, ((dot / 2) as f32 + 0.5) / rows as f32).unwrap()
 }
 
 fn printed(rows: &[&str], mode: Mode, depth: ColorDepth) -> String {
@@ -78,9 +82,7 @@ fn every_pattern_gets_the_glyph_that_ratatui_has_for_it() {
                 glyph,
                 "{mode:?} {pattern}"
             );
-            let (_, parts, mask) = glyph_mask(glyph).unwrap();
-            let is_set = |bits: usize, rows: usize, at: usize| bits >> (at / 2 * rows / 12 * 2 + at % 2) & 1;
-            assert!((0..24).all(|at| is_set(mask.into(), parts, at) == is_set(pattern, down, at)));
+            assert!((0..2 * down).all(|dot| covers_dot(glyph, dot, down) == (pattern >> dot & 1 == 1)));
         }
     }
 }
@@ -105,8 +107,7 @@ fn no_split_of_a_cell_has_less_error_than_the_one_chosen() {
             let least =
                 (0..1 << (2 * down)).map(|mask| error(&|dot| mask >> dot & 1 == 1)).fold(f32::MAX, f32::min);
             let glyph = Grid::of(&pixels, format(mode, ColorDepth::Truecolor)).row(0)[0].glyph;
-            let (_, parts, mask) = glyph_mask(glyph).unwrap();
-            assert!(error(&|dot| mask >> (dot / 2 * parts / down * 2 + dot % 2) & 1 == 1) < least + 4.0);
+            assert!(error(&|dot| covers_dot(glyph, dot, down)) < least + 4.0);
         }
     }
 }

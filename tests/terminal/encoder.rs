@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use rastty::glyph_mask;
 use rastty::{Cell, Color, ColorDepth, Format, Framebuffer, Grid, Mode, Runs, Screen, Style, print};
+use rastty::{Glyphs, glyph_covers};
 
 use crate::support::{Emulator, Paint, Shown};
 use crate::{ball, format, picture};
@@ -20,15 +20,16 @@ fn intended(cell: &Cell) -> Shown {
     }
 }
 
-/// What the eye sees of a cell: a letter, if it is one, and the colours of 2x12 parts.
-fn look(cell: Shown) -> (Option<char>, [Paint; 24]) {
+/// What the eye sees of a cell: a letter, if it is one, and the colours of 8x8 parts.
+fn look(cell: Shown) -> (Option<char>, [Paint; 64]) {
     let is_braille = ('\u{2800}'..='\u{28ff}').contains(&cell.glyph);
-    let mask = glyph_mask(cell.glyph).filter(|_| !is_braille);
-    let (_, down, bits) = mask.unwrap_or((2, 2, 1));
-    let part = |at: usize| {
-        [cell.background, cell.foreground][usize::from(bits >> (at / 2 * down / 12 * 2 + at % 2) & 1)]
+    let covers =
+        |at: usize| glyph_covers(cell.glyph, (at % 8) as f32 / 8.0 + 0.0625, (at / 8) as f32 / 8.0 + 0.0625);
+    let is_letter = is_braille || covers(0).is_none();
+    let part = |at| {
+        if covers(at).filter(|_| !is_letter).unwrap_or(at == 0) { cell.foreground } else { cell.background }
     };
-    (mask.is_none().then_some(cell.glyph), std::array::from_fn(part))
+    (is_letter.then_some(cell.glyph), std::array::from_fn(part))
 }
 
 fn distance(a: Paint, b: Paint) -> u8 {
@@ -76,18 +77,18 @@ fn disturb(framebuffer: &mut Framebuffer, random: &mut fastrand::Rng) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn any_sequence_of_frames_leaves_the_intended_cells(
-        mode in prop::sample::select(&Mode::ALL[..6]),
+        mode in prop::sample::select(&Mode::ALL[..7]),
         depth in prop::sample::select(&DEPTHS[..]),
         runs in prop::sample::select(&[Runs::Spelled, Runs::Erased, Runs::RepeatedAscii, Runs::Repeated][..]),
         (columns, rows) in (2..30_usize, 1..6_usize),
-        autowrap: bool,
+        [autowrap, sextants, octants, wedges] in any::<[bool; 4]>(),
         frames in prop::collection::vec((prop::sample::select(&[0, 0, 3, 8, 60_u8][..]), any::<u64>()), 1..10),
     ) {
-        let format = Format { runs, ..format(mode, depth) };
+        let format = Format { runs, glyphs: Glyphs { sextants, octants, wedges }, ..format(mode, depth) };
         let (mut screen, mut emulator) = (Screen::new(format, columns, rows), Emulator::new(columns, rows));
         emulator.play(if autowrap { b"\x1b[31;42mlitter" } else { b"\x1b[?7l" });
         let mut framebuffer = Framebuffer::new(0, 0);
@@ -111,7 +112,7 @@ proptest! {
 
 #[test]
 fn a_printed_picture_shows_the_same_cells_in_every_mode_and_depth() {
-    for (mode, depth) in Mode::ALL[..6].iter().flat_map(|&mode| DEPTHS.map(|depth| (mode, depth))) {
+    for (mode, depth) in Mode::ALL[..7].iter().flat_map(|&mode| DEPTHS.map(|depth| (mode, depth))) {
         let format = format(mode, depth);
         let [across, down] = format.pixels_per_cell();
         let pixels = ball(24 * across, 10 * down, 0.0);

@@ -3,9 +3,11 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod blocks;
 mod cells;
 mod encoder;
 mod images;
+mod lines;
 #[cfg(unix)]
 mod session;
 #[cfg(unix)]

@@ -40,6 +40,7 @@ pub fn scene() -> Scene {
             let here = i * (across + 1) + j;
             let before = here - (across + 1);
             mesh.triangles.extend([[before - 1, here - 1, here], [before - 1, here, before]]);
+            mesh.diagonals.extend([0b100, 0b001]);
         }
     }
     let material =

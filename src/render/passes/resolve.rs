@@ -40,7 +40,7 @@ impl ResolvePass<'_> {
     #[simd]
     pub fn resolve<S: Simd>(&self, simd: S, strip: &mut Strip, rows: Range<usize>, pixels: &mut [[u8; 4]]) {
         let Self { context, is_data, .. } = *self;
-        let Strip { tile: strip, colors } = strip;
+        let Strip { tile: strip, colors, .. } = strip;
         let aa = context.aa;
         let blocks = strip.blocks_in_row();
         let [width, height] = context.view.size.to_array().map(|side| side as usize / aa);

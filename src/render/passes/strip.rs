@@ -12,12 +12,15 @@ pub struct Strip {
     pub tile: Tile,
     /// Row by row, with no gap between the rows.
     pub colors: Vec<ColorBlock>,
+    /// For each block, a bit for each lane that has its colour already. Empty if none has.
+    pub shaded: Vec<u8>,
 }
 
 impl Strip {
     /// Moves to other rows, all transparent.
     pub fn start(&mut self, tile: Tile) {
         self.tile = tile;
+        self.shaded.clear();
         self.colors.clear();
         self.colors.resize(tile.rows().len() * tile.blocks_in_row(), ColorBlock::default());
     }

@@ -1,6 +1,7 @@
 //! Work done once for a model, so that frames need not repeat it.
 
 pub mod clusters;
+pub mod edges;
 mod grid;
 mod lod;
 pub mod mipmap;

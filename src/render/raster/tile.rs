@@ -30,11 +30,6 @@ impl Tile {
         self.rect.min + IVec2::new((block % self.stride * LANES) as i32, (block / self.stride) as i32)
     }
 
-    /// The number of the block that holds a sample, if there were no gap between the rows.
-    pub fn dense_block(&self, sample: IVec2) -> usize {
-        Self { stride: self.blocks_in_row(), ..*self }.block(sample.x, sample.y)
-    }
-
     /// Each block's number, and the column and the row of its first sample.
     #[inline(always)]
     pub fn blocks(self) -> impl Iterator<Item = (usize, i32, i32)> {

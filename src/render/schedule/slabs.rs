@@ -23,20 +23,26 @@ pub struct Slabs {
 impl Slabs {
     /// For a frame that shows something only in `used`, and whose shading looks `reach` around.
     /// With `is_whole` there is one slab, for shading that has to see all of the frame first.
-    pub fn new(size: UVec2, aa: usize, used: Rect, reach: IVec2, is_whole: bool) -> Self {
+    pub fn new(
+        size: UVec2,
+        (aa, alignment): (usize, usize),
+        used: Rect,
+        reach: IVec2,
+        is_whole: bool,
+    ) -> Self {
         let tile = |rect: Rect| {
             // Whole blocks of whole pixels, and an empty margin that parts each row from the next.
-            let rect = rect.aligned(size, IVec2::new((LANES * aa) as i32, aa as i32));
+            let rect = rect.aligned(size, IVec2::new((LANES * alignment) as i32, alignment as i32));
             let stride = ((rect.max.x - rect.min.x + reach.x) as usize).div_ceil(LANES);
             Tile { rect, stride, is_first: true }
         };
         let screen = tile(Rect::of_size(size));
-        let reach = (reach.y as usize).next_multiple_of(aa);
+        let reach = (reach.y as usize).next_multiple_of(alignment);
         let for_the_cache = rayon::current_num_threads() * SAMPLES_A_THREAD / (screen.stride * LANES);
         let wanted = if is_whole { usize::MAX } else { for_the_cache.max(4 * reach) };
         let height = size.y as usize / aa;
-        let rows = height.div_ceil((size.y as usize).div_ceil(wanted));
-        let most_blocks = (rows * aa + 2 * reach).min(size.y as usize) * screen.stride;
+        let rows = height.div_ceil((size.y as usize).div_ceil(wanted)).next_multiple_of(alignment / aa);
+        let most_blocks = (rows * aa + 2 * reach).min(screen.rows().len()) * screen.stride;
         Self { rows, most_blocks, whole: tile(used), aa, reach }
     }
 

@@ -14,15 +14,17 @@ pub type PixelRows<'a> = (Range<usize>, &'a mut [[u8; 4]]);
 
 /// Calls `draw` on each thread with the strips that fall to it, and adds up what it returns. `pixels`
 /// are rows of `width` from `top`, and `tile` holds their samples, `aa` along a pixel's side.
+/// Strips begin at multiples of `alignment` samples.
 pub fn for_each<Scratch: Default + Send>(
     (pixels, width, top): (&mut [[u8; 4]], usize, usize),
-    (tile, aa): (&Tile, usize),
+    (tile, aa, alignment): (&Tile, usize, usize),
     scratch: &mut Vec<Scratch>,
     draw: impl Fn(&mut Scratch, &mut dyn Iterator<Item = PixelRows>) -> usize + Sync,
 ) -> usize {
     let team = threads::scratch_for(scratch, tile.rect.area() + pixels.len() / 16);
     let for_the_cache = STRIP_SAMPLES / (tile.blocks_in_row() * LANES * aa).max(1);
-    let rows = for_the_cache.min(tile.rows().len() / aa / (4 * team.len())).max(1);
+    let rows =
+        for_the_cache.min(tile.rows().len() / aa / (4 * team.len())).max(1).next_multiple_of(alignment / aa);
     let strips = pixels.chunks_mut(rows * width).enumerate().map(|(number, pixels)| {
         let first = top + number * rows;
         (first..first + pixels.len() / width, pixels)

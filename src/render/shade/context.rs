@@ -16,6 +16,8 @@ pub struct ShadingOptions {
     pub textures: bool,
     /// Whether triangles are lit by their own normals.
     pub flat: bool,
+    /// Whether creases and silhouettes get lines; `None` leaves it to the model's shape.
+    pub edges: Option<bool>,
     pub overhang_degrees: f32,
     /// The object that is picked out.
     pub highlight: Option<usize>,

@@ -8,8 +8,10 @@ use super::values::{Exposure, Fragments, Normals};
 use crate::render::geometry::transform::ViewProjection;
 use crate::render::simd::*;
 
-const MOST_IN_ROW: usize = 28;
-const MAX_TAPS: usize = 80;
+/// For all of a pixel's rows together. With few, the copies of an edge that each tap makes show as bands.
+const MAX_TAPS: usize = 192;
+/// The same in motion, which hides them.
+const HASTY_TAPS: usize = 24;
 
 /// The offsets that are looked at: a spiral over a disc, dealt out among a pixel's rows of samples.
 pub struct SsaoKernel {
@@ -40,12 +42,12 @@ impl SsaoKernel {
         (view.size.y as f32 / 8.0).clamp(2.0 * aa as f32, 36.0 * aa as f32) / view.sample_aspect()
     }
 
-    pub fn new(view: &ViewProjection, aa: usize) -> Self {
+    pub fn new(view: &ViewProjection, aa: usize, is_hasty: bool) -> Self {
         const GOLDEN_ANGLE: f32 = 2.399_963;
         let reach = Self::reach(view, aa);
         // Large pictures show the steps between taps, so they get more.
-        let in_row =
-            (((reach / aa as f32).powi(2) / 8.0) as usize).clamp(16, MAX_TAPS.min(MOST_IN_ROW * aa)) / aa;
+        let most = if is_hasty { HASTY_TAPS } else { MAX_TAPS.min(64 * aa) };
+        let in_row = (((reach / aa as f32).powi(2) / 8.0) as usize).max(16).max(4 * aa * aa).min(most) / aa;
         let (mut direction, turn) = (Vec2::X, Vec2::from_angle(GOLDEN_ANGLE));
         let mut taps = [Tap::default(); MAX_TAPS];
         for tap in 0..in_row * aa {
@@ -72,15 +74,21 @@ impl SsaoKernel {
         simd: S,
         neighbours: &Neighbours,
         fragments: &[Fragments],
-        face_normals: &[Normals],
+        (normals, face_normals): (&[Normals], &[Normals]),
         out: &mut [Exposure],
     ) {
-        const STRENGTH: f32 = 6.0;
+        const STRENGTH: f32 = 7.5;
         /// Keeps the facets of a curved surface from showing.
-        const IGNORED_SINE: f32 = 0.12;
+        const IGNORED_SINE: f32 = 0.22;
         let view = neighbours.view;
-        for ((fragment, normals), out) in fragments.iter().zip(face_normals).zip(out) {
-            let normal = normals.normal.load(simd);
+        // A square of samples takes the taps of all its rows.
+        let count = self.in_row * self.aa.min(neighbours.rate as usize);
+        for (((fragment, normals), face), out) in fragments.iter().zip(normals).zip(face_normals).zip(out) {
+            // The smooth normal does not jump between facets. Held near the true one, it does not
+            // make a facet hide itself.
+            let face = face.normal.load(simd);
+            let bend = normals.normal.load(simd) - face;
+            let normal = face.add_scaled(bend, (IGNORED_SINE / bend.dot(bend).sqrt()).min(1.0));
             let [x, y] = fragment.ray(simd);
             let w = fragment.w(simd, view);
             let facing = if view.orthographic { normal.z } else { normal.z - normal.x * x - normal.y * y };
@@ -92,7 +100,7 @@ impl SsaoKernel {
             let mut hidden = f32x16::splat(simd, 0.0);
             // Both blocks lie in the same row of their pixels.
             let row = fragment.places[0].first_sample.y as usize % self.aa;
-            for &Tap { offset, step, length2 } in &self.taps[row * self.in_row..][..self.in_row] {
+            for &Tap { offset, step, length2 } in &self.taps[row * self.in_row..][..count] {
                 let distance = neighbours.distance(offset);
                 let nearer = (neighbours.at(simd, [low + distance, high + distance]) - here) * w;
                 let height = nearer.mul_add(facing, normal.x.mul_add(step.x, normal.y * step.y));
@@ -101,7 +109,7 @@ impl SsaoKernel {
                 let nearness = distance2.mul_add(-falloff, 1.0).max(0.0);
                 hidden = (height / distance2.sqrt() - IGNORED_SINE).max(0.0).mul_add(nearness, hidden);
             }
-            let open = hidden.mul_add(STRENGTH / self.in_row as f32, 1.0).recip();
+            let open = hidden.mul_add(STRENGTH / count as f32, 1.0).recip();
             out.ambient.store(open * open);
             // Strictly the key light is not ambient, but lit pockets would not read otherwise.
             out.key.store(open * open);

@@ -268,7 +268,7 @@ impl<'a> Surfaces<'a> {
             let is_occluded = baked.is_none() && self.draw().is_some_and(|draw| draw.primitive.is_surface());
             match (ssao, self.neighbours()) {
                 (Some(kernel), Some(neighbours)) if is_occluded => {
-                    dispatch!(level, simd => kernel.darken(simd, &neighbours, self.fragments, &self.face_normals(), out));
+                    dispatch!(level, simd => kernel.darken(simd, &neighbours, self.fragments, (&self.normals(), &self.face_normals()), out));
                 }
                 _ => out.fill(Exposure { key: Wide([1.0; WIDE]), ambient: Wide([1.0; WIDE]) }),
             }

@@ -11,7 +11,7 @@ use crate::render::prepare::mipmap::{Content, MAX_LEVELS, Mipmap};
 use crate::render::simd::*;
 use crate::scene::{Texture, Wrap};
 
-const MOST_PROBES: f32 = 1.0;
+const MOST_PROBES: f32 = 8.0;
 
 /// The piece of a mipmap that each of sixteen samples covers. Maps that are laid out alike share it.
 #[derive(Clone, Copy, Default)]

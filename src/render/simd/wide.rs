@@ -97,11 +97,6 @@ pub fn split_channels<S: Simd>([red, green, blue, alpha]: [f32x16<S>; 4]) -> [[f
     [[red.0, green.0, blue.0, alpha.0], [red.1, green.1, blue.1, alpha.1]]
 }
 
-#[inline(always)]
-pub fn mix<S: Simd>(from: f32x16<S>, to: f32x16<S>, share: f32x16<S>) -> f32x16<S> {
-    (to - from).mul_add(share, from)
-}
-
 /// Rises smoothly from 0 at `low` to 1 at `high`.
 #[inline(always)]
 pub fn smoothstep<S: Simd>(low: f32, high: f32, x: f32x16<S>) -> f32x16<S> {

@@ -2,7 +2,7 @@
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
 use rastty::color::to_byte;
-use rastty::{Cell, Format, Framebuffer, Grid, glyph_mask};
+use rastty::{Cell, Format, Framebuffer, Grid, glyph_covers};
 
 /// The size of a painted cell, which the font fits.
 pub const CELL: [usize; 2] = [8, 16];
@@ -54,11 +54,13 @@ fn over(color: [u8; 3], coverage: u8, behind: [u8; 4]) -> [u8; 4] {
 /// How much of each pixel of its cell a glyph covers.
 fn shape(glyph: char) -> [[u8; CELL[0]]; CELL[1]] {
     let mut shape = [[0; CELL[0]]; CELL[1]];
-    if let Some((across, down, bits)) = glyph_mask(glyph) {
+    if glyph_covers(glyph, 0.0, 0.0).is_some() {
         let is_braille = ('\u{2800}'..='\u{28ff}').contains(&glyph);
         for (y, line) in shape.iter_mut().enumerate() {
             for (x, coverage) in line.iter_mut().enumerate() {
-                let set = bits >> (y * down / CELL[1] * across + x * across / CELL[0]) & 1 == 1;
+                let set =
+                    glyph_covers(glyph, (x as f32 + 0.5) / CELL[0] as f32, (y as f32 + 0.5) / CELL[1] as f32)
+                        == Some(true);
                 let in_dot = matches!((x % 4, y % 4), (1 | 2, 1 | 2));
                 *coverage = if set && (in_dot || !is_braille) { 255 } else { 0 };
             }

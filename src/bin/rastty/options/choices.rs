@@ -76,6 +76,7 @@ impl Choice for Up {
 impl Choice for Mode {
     const CHOICES: &'static [(Self, &'static str, &'static str)] = &[
         (Self::Half, "half", "Half blocks: 1x2 pixels a cell, each in its own colour"),
+        (Self::Blocks, "blocks", "The block shape that fits each cell best, from 8x8 pixels"),
         (Self::Quad, "quad", "Quadrants: 2x2 pixels in two colours"),
         (Self::Sextant, "sextant", "Sextants: 2x3 pixels in two colours"),
         (Self::Octant, "octant", "Octants: 2x4 pixels in two colours"),

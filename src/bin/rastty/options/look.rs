@@ -29,6 +29,15 @@ pub struct LookOptions {
     /// Draw the wireframe over the surface
     #[arg(long)]
     pub wires: bool,
+    /// Keep a wireframe's hidden lines, so that --cull shows
+    #[arg(long)]
+    pub see_through: bool,
+    /// Draw lines along creases and silhouettes [default for machined shapes]
+    #[arg(long, overrides_with = "no_edges")]
+    pub edges: bool,
+    /// Draw none
+    #[arg(long)]
+    pub no_edges: bool,
     /// Draw vertex normals as lines
     #[arg(long)]
     pub normal_lines: bool,
@@ -70,6 +79,8 @@ impl LookOptions {
         settings.background = self.background.unwrap_or(settings.background);
         settings.painter = self.painter;
         settings.wire_overlay = self.wires;
+        settings.see_through = self.see_through;
+        settings.edges = (self.edges || self.no_edges).then_some(self.edges);
         settings.normal_lines = self.normal_lines;
         settings.textures = !self.no_textures;
         settings.overhang_degrees = self.overhang_angle.unwrap_or(settings.overhang_degrees);

@@ -15,6 +15,6 @@ pub struct ReadOptions {
 
 impl ReadOptions {
     pub fn for_load(self, progress: &Progress) -> load::Options {
-        load::Options { texture: self.texture, progress: progress.clone() }
+        load::Options { texture: self.texture, progress: progress.clone(), ..Default::default() }
     }
 }

@@ -166,6 +166,7 @@ impl Capabilities {
             // tmux and Zellij claim sixel whatever the terminal around them can show.
             Mode::Sixel => colored && self.sixel && !self.multiplexed,
             Mode::Iterm => colored && self.iterm,
+            _ => false,
         }
     }
 
@@ -199,6 +200,8 @@ impl Capabilities {
             cell_size: self.cell_size.unwrap_or(defaults.cell_size),
             background: self.background.unwrap_or(defaults.background),
             unicode: self.unicode && mode != Some(Mode::Ascii),
+            glyphs: defaults.glyphs,
+            thin_lines: mode != Some(Mode::Half) && self.shows(Mode::Braille),
             tmux,
             runs: match &*name {
                 "tmux" | "xterm" => Runs::RepeatedAscii,
