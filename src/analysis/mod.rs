@@ -2,14 +2,22 @@
 //!
 //! All look at the whole model while no clip plays, and answer in the file's own units.
 
-mod bvh;
+mod area;
 mod check;
 mod diff;
-mod orientation;
-mod refine;
-mod sets;
-mod surface;
+mod geometry;
+mod join;
+mod printing;
+mod ramp;
 
-pub use check::{Report, check};
-pub use diff::{Diff, Version, diff, distance_color};
-pub use surface::area;
+pub use area::area;
+pub use check::report::{Finding, Found, ObjectReport, Report};
+pub use check::{check, check_file, file_findings};
+pub use diff::{Diff, DiffOptions, Version, diff, diff_files, distance_color};
+pub use join::{Part, join, millimeters_in};
+pub use printing::bed::BedFit;
+pub use printing::circle::Circle;
+pub use printing::fit::{Collision, Fit, Gap};
+pub use printing::overhang::Overhang;
+pub use printing::thickness::{ThicknessView, Wall, thickness_color};
+pub use printing::workpiece::{TooLarge, Workpiece, mass};

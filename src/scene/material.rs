@@ -125,6 +125,24 @@ impl Material {
         .into_iter()
         .flatten()
     }
+
+    /// The same, to be changed.
+    pub fn textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {
+        [
+            &mut self.color_map,
+            &mut self.specular_map,
+            &mut self.metallic_roughness_map,
+            &mut self.normal_map,
+            &mut self.occlusion_map,
+            &mut self.emissive_map,
+            &mut self.reflectance_map,
+            &mut self.transmission_map,
+            &mut self.clearcoat_map,
+            &mut self.sheen_map,
+        ]
+        .into_iter()
+        .flatten()
+    }
 }
 
 /// The reflection model that a material asks for.

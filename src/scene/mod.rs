@@ -1,6 +1,7 @@
 //! What there is to draw, as plain data. No file format's or terminal's type appears here.
 
 mod animation;
+mod append;
 mod bounds;
 mod camera;
 mod extremes;

@@ -20,9 +20,12 @@ size y             10 -> 13 (+3, +30.00%)
 size z             10, unchanged
 area               600 -> 720 (+120, +20.00%)
 volume             1000 -> 1300 (+300, +30.00%)
-greatest distance  3
-";
-    let picture = text.strip_suffix(figures).unwrap_or_else(|| panic!("{text}"));
+greatest distance  3; Chamfer distance ";
+    let (picture, distances) = text.split_once(figures).unwrap_or_else(|| panic!("{text}"));
+    assert!(
+        distances.contains("old to new       3 ") && distances.contains("new to old       3 "),
+        "{distances}"
+    );
     assert!(["distance 0", "old: old.obj", "new: new.obj"].iter().all(|label| picture.contains(label)));
 }
 
@@ -33,6 +36,12 @@ fn json_has_the_same_figures() {
         (&figures["greatest_distance"], &figures["new"]["size"]),
         (&json!(3.0), &json!([10.0, 13.0, 10.0]))
     );
+    // The new top is 3 away, and the band of wall below it 1.5 on average.
+    let mean = (100.0 * 3.0 + 120.0 * 1.5) / 720.0;
+    let found = &figures["new_to_old"];
+    for (value, expected) in [(&found["mean"], mean), (&found["p95"], 3.0), (&found["at"][1], 13.0)] {
+        assert!((value.as_f64().unwrap() - expected).abs() < 1e-3, "{found}");
+    }
 }
 
 #[test]
@@ -54,4 +63,27 @@ fn equal_files_and_the_missing_side_of_a_new_file_are_told() {
     assert!(folder.run("diff old.obj old.obj --color none").contains("the surfaces are the same"));
     assert!(folder.run("diff /dev/null new.obj").contains("0 -> 13"));
     assert!(folder.fail("diff old.obj gone.obj", 1).contains("gone.obj"));
+}
+
+#[test]
+fn the_status_is_3_past_the_given_distance() {
+    let folder = versions();
+    let status = |most: &str| {
+        folder
+            .command(&format!("diff old.obj new.obj --json --fail-above {most}"))
+            .output()
+            .unwrap()
+            .status
+            .code()
+    };
+    assert_eq!(["3", "2.99"].map(status), [Some(0), Some(3)]);
+}
+
+#[test]
+fn what_git_passes_for_an_empty_or_unmerged_file_is_no_failure() {
+    let folder = versions().with("empty.obj", "");
+    assert!(folder.run("diff empty.obj new.obj").contains("0 -> 13"));
+    assert!(folder.run("diff /dev/null empty.obj").contains("nothing to compare"));
+    assert!(folder.command("diff --print").args(["", ""]).output().unwrap().status.success());
+    folder.fail("diff /dev/null empty.obj --fail-above 1", 1);
 }

@@ -73,16 +73,67 @@ fn check_answers_by_its_status_and_goes_on_after_a_bad_file() {
     ];
     let status = |models: &str| run(&format!("check {models}"), &files).0;
     assert_eq!(["good.stl", "inverted.stl good.stl", "empty.stl inverted.stl"].map(status), [0, 3, 1]);
-    assert!(
-        run("check inverted.stl", &files).1.starts_with("inverted.stl: not sound: it has flipped faces\n")
-    );
+    assert!(run("check inverted.stl", &files).1.starts_with("inverted.stl: not sound: 12 flipped faces\n"));
 
     let (_, output, errors) = run("check empty.stl good.stl - --json", &files);
-    assert_eq!((output.lines().count(), errors.as_str()), (2, "rastty: empty.stl: the file is empty\n"));
+    assert_eq!((output.lines().count(), errors.as_str()), (3, "rastty: empty.stl: the file is empty\n"));
     let expected = json!({
         "file": "good.stl", "sound": true, "watertight": true, "boundary_edges": 0, "holes": 0,
         "non_manifold_edges": 0, "flipped_faces": 0, "degenerate_faces": 0, "components": 1,
-        "area": 24.0, "volume": 8.0,
+        "area": 24.0, "volume": 8.0, "closed": true, "notes": [], "non_manifold_vertices": 0, "self_intersections": 0,
+        "objects": [{ "name": "good", "sound": true, "closed": true, "area": 24.0, "volume": 8.0 }],
     });
-    assert_eq!(output.lines().next().unwrap().parse::<Value>().unwrap(), expected);
+    let lines: Vec<Value> = output.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(lines[0], json!({ "file": "empty.stl", "error": "the file is empty" }));
+    expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&lines[1][key], value, "{key}"));
+}
+
+#[test]
+fn check_gives_a_line_for_each_sound_file_of_a_folder_and_fails_for_notes_only_if_strict() {
+    let solid = cube(Vec3::ZERO, 2.0);
+    let [mut holed, mut noted] = [solid.clone(), solid.clone()];
+    holed.triangles.truncate(10);
+    noted.triangles.push([0, 0, 1]);
+    let files = [("a.stl", &stl_of(&solid)[..]), ("b.stl", &stl_of(&holed)), ("c.stl", &stl_of(&noted))];
+    let expected = "\
+./a.stl: sound
+./b.stl: not sound: 1 hole
+  closed          no
+  boundary edges  4
+  components      1
+  area            20
+  volume          none, as it is not closed
+./c.stl: sound; note: 1 degenerate face
+3 files: 2 passed, 1 failed
+";
+    assert_eq!(run("check .", &files), (3, expected.into(), String::new()));
+    assert_eq!(["check c.stl", "check c.stl --strict"].map(|command| run(command, &files).0), [0, 3]);
+}
+
+#[test]
+fn check_answers_a_printers_questions_and_fails_for_each_broken_rule() {
+    let plate =
+        |z: f32| stl_of(&moved(cube(Vec3::ZERO, 1.0), |it| it * Vec3::new(40.0, 25.0, 2.0) + Vec3::Z * z));
+    let files = [("a.stl", &plate(0.0)[..]), ("b.stl", &plate(2.5)), ("c.stl", &plate(1.5))];
+    let asked = "--min-wall 2 --clearance 0.5 --bed 25x40x5 --density 1.25 --max-mass 5 --max-overhang 1000";
+    let (status, output, _) = run(&format!("check a.stl b.stl --together --json {asked}"), &files);
+    let facts: Value = output.parse().unwrap();
+    let keys = ["min_wall", "clearance", "overlap_volume", "overhang_area", "mass"];
+    for (key, expected) in keys.into_iter().zip([2.0, 0.5, 0.0, 1000.0, 5.0]) {
+        assert_close(facts[key].as_f64().unwrap(), expected);
+    }
+    assert_eq!((status, &facts["on_bed"]["turn"]), (0, &json!(90.0)));
+
+    for rule in [
+        "--min-wall 2.1",
+        "--clearance 0.6",
+        "--bed 20x20x39",
+        "--density 2 --max-mass 7",
+        "--max-overhang 999",
+    ] {
+        assert_eq!(run(&format!("check a.stl b.stl --together {rule}"), &files).0, 3, "{rule}");
+    }
+    let (status, output, _) = run("check a.stl c.stl --together --clearance 0", &files);
+    assert!(status == 3 && output.contains("a.stl and c.stl share 500, 0.5 deep at"), "{output}");
+    assert_eq!(run("check a.stl gone.stl --together", &files).0, 1);
 }

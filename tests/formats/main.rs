@@ -12,6 +12,7 @@ mod mtl;
 mod normals;
 mod obj;
 mod ply;
+mod printing;
 mod references;
 mod samples;
 mod shapes;

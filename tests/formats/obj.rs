@@ -64,7 +64,7 @@ fn a_polygon_keeps_every_edge_where_corners_lie_in_a_line_or_cross_over() {
     for (outline, area) in outlines {
         let report = rastty::analysis::check(&polygon(outline.iter().copied()));
         assert_eq!(
-            (report.boundary_edges.len(), report.holes, report.degenerate_faces.len()),
+            (report.boundary_edges.count, report.holes, report.degenerate_faces.count),
             (outline.len(), 1, 0)
         );
         assert!(area.is_none_or(|area| area == report.area));

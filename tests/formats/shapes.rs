@@ -24,6 +24,11 @@ pub fn cube(min: impl Into<Vec3>, side: f32) -> Mesh {
     }
 }
 
+pub fn moved(mut mesh: Mesh, by: impl Fn(Vec3) -> Vec3) -> Mesh {
+    mesh.positions.iter_mut().for_each(|position| *position = by(*position));
+    mesh
+}
+
 pub fn inside_out(mut mesh: Mesh) -> Mesh {
     mesh.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
     mesh

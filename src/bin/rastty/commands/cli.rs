@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 
 use super::bench::BenchArgs;
+use super::check::CheckArgs;
 use super::diff::DiffArgs;
 use super::report::ReportArgs;
 use super::show::ViewArgs;
@@ -24,8 +25,7 @@ pub const EXAMPLES: [(&str, &str); 9] = [
     ("rastty diff old.stl new.stl", "See what changed"),
     ("rastty walk", "Wander through the built-in world"),
 ];
-pub const EXIT_STATUS: &str =
-    "The exit status is 0 for success, 1 for failure, 2 for wrong usage, 3 for defects found by `check`.";
+pub const EXIT_STATUS: &str = "The exit status is 0 for success, 1 for failure, 2 for wrong usage, 3 if `check` or `diff` finds a rule broken.";
 
 #[derive(Parser)]
 #[command(name = "rastty", version, about = ABOUT, after_help = EXIT_STATUS, help_template = help_template())]
@@ -52,7 +52,7 @@ pub enum Command {
     /// Print what a file holds
     Info(ReportArgs),
     /// Look for holes and other defects; the status is 3 if there are any
-    Check(ReportArgs),
+    Check(Box<CheckArgs>),
     /// Show and measure what changed between two versions
     Diff(Box<DiffArgs>),
     /// Wander through rooms, or fly through a model, in first person

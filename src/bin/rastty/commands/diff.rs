@@ -1,45 +1,63 @@
 //! `rastty diff`: what changed between two versions of a model.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::fmt::Write as _;
+use std::io::{self, Write as _};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::ValueHint;
-use rastty::analysis;
-use rastty::load::{Loaded, Progress};
-use rastty::scene::Scene;
+use clap::builder::{OsStringValueParser, TypedValueParser};
+use rastty::Orbit;
+use rastty::analysis::{self, Diff, DiffOptions, Version};
+use rastty::load::{Loaded, Progress, printable};
 use serde_json::{Value, json};
 
 use super::interactive::interact;
-use super::report::{self, figure};
-use crate::document::comparison::{Comparison, Measures, Shown};
+use super::report::{BROKEN_RULE, brief, figure, place, print, with_decimals};
+use crate::document::comparison::{Comparison, Shown};
 use crate::document::contents::Document;
 use crate::document::folders::{is_stream, name_of};
 use crate::document::loader::Loader;
 use crate::export::plan::ExportPlan;
-use crate::messages::with_clock;
+use crate::messages::{complain, with_clock};
 use crate::options::output::OutputOptions;
 use crate::options::overrides::Overrides;
 use crate::options::reading::ReadOptions;
+use crate::options::values::within;
 use crate::terminal::Waker;
 use crate::view::state::ViewState;
 use crate::view::turntable::Turntable;
 use crate::viewer::playlist::Playlist;
 use crate::viewer::source::ModelSource;
 
-/// The lines that [`describe`] writes.
-const FIGURE_LINES: usize = 6;
+/// The most lines that [`describe`] writes.
+const FIGURE_LINES: usize = 9;
+/// The yaws and pitches from which the first picture may face the change, the most natural first.
+const VIEWPOINTS: [(f32, f32); 12] = [
+    (35.0, 24.0),
+    (-35.0, 24.0),
+    (65.0, 24.0),
+    (-65.0, 24.0),
+    (145.0, 24.0),
+    (-145.0, 24.0),
+    (35.0, 60.0),
+    (-145.0, 60.0),
+    (35.0, -30.0),
+    (-145.0, -30.0),
+    (35.0, -60.0),
+    (0.0, 85.0),
+];
 /// The name that git gives to the missing side of an added or a deleted file.
 const NO_FILE: &str = "/dev/null";
 
 #[derive(clap::Args)]
 pub struct DiffArgs {
     /// The earlier version
-    #[arg(value_hint = ValueHint::FilePath)]
+    #[arg(value_hint = ValueHint::FilePath, value_parser = OsStringValueParser::new().map(PathBuf::from))]
     old: PathBuf,
     /// The later version
-    #[arg(value_hint = ValueHint::FilePath)]
+    #[arg(value_hint = ValueHint::FilePath, value_parser = OsStringValueParser::new().map(PathBuf::from))]
     pub new: PathBuf,
     /// Which versions are in the picture
     #[arg(long, value_enum, default_value_t = Shown::Both)]
@@ -47,6 +65,9 @@ pub struct DiffArgs {
     /// Print the figures as one JSON object, and no picture
     #[arg(long, conflicts_with = "print")]
     json: bool,
+    /// End with status 3 if the greatest distance is more than this
+    #[arg(long, value_name = "DISTANCE", value_parser = within(0.0..=1e30_f64))]
+    fail_above: Option<f64>,
     /// Compare again whenever either version changes
     #[arg(long, conflicts_with_all = ["print", "output", "json"])]
     watch: bool,
@@ -61,7 +82,13 @@ pub struct DiffArgs {
 pub fn run(args: &DiffArgs, loader: &Loader) -> Result<ExitCode> {
     let aa = args.overrides.look.aa;
     let has_picture = !args.json || args.output.output.is_some();
-    let source = source(args, loader);
+    // Git stops at a failure. A script that asks for an answer must get one, though.
+    let wants_answer = args.json || args.watch || args.fail_above.is_some() || args.output.output.is_some();
+    if is_absent(&args.old) && is_absent(&args.new) && !wants_answer {
+        print("nothing to compare: both versions are empty, or the file is unmerged\n")?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let source = source(args, loader, has_picture);
     let compare_now =
         || with_clock("comparing", || source.read(&Progress::default())).map_err(anyhow::Error::msg);
     let document = if !has_picture {
@@ -74,22 +101,28 @@ pub fn run(args: &DiffArgs, loader: &Loader) -> Result<ExitCode> {
     } else {
         let mut plan = ExportPlan::above_text(&args.output, aa, FIGURE_LINES)?;
         let document = compare_now()?;
-        plan.write(&mut Turntable::new(ViewState::new(document.clone())))?;
+        plan.write(&mut Turntable::new(ViewState::new(document.clone()))).or_else(|error| {
+            // The status must hold when `head` has seen enough.
+            let cause = error.downcast_ref::<io::Error>().map(io::Error::kind);
+            if cause == Some(io::ErrorKind::BrokenPipe) { Ok(()) } else { Err(error) }
+        })?;
         document
     };
-    if let Some(comparison) = &document.comparison {
-        let out: &mut dyn Write =
-            if args.output.is_piped_image() { &mut io::stderr() } else { &mut io::stdout() };
-        match args.json {
-            true => report::write_json(&mut &mut *out, &facts(comparison, document.unit))?,
-            false => describe(comparison, document.unit, &mut &mut *out)?,
-        }
-    }
-    Ok(ExitCode::SUCCESS)
+    document.warnings.iter().for_each(complain);
+    let Some(Comparison { diff, names, .. }) = &document.comparison else { return Ok(ExitCode::SUCCESS) };
+    let figures = if args.json { printable(facts(diff, names)) + "\n" } else { describe(diff) };
+    if args.output.is_piped_image() { io::stderr().write_all(figures.as_bytes()) } else { print(&figures) }?;
+    let is_too_far = args.fail_above.is_some_and(|most| diff.greatest_distance > most + diff.tolerance);
+    Ok(if is_too_far { BROKEN_RULE.into() } else { ExitCode::SUCCESS })
+}
+
+/// An empty file, or one of the names that git gives to a version that does not exist.
+fn is_absent(path: &Path) -> bool {
+    path == "" || path == NO_FILE || path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0)
 }
 
 /// Reads both versions and compares them, each time that it is asked.
-fn source(args: &DiffArgs, loader: &Loader) -> ModelSource {
+fn source(args: &DiffArgs, loader: &Loader, has_picture: bool) -> ModelSource {
     let paths = [args.old.clone(), args.new.clone()];
     let shown = args.show;
     let loader = loader.clone();
@@ -97,9 +130,9 @@ fn source(args: &DiffArgs, loader: &Loader) -> ModelSource {
     // In parallel projection the two are seen from exactly the same side, and at one scale.
     overrides.camera.ortho |= shown == Shown::Both && !loader.options.has_flag("no-ortho");
     ModelSource::new(name_of(&args.new), Some("diff"), paths.to_vec(), move |progress| {
-        let read = |path: &PathBuf| (path != NO_FILE).then(|| loader.read(path, progress)).transpose();
+        let read = |path: &PathBuf| (!is_absent(path)).then(|| loader.read(path, progress)).transpose();
         let versions = [read(&paths[0])?, read(&paths[1])?];
-        compare(&versions, paths.each_ref().map(|path| name_of(path)), shown, overrides.clone())
+        compare(&versions, paths.each_ref().map(|path| name_of(path)), shown, has_picture, overrides.clone())
     })
 }
 
@@ -108,48 +141,109 @@ fn compare(
     versions: &[Option<Loaded>; 2],
     names: [String; 2],
     shown: Shown,
-    overrides: Overrides,
+    has_picture: bool,
+    mut overrides: Overrides,
 ) -> Result<Document, String> {
-    let Loaded { scene, unit, .. } = versions.iter().flatten().last().ok_or("there is nothing to compare")?;
-    let nothing = Scene { up: scene.up, origin: scene.origin, ..Scene::default() };
-    let [old, new] =
-        versions.each_ref().map(|version| version.as_ref().map_or(&nothing, |loaded| &loaded.scene));
-    let name = names[1].clone();
-    let (comparison, both) = Comparison::new(analysis::diff(old, new), names, shown);
-    let mut document = Document::new(name, both, *unit, overrides)?;
+    let reference = versions.iter().flatten().last().ok_or("there is nothing to compare")?;
+    let camera = &mut overrides.camera;
+    let is_free =
+        camera.yaw.is_none() && camera.pitch.is_none() && camera.eye.is_none() && camera.from.is_none();
+    let to_scene = camera.up.unwrap_or(reference.scene.up).upright().transpose();
+    let toward_eye =
+        |&(yaw, pitch): &(f32, f32)| to_scene * Orbit { yaw, pitch, ..Orbit::default() }.camera().axes()[2];
+    let viewpoints = VIEWPOINTS.iter().filter(|_| is_free && has_picture).map(toward_eye).collect();
+    let options = DiffOptions { figures_only: !has_picture, viewpoints };
+    let diff = analysis::diff_files(versions[0].as_ref(), versions[1].as_ref(), &options);
+    if is_free && diff.greatest_distance > 0.0 {
+        let (yaw, pitch) = VIEWPOINTS[diff.clearest_viewpoint];
+        (camera.yaw, camera.pitch) = (Some(yaw), Some(pitch));
+    }
+
+    let (name, unit) = (names[1].clone(), diff.unit);
+    let (comparison, both) = Comparison::new(diff, names, shown);
+    let mut document = Document::new(name, both, unit, overrides)?;
+    document.warnings = versions.iter().flatten().flat_map(|loaded| loaded.warnings.clone()).collect();
     document.comparison = Some(comparison);
     document.files = versions.iter().flatten().flat_map(|loaded| loaded.files.clone()).collect();
     Ok(document)
 }
 
-fn facts(comparison: &Comparison, unit: Option<&str>) -> Value {
-    let [old, new] = comparison.versions.each_ref().map(|Measures { name, size, area, volume }| {
-        json!({ "file": name, "size": size.to_array(), "area": area, "volume": volume })
-    });
-    json!({ "old": old, "new": new, "greatest_distance": comparison.greatest_distance, "unit": unit })
+fn facts(diff: &Diff, [old_name, new_name]: &[String; 2]) -> Value {
+    let measures = |name: &str, it: &Version| json!({ "file": name, "size": it.size.to_array(), "area": it.area, "volume": it.volume });
+    let distances = |version: &Version| {
+        json!({
+            "greatest": version.greatest_distance,
+            "bound": version.distance_bound,
+            "at": version.furthest_point.map(|point| point.to_array()),
+            "mean": version.mean_distance,
+            "rms": version.rms_distance,
+            "p95": version.p95_distance,
+        })
+    };
+    json!({
+        "old": measures(old_name, &diff.old),
+        "new": measures(new_name, &diff.new),
+        "old_to_new": distances(&diff.old),
+        "new_to_old": distances(&diff.new),
+        "greatest_distance": diff.greatest_distance,
+        "chamfer": diff.chamfer_distance,
+        "tolerance": diff.tolerance,
+        "unit": diff.unit,
+    })
 }
 
-fn describe(comparison: &Comparison, unit: Option<&str>, out: &mut impl Write) -> io::Result<()> {
-    let unit =
-        |power: usize| unit.map(|unit| format!(" {unit}{}", ["", "^2", "^3"][power - 1])).unwrap_or_default();
-    for (name, power, values @ [old, new]) in comparison.changes() {
-        let ([before, after], unit) = (values.map(figure), unit(power));
-        if before == after {
-            writeln!(out, "{name:<19}{after}{unit}, unchanged")?;
-        } else {
-            let sign = if new > old { "+" } else { "" };
-            let change = report::with_decimals(new - old, 5.0 - old.max(new).log10().floor());
-            let share =
-                if old > 0.0 { format!(", {:+.2}%", (new / old - 1.0) * 100.0) } else { String::new() };
-            writeln!(out, "{name:<19}{before} -> {after}{unit} ({sign}{change}{share})")?;
-        }
+fn describe(diff: &Diff) -> String {
+    let unit = |power: usize| {
+        diff.unit.map(|unit| format!(" {unit}{}", ["", "^2", "^3"][power - 1])).unwrap_or_default()
+    };
+    let mut text = String::new();
+    let mut row = |label: &str, value: String| {
+        let _ = writeln!(text, "{label:<19}{}", value.trim_end());
+    };
+    let Diff { old, new, .. } = diff;
+    for (axis, label) in ["size x", "size y", "size z"].into_iter().enumerate() {
+        row(label, change([old.size[axis], new.size[axis]], &unit(1)));
     }
-    match comparison.versions.each_ref().map(|version| version.volume.map(|volume| figure(volume) + &unit(3)))
-    {
-        [None, None] => writeln!(out, "{:<19}none, as neither is closed", "volume")?,
-        [None, Some(after)] => writeln!(out, "{:<19}not closed -> {after}", "volume")?,
-        [Some(before), None] => writeln!(out, "{:<19}{before} -> not closed", "volume")?,
-        [Some(_), Some(_)] => {}
+    row("area", change([old.area, new.area], &unit(2)));
+    let volume = match (old.volume, new.volume) {
+        (None, None) => "none, as neither is closed".to_owned(),
+        (None, Some(after)) => format!("not closed -> {}{}", figure(after), unit(3)),
+        (Some(before), None) => format!("{}{} -> not closed", figure(before), unit(3)),
+        (Some(before), Some(after)) => change([before, after], &unit(3)),
+    };
+    row("volume", volume);
+
+    let mut summary = brief(diff.greatest_distance) + &unit(1);
+    let bound = old.distance_bound.max(new.distance_bound);
+    if bound > 1.001 * diff.greatest_distance {
+        summary += &format!(" found, and at most {}", brief(bound));
     }
-    writeln!(out, "{:<19}{}{}", "greatest distance", figure(comparison.greatest_distance), unit(1))
+    if diff.greatest_distance == 0.0 {
+        row("greatest distance", summary);
+        return text;
+    }
+    row(
+        "greatest distance",
+        format!("{summary}; Chamfer distance {}{}", brief(diff.chamfer_distance), unit(1)),
+    );
+    let columns = |cells: [String; 5]| cells.map(|cell| format!("{cell:<9} ")).concat();
+    row("", columns(["greatest", "mean", "RMS", "95%", "greatest at"].map(String::from)));
+    for (label, it) in [("  old to new", old), ("  new to old", new)] {
+        let place = it.furthest_point.map(|point| place(point, it.size.max_element()));
+        let [greatest, mean, rms, p95] =
+            [it.greatest_distance, it.mean_distance, it.rms_distance, it.p95_distance].map(brief);
+        row(label, columns([greatest, mean, rms, p95, place.unwrap_or_default()]));
+    }
+    text
+}
+
+fn change(values @ [old, new]: [f64; 2], unit: &str) -> String {
+    let [before, after] = values.map(figure);
+    if before == after {
+        return format!("{after}{unit}, unchanged");
+    }
+    let sign = if new > old { "+" } else { "" };
+    let difference = with_decimals(new - old, 5.0 - old.max(new).log10().floor());
+    let share = if old > 0.0 { format!(", {:+.2}%", (new / old - 1.0) * 100.0) } else { String::new() };
+    format!("{before} -> {after}{unit} ({sign}{difference}{share})")
 }

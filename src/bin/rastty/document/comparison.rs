@@ -1,11 +1,11 @@
 //! Two versions of a model in one scene: side by side, or one at a time in the same place.
 
-use glam::{DVec3, Mat4, Vec2};
-use rastty::analysis::{Diff, Version, distance_color};
+use glam::{Mat4, Vec2};
+use rastty::analysis::{Diff, distance_color};
 use rastty::scene::{Material, Scene};
 use rastty::{Model, Style};
 
-use crate::ui::labels::Labels;
+use crate::ui::labels::{Labels, ink};
 use crate::ui::numbers::Rounded;
 use crate::ui::projector::Projector;
 use crate::ui::text::Tail;
@@ -22,20 +22,13 @@ pub enum Shown {
     Both,
 }
 
-/// What is known of one version.
-#[derive(Clone, Debug)]
-pub struct Measures {
-    pub name: String,
-    pub size: DVec3,
-    pub area: f64,
-    pub volume: Option<f64>,
-}
-
 /// The old version is the scene's instance and object 0, and the new one is 1.
 #[derive(Clone, Debug)]
 pub struct Comparison {
-    pub versions: [Measures; 2],
-    pub greatest_distance: f64,
+    /// Without its scenes.
+    pub diff: Diff,
+    /// Of the old version and the new.
+    pub names: [String; 2],
     pub shown: Shown,
     /// Whether the last picture held both.
     is_split: bool,
@@ -43,16 +36,17 @@ pub struct Comparison {
 
 impl Comparison {
     /// Also returns the scene that holds both versions.
-    pub fn new(diff: Diff, [old_name, new_name]: [String; 2], shown: Shown) -> (Self, Scene) {
+    pub fn new(mut diff: Diff, names: [String; 2], shown: Shown) -> (Self, Scene) {
         let Scene { origin, up, frame, .. } = diff.new.scene;
         let mut both = Scene { origin, up, frame, ..Scene::default() };
-        let versions =
-            [("old", old_name, diff.old), ("new", new_name, diff.new)].map(|(role, name, version)| {
-                let Version { mut scene, size, area, volume, .. } = version;
-                both.add(role, scene.meshes.pop().unwrap_or_default(), Material::white());
-                Measures { name, size, area, volume }
-            });
-        (Self { versions, greatest_distance: diff.greatest_distance, shown, is_split: false }, both)
+        for (role, version) in [("old", &mut diff.old), ("new", &mut diff.new)] {
+            both.add(
+                role,
+                std::mem::take(&mut version.scene).meshes.pop().unwrap_or_default(),
+                Material::white(),
+            );
+        }
+        (Self { diff, names, shown, is_split: false }, both)
     }
 
     /// Shows the other version alone.
@@ -92,7 +86,8 @@ impl Comparison {
     /// Names the versions, and explains the colours on the first row.
     pub fn legend(&self, aspect: f32, unit: &str, labels: &mut Labels) {
         let grid = &mut *labels.grid;
-        if self.greatest_distance == 0.0 {
+        let Diff { greatest_distance, color_scale, .. } = self.diff;
+        if greatest_distance == 0.0 {
             grid.text(0, 0, " the surfaces are the same ", Style::PANEL);
         } else {
             let mut at = grid.text(0, 0, " distance 0 ", Style::PANEL);
@@ -101,7 +96,11 @@ impl Comparison {
                 let color = distance_color(step as f32 / (width - 1) as f32);
                 at = grid.text(at, 0, ' ', Style { foreground: color, background: Some(color) });
             }
-            grid.text(at, 0, format_args!(" {}{unit} ", Rounded(self.greatest_distance)), Style::PANEL);
+            at = grid.text(at, 0, format_args!(" {}{unit} ", Rounded(color_scale)), Style::PANEL);
+            if greatest_distance > color_scale {
+                let style = ink(distance_color((greatest_distance / color_scale) as f32));
+                grid.text(at, 0, format_args!(" outliers to {}{unit} ", Rounded(greatest_distance)), style);
+            }
         }
         let room = (grid.columns() / 2).saturating_sub(8);
         for (version, role) in ["old", "new"].into_iter().enumerate() {
@@ -111,24 +110,21 @@ impl Comparison {
                 false if version == self.single() => Vec2::new(0.5, 1.0),
                 false => continue,
             };
-            let name = Tail(&self.versions[version].name, room);
+            let name = Tail(&self.names[version], room);
             labels.label(Some(place), format_args!(" {role}: {name} "), Style::ACCENT);
         }
     }
 
     /// Labelled lines for the panel.
     pub fn facts(&self) -> Vec<(&'static str, String)> {
-        let change =
-            |(name, _, [old, new]): (_, _, [f64; 2])| (name, format!("{} → {}", Rounded(old), Rounded(new)));
-        self.changes().map(change).collect()
-    }
-
-    /// Each measure that both versions have: its name, its power of length, and the two values.
-    pub fn changes(&self) -> impl Iterator<Item = (&'static str, usize, [f64; 2])> {
-        let [old, new] = &self.versions;
+        let Diff { old, new, greatest_distance, chamfer_distance, .. } = &self.diff;
         let sides = ["size x", "size y", "size z"].into_iter().enumerate();
-        let sides = sides.map(|(axis, name)| (name, 1, [old.size[axis], new.size[axis]]));
-        let volume = old.volume.zip(new.volume).map(|volumes| ("volume", 3, volumes.into()));
-        sides.chain([("area", 2, [old.area, new.area])]).chain(volume)
+        let sides = sides.map(|(axis, name)| (name, (old.size[axis], new.size[axis])));
+        let volume = old.volume.zip(new.volume).map(|volumes| ("volume", volumes));
+        let changes = sides.chain([("area", (old.area, new.area))]).chain(volume);
+        let changes =
+            changes.map(|(name, (old, new))| (name, format!("{} → {}", Rounded(old), Rounded(new))));
+        let distances = [("greatest", greatest_distance), ("Chamfer", chamfer_distance)];
+        changes.chain(distances.map(|(name, &distance)| (name, Rounded(distance).to_string()))).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Disjoint sets whose members each agree or disagree with their set's first.
 
 /// Union-find with a parity on each link.
-pub(super) struct Sets {
+pub struct Sets {
     /// Twice the parent, plus 1 for a member that is opposite to it.
     links: Vec<u32>,
 }
@@ -25,6 +25,12 @@ impl Sets {
             self.links[member as usize] = shortcut;
             (member, parity) = (shortcut >> 1, parity ^ (shortcut & 1));
         }
+    }
+
+    /// Whether `member` is the lowest of its set.
+    #[inline]
+    pub fn is_first(&self, member: u32) -> bool {
+        self.links[member as usize] >> 1 == member
     }
 
     /// Joins two sets. If they were one already, tells whether that agreed with `opposite`.
