@@ -24,17 +24,22 @@ pub fn load(name: &str, input: &[u8]) -> Option<Loaded> {
     checked(name, model, &["1", "2", "3"].into_iter().zip(parts).collect::<Vec<_>>())
 }
 
-/// Packs the input's parts as a 3MF file, as no mutation would keep a ZIP's checksums.
+/// Packs the input's parts as a 3MF file.
 pub fn load_three_mf(input: &[u8]) -> Option<Loaded> {
-    let names = ["3D/3dmodel.model", "1", "2", "Metadata/model_settings.config", "_rels/.rels"];
+    let [objects, print] = ["Metadata/model_settings.config", "Metadata/project_settings.config"];
+    load_zipped(&["3D/3dmodel.model", "1", "2", objects, "_rels/.rels", print], input)
+}
+
+/// Packs the input's parts under these names, as no mutation would keep a ZIP's checksums.
+pub fn load_zipped(names: &[&str], input: &[u8]) -> Option<Loaded> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, part) in names.into_iter().zip(parts(input)) {
+    for (name, part) in names.iter().copied().zip(parts(input)) {
         let stored =
             zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
         archive.start_file(name, stored).unwrap();
         archive.write_all(part).unwrap();
     }
-    checked("a.3mf", &archive.finish().unwrap().into_inner(), &[])
+    checked("a.zip", &archive.finish().unwrap().into_inner(), &[])
 }
 
 fn checked(name: &str, model: &[u8], companions: &[(&str, &[u8])]) -> Option<Loaded> {
@@ -47,5 +52,7 @@ fn checked(name: &str, model: &[u8], companions: &[(&str, &[u8])]) -> Option<Loa
     let result = load::from_bytes(name, model, companions, &Options::default());
     let messages = result.as_ref().map_or_else(|error| error.to_string(), |loaded| loaded.warnings.concat());
     assert!(!messages.contains(char::is_control));
+    // Textures are decoded only when they show.
+    result.iter().flat_map(|loaded| &loaded.scene.images).for_each(|image| drop(image.decode()));
     result.ok()
 }

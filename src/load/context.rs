@@ -24,6 +24,8 @@ pub(super) struct Context<'a> {
     /// All that is known so far. Its scene stays empty until the end.
     pub loaded: Loaded,
     pub up: Up,
+    /// This file is one that the model refers to.
+    pub is_within_another: bool,
     texels: u64,
     moving_vertices: u64,
 }
@@ -38,6 +40,7 @@ impl<'a> Context<'a> {
             folder,
             loaded,
             up: Up::Y,
+            is_within_another: false,
             texels: 0,
             moving_vertices: 0,
         }
@@ -130,6 +133,24 @@ impl<'a> Context<'a> {
 
     pub fn read(&mut self, reference: &str, kind: FileKind) -> Result<Cow<'a, [u8]>, Cause> {
         self.find(reference, kind)?.read(self.progress)
+    }
+
+    /// Has `read` load a model that this one refers to, and keeps what that has to tell.
+    pub fn read_within<T>(&mut self, name: &Path, found: &Found, read: impl FnOnce(&mut Context) -> T) -> T {
+        let options = Options { progress: self.progress.without_reports(), ..Options::default() };
+        let folder = self.folder.of_found(found, &self.options.allowed_folders);
+        let mut inner =
+            Context { is_within_another: true, texels: self.texels, ..Context::new(name, folder, &options) };
+        let result = read(&mut inner);
+        self.texels = inner.texels;
+        let Loaded { files, warnings, incomplete, missing_textures, .. } = inner.loaded;
+        self.loaded.files.extend(files);
+        let lists =
+            [&mut self.loaded.warnings, &mut self.loaded.incomplete, &mut self.loaded.missing_textures];
+        for (own, more) in lists.into_iter().zip([warnings, incomplete, missing_textures]) {
+            more.iter().for_each(|line| add_line(own, line));
+        }
+        result
     }
 
     /// Which of a file's scenes or plates the options ask for. `None` stands for all.

@@ -6,12 +6,13 @@ use super::probe::Probe;
 const AS_GLTF: &str = "export it as glTF";
 const AS_SOLID: &str = "export it as STEP, 3MF or STL";
 const AS_PLY: &str = "convert it to PLY";
-const XACRO_ADVICE: &str = "run `xacro` on it, or put `xacro = [\"xacro\", \"{input}\", \"-o\", \"{output}.urdf\"]` \
-                            under `[converters]` in the configuration file";
+const XACRO_ADVICE: &str = r#"run `xacro` on it, or begin the configuration file with `converters.xacro = { command = ["xacro", "{input}"], format = "urdf" }`"#;
 
 /// A 3D format: its name, how its files begin or their XML root in lower case, its extensions, and
 /// what to do.
 type Unread = (&'static str, &'static [&'static str], &'static [&'static str], &'static str);
+
+const XACRO: Unread = ("xacro", &[], &["xacro"], XACRO_ADVICE);
 
 const UNREAD: &[Unread] = &[
     ("STEP", &["iso-10303"], &[], "export it as 3MF or STL"),
@@ -53,7 +54,7 @@ const UNREAD: &[Unread] = &[
     ),
     ("IFC", &[], &["ifc"], "`IfcConvert` converts it to glTF"),
     ("G-code", &["gcde"], &["gcode", "bgcode"], "open the model that was sliced"),
-    ("xacro", &[], &["xacro"], XACRO_ADVICE),
+    XACRO,
     ("a MuJoCo model", &["<mujoco"], &["mjcf"], "open its meshes, or a URDF of the robot"),
     ("a Gazebo model", &["<sdf"], &[], "open its meshes, or a URDF of the robot"),
     ("VTK", &["# vtk datafile", "<vtkfile"], &["vtk", "vtp", "vtu"], AS_PLY),
@@ -78,6 +79,11 @@ const NO_MODELS: &[(&str, &str)] = &[
 
 fn unread(&(name, _, _, advice): &Unread) -> Cause {
     Cause::Unsupported(format!("it is {name}, which cannot be read; {advice}"))
+}
+
+/// For a robot that has macros, whatever its name.
+pub(super) fn xacro() -> Cause {
+    unread(&XACRO)
 }
 
 pub(super) fn recognize(probe: &Probe) -> Option<Cause> {

@@ -14,6 +14,26 @@ pub enum Format {
     Gltf,
     /// The 3D Manufacturing Format.
     ThreeMf,
+    /// COLLADA, whose files end in `.dae`.
+    Collada,
+    /// Autodesk's FBX, text or binary.
+    Fbx,
+    /// Geomview's Object File Format.
+    Off,
+    /// A robot, in the Unified Robot Description Format.
+    Urdf,
+    /// Lidar points in LAS, or compressed as LAZ.
+    Las,
+    /// The Point Cloud Library's format.
+    Pcd,
+    /// Laser scans in ASTM E57.
+    E57,
+    /// NumPy arrays, as NPY or NPZ.
+    Npy,
+    /// A lidar scan as bare floats, as in the KITTI and nuScenes data sets.
+    Kitti,
+    /// Points as columns of text: XYZ, PTS or CSV.
+    Xyz,
     /// Gaussian splats, in 32 bytes each.
     Splat,
     /// Gaussian splats in Niantic's compressed form.

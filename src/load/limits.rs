@@ -15,8 +15,12 @@ impl Limit {
     pub(super) fn check(self, count: impl TryInto<u64>) -> Result<(), Cause> {
         match count.try_into() {
             Ok(count) if count <= self.most => Ok(()),
-            _ => Err(Cause::TooLarge { what: self.what, limit: self.most }),
+            _ => Err(self.exceeded()),
         }
+    }
+
+    pub(super) fn exceeded(self) -> Cause {
+        Cause::TooLarge { what: self.what, limit: self.most }
     }
 }
 
@@ -28,6 +32,8 @@ pub const VERTICES: Limit = Limit { what: "vertices", most: 500_000_000 };
 /// targets. Each instance has a copy of its own, which every frame makes anew.
 pub const MOVING_VERTICES: Limit =
     Limit { what: "vertices that skins and morph targets move", most: 30_000_000 };
+/// The meshes and simple solids of a robot. A few bytes of text make a sphere of 100 kB.
+pub const SOLIDS: Limit = Limit { what: "shapes in a robot", most: 20_000 };
 /// Gaussian splats.
 pub const SPLATS: Limit = Limit { what: "splats", most: 50_000_000 };
 /// Values that a file gives to each vertex.
@@ -42,6 +48,8 @@ pub const DEPTH: Limit = Limit { what: "levels of nodes", most: 1024 };
 pub const TEXTURE_SIDE: Limit = Limit { what: "pixels along a texture's side", most: 16_384 };
 /// The pixels of all of a model's images.
 pub const TEXELS: Limit = Limit { what: "pixels in all textures", most: 1 << 31 };
+/// The pixels of a panorama.
+pub const PANORAMA_PIXELS: Limit = Limit { what: "pixels in a panorama", most: 16_384 * 8192 };
 /// The size of a file, also after unpacking.
 pub const BYTES: Limit = Limit { what: "bytes, unpacked", most: 1 << 33 };
 /// How many times larger than a compressed file its content may be, beyond [`ALWAYS_UNPACKED`].

@@ -7,7 +7,7 @@
 //! ```
 
 // What the readers share is all used only when every format is built.
-#![allow(dead_code)]
+#![cfg_attr(not(feature = "formats"), allow(dead_code, unused_imports))]
 
 // From a path to a reader.
 mod files;
@@ -19,7 +19,7 @@ mod probe;
 mod table;
 
 // What readers share.
-#[cfg(any(feature = "3mf", feature = "splats"))]
+#[cfg(any(feature = "3mf", feature = "npy", feature = "splats"))]
 mod archive;
 mod bump;
 mod context;
@@ -36,17 +36,29 @@ mod progress;
 mod references;
 mod text;
 mod textures;
+#[cfg(any(feature = "collada", feature = "e57", feature = "urdf"))]
+mod xml;
 
 // The readers.
 pub mod builtin;
+mod cloud;
+#[cfg(feature = "collada")]
+mod collada;
+#[cfg(feature = "fbx")]
+mod fbx;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod obj;
+#[cfg(feature = "off")]
+mod off;
+mod panorama;
 mod ply;
 mod splats;
 mod stl;
 #[cfg(feature = "3mf")]
 mod three_mf;
+#[cfg(feature = "urdf")]
+mod urdf;
 
 pub use crate::scene::normals::compute_normals;
 pub use error::{Cause, Error, printable};
@@ -56,4 +68,5 @@ pub use images::{decode_image, open_image};
 pub use loaded::{Counts, Loaded};
 pub use open::{from_bytes, open};
 pub use options::Options;
+pub use panorama::{decode_panorama, open_panorama};
 pub use progress::Progress;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::context::Context;
-use super::error::Error;
+use super::error::{Cause, Error};
 use super::input::Input;
 use super::loaded::Loaded;
 use super::options::Options;
@@ -51,6 +51,7 @@ fn load(name: &Path, input: Input, folder: Folder, options: &Options) -> Result<
 /// Does what the options ask of a scene of any format.
 pub(super) fn apply_options(mut scene: Scene, mut context: Context) -> Result<Loaded, Error> {
     let options = context.options;
+    set_joints(&mut scene, &mut context).map_err(|cause| cause.in_file(context.name))?;
     exposure::expose(&mut scene);
     if let Some(path) = &options.texture {
         textures::paint(&mut scene, path, &mut context).map_err(|cause| cause.in_file(path))?;
@@ -60,4 +61,29 @@ pub(super) fn apply_options(mut scene: Scene, mut context: Context) -> Result<Lo
     }
     textures::settle_alpha(&mut scene);
     Ok(context.finish(scene))
+}
+
+fn set_joints(scene: &mut Scene, context: &mut Context) -> Result<(), Cause> {
+    for (name, value) in &context.options.joints {
+        if scene.joints.is_empty() {
+            context.warn("it has no joints to set");
+            continue;
+        }
+        let Some(index) = scene.joints.iter().position(|joint| joint.name == *name) else {
+            let known: Vec<_> = scene.joints.iter().map(|joint| &*joint.name).take(64).collect();
+            return Err(Cause::Unsupported(format!("it has no joint `{name}`, only {}", known.join(", "))));
+        };
+        if let Some(mimic) = scene.joints[index].mimic {
+            return Err(Cause::Unsupported(format!(
+                "the joint {name} follows {}; set that",
+                scene.joints[mimic.leader].name
+            )));
+        }
+        let joint = &mut scene.joints[index];
+        joint.value = joint.clamp(*value);
+        if joint.value != *value {
+            context.warn(format!("the joint {name} stops at its limit of {}", joint.value));
+        }
+    }
+    Ok(())
 }

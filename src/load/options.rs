@@ -18,6 +18,10 @@ pub struct Options {
     pub scene: Option<String>,
     /// Without a `scene`, reads only the first plate. Side by side, plates are too small to see.
     pub one_plate: bool,
+    /// Values for a robot's joints, by name: in radians, or for one that slides in metres.
+    pub joints: Vec<(String, f32)>,
+    /// Reads a robot's collision shapes in place of its visual ones.
+    pub collision: bool,
     /// Lets another thread follow the load, or end it.
     pub progress: Progress,
 }

@@ -17,6 +17,8 @@ pub(super) enum Recipe<K> {
     Masked(Option<K>, K),
     /// Normals, from heights or normals.
     Bump(K),
+    /// One map from those of roughness and of metalness.
+    Surface([Option<K>; 2]),
 }
 
 /// Makes each map once, however many materials use it.
@@ -54,6 +56,7 @@ impl<K: Copy + Eq + Hash> Pictures<K> {
             Recipe::Plain(key) => source(key)?,
             Recipe::Masked(None, mask) => textures::masked(None, source(mask)?),
             Recipe::Masked(Some(color), mask) => textures::masked(Some(source(color)?), source(mask)?),
+            Recipe::Surface(keys) => textures::metallic_roughness(keys.map(|key| source(key?)))?,
             Recipe::Bump(key) => bump::normal_map(source(key)?),
         });
         self.made.insert(recipe, self.images.len() - 1);
@@ -72,8 +75,10 @@ impl<K: Copy + Eq + Hash> Pictures<K> {
     /// Gives the images, within the limits.
     pub fn finish(self, context: &mut Context) -> Result<Vec<ImageSource>, Cause> {
         // One picture can be combined with any number of others.
-        for (_, &number) in
-            self.made.iter().filter(|(recipe, _)| matches!(recipe, Recipe::Masked(Some(_), _)))
+        for (_, &number) in self
+            .made
+            .iter()
+            .filter(|(recipe, _)| matches!(recipe, Recipe::Masked(Some(_), _) | Recipe::Surface(_)))
         {
             context.count_texels(self.images[number].size())?;
         }

@@ -8,12 +8,9 @@ use super::error::Cause;
 
 /// A handle on one load. Its clones share their state.
 #[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<State>);
-
-#[derive(Debug, Default)]
-struct State {
-    thousandths: AtomicU32,
-    cancelled: AtomicBool,
+pub struct Progress {
+    thousandths: Arc<AtomicU32>,
+    cancelled: Arc<AtomicBool>,
 }
 
 /// The shares of the bar that the stages of a load fill.
@@ -24,17 +21,22 @@ pub(super) const FINISHING: Range<f32> = 0.75..1.0;
 impl Progress {
     /// Roughly how much is done, from 0 to 1. It never falls.
     pub fn fraction(&self) -> f32 {
-        self.0.thousandths.load(Relaxed) as f32 / 1000.0
+        self.thousandths.load(Relaxed) as f32 / 1000.0
     }
 
     /// Makes the load end soon, with [`Cause::Cancelled`].
     pub fn cancel(&self) {
-        self.0.cancelled.store(true, Relaxed);
+        self.cancelled.store(true, Relaxed);
     }
 
     /// Whether [`Progress::cancel`] was called.
     pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Relaxed)
+        self.cancelled.load(Relaxed)
+    }
+
+    /// For a part of a load, which ends with the whole but does not move its bar.
+    pub(super) fn without_reports(&self) -> Self {
+        Self { thousandths: Arc::default(), cancelled: Arc::clone(&self.cancelled) }
     }
 
     pub(super) fn check(&self) -> Result<(), Cause> {
@@ -44,7 +46,7 @@ impl Progress {
     /// Notes that `done` of a stage's `total` is done, and fails if the load was cancelled.
     pub(super) fn report(&self, stage: Range<f32>, done: usize, total: usize) -> Result<(), Cause> {
         let fraction = stage.start + (stage.end - stage.start) * (done as f32 / total.max(1) as f32).min(1.0);
-        self.0.thousandths.fetch_max((fraction * 1000.0) as u32, Relaxed);
+        self.thousandths.fetch_max((fraction * 1000.0) as u32, Relaxed);
         self.check()
     }
 

@@ -66,6 +66,98 @@ const TABLE: &[FormatRow] = &[
         read: super::ply::read,
     },
     FormatRow {
+        format: Format::Collada,
+        name: "COLLADA",
+        extensions: &["dae"],
+        signature: |it| it.xml_root() == "collada",
+        resembles: |_| false,
+        up: Up::Y,
+        unit: Some("m"),
+        read: feature!("collada", super::collada::read),
+    },
+    FormatRow {
+        format: Format::Urdf,
+        name: "URDF",
+        extensions: &["urdf"],
+        signature: |it| it.xml_root() == "robot",
+        resembles: |_| false,
+        up: Up::Z,
+        unit: Some("m"),
+        read: feature!("urdf", |input, context| super::urdf::read(input, context, self::read)),
+    },
+    FormatRow {
+        format: Format::Fbx,
+        name: "FBX",
+        extensions: &["fbx"],
+        signature: |it| {
+            it.text.starts_with("kaydara fbx")
+                || it.text.starts_with("; fbx")
+                || it.has_line(&["fbxheaderextension:"])
+        },
+        resembles: |_| false,
+        up: Up::Y,
+        unit: Some("m"),
+        read: feature!("fbx", super::fbx::read),
+    },
+    FormatRow {
+        format: Format::Las,
+        name: "LAS",
+        extensions: &["las", "laz"],
+        signature: |it| it.bytes.starts_with(b"LASF"),
+        resembles: |_| false,
+        up: Up::Z,
+        unit: None,
+        read: feature!("las", super::cloud::las::read),
+    },
+    FormatRow {
+        format: Format::E57,
+        name: "E57",
+        extensions: &["e57"],
+        signature: |it| it.bytes.starts_with(b"ASTM-E57"),
+        resembles: |_| false,
+        up: Up::Z,
+        unit: Some("m"),
+        read: feature!("e57", super::cloud::e57::read),
+    },
+    FormatRow {
+        format: Format::Npy,
+        name: "NumPy",
+        extensions: &["npy", "npz"],
+        signature: |it| {
+            it.bytes.starts_with(b"\x93NUMPY") || it.first_zip_entry().is_some_and(|it| it.ends_with(b".npy"))
+        },
+        resembles: |_| false,
+        up: Up::Z,
+        unit: None,
+        read: feature!("npy", super::cloud::npy::read),
+    },
+    FormatRow {
+        format: Format::Pcd,
+        name: "PCD",
+        extensions: &["pcd"],
+        signature: |it| it.text.starts_with("# .pcd"),
+        resembles: |it| it.has_line(&["fields"]) && it.has_line(&["data"]),
+        up: Up::Z,
+        unit: None,
+        read: feature!("pcd", super::cloud::pcd::read),
+    },
+    FormatRow {
+        format: Format::Off,
+        name: "OFF",
+        extensions: &["off"],
+        signature: |_| false,
+        resembles: |it| {
+            let keyword =
+                it.text.lines().find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
+            let after = keyword.trim_start_matches(['s', 't', 'c', 'n', '4']).strip_prefix("off");
+            after.is_some_and(|after| !after.starts_with(char::is_alphabetic))
+                || (it.extension == "off" && it.is_text())
+        },
+        up: Up::Y,
+        unit: None,
+        read: feature!("off", super::off::read),
+    },
+    FormatRow {
         format: Format::Spz,
         name: "SPZ",
         extensions: &["spz"],
@@ -125,10 +217,38 @@ const TABLE: &[FormatRow] = &[
         name: "OBJ",
         extensions: &["obj"],
         signature: |_| false,
-        resembles: |it| it.is_text() && (it.has_line(&["v", "mtllib"]) || it.extension == "obj"),
+        resembles: |it| {
+            it.is_text()
+                && (it.has_line(&["v", "mtllib"]) && !matches!(&*it.extension, "xyz" | "bin")
+                    || it.extension == "obj")
+        },
         up: Up::Y,
         unit: None,
         read: super::obj::read,
+    },
+    FormatRow {
+        format: Format::Kitti,
+        name: "KITTI",
+        extensions: &[],
+        signature: |_| false,
+        resembles: |it| it.extension == "bin",
+        up: Up::Z,
+        unit: Some("m"),
+        read: feature!("xyz", super::cloud::kitti::read),
+    },
+    FormatRow {
+        format: Format::Xyz,
+        name: "XYZ",
+        extensions: &["xyz", "xyzn", "xyzrgb", "pts"],
+        signature: |_| false,
+        resembles: |it| {
+            let is_named =
+                ["xyz", "xyzn", "xyzrgb", "pts", "csv", "tsv", "txt", "asc"].contains(&&*it.extension);
+            it.is_text() && (is_named || super::cloud::text_rows::looks_like_rows(&it.text))
+        },
+        up: Up::Z,
+        unit: None,
+        read: feature!("xyz", super::cloud::xyz::read),
     },
 ];
 

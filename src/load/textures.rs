@@ -102,6 +102,23 @@ pub(super) fn masked(color: Option<ImageSource>, mask: ImageSource) -> ImageSour
     })
 }
 
+/// The map that has roughness in green and metalness in blue, if there is a picture of either.
+pub(super) fn metallic_roughness(pictures: [Option<ImageSource>; 2]) -> Option<ImageSource> {
+    let first = pictures.iter().flatten().next()?;
+    let (name, size @ [width, height]) = (first.name().to_owned(), first.size());
+    Some(ImageSource::deferred(name, size, move || {
+        let mut texels = vec![[255; 4]; width * height];
+        for (picture, channel) in pictures.iter().zip(1..) {
+            let Some(picture) = picture.as_ref().map(ImageSource::decode).transpose()? else { continue };
+            for (index, texel) in texels.iter_mut().enumerate() {
+                // Grey pictures and glTF's joint map both have the value in this same channel.
+                texel[channel] = picture.stretched(index % width, index / width, width, height)[channel];
+            }
+        }
+        Ok(Image { name: String::new(), width, height, texels })
+    }))
+}
+
 /// A material that shows a picture as it is.
 pub(super) fn material_of(image: ImageSource, images: &mut Vec<ImageSource>) -> Material {
     Material {

@@ -158,23 +158,19 @@ pub struct Fog {
 
 /// The axis of a scene that points up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Up {
-    /// As in glTF and OBJ
+    /// As in glTF and OBJ.
     #[default]
     Y,
-    /// As in STL and 3MF
+    /// As in STL and 3MF.
     Z,
-    /// As in a few scans
+    /// As in a few scans.
     X,
-    /// X points down
-    #[cfg_attr(feature = "cli", value(name = "-x"))]
+    /// X points down.
     NegX,
-    /// Y points down, as in COLMAP and splat trainers
-    #[cfg_attr(feature = "cli", value(name = "-y"))]
+    /// Y points down, as in COLMAP and splat trainers.
     NegY,
-    /// Z points down
-    #[cfg_attr(feature = "cli", value(name = "-z"))]
+    /// Z points down.
     NegZ,
 }
 

@@ -137,3 +137,16 @@ fn check_answers_a_printers_questions_and_fails_for_each_broken_rule() {
     assert!(status == 3 && output.contains("a.stl and c.stl share 500, 0.5 deep at"), "{output}");
     assert_eq!(run("check a.stl gone.stl --together", &files).0, 1);
 }
+
+#[test]
+fn info_lists_joints_and_fields_and_gives_a_bad_file_its_line() {
+    let robot = br#"<robot><link name="a"/><link name="b"><visual><geometry><box size="1 1 1"/></geometry></visual></link>
+        <joint name="lift" type="prismatic"><parent link="a"/><child link="b"/><limit upper="2"/></joint></robot>"#;
+    let files = [("a.urdf", &robot[..]), ("b.csv", b"x,y,z,heat\n0,0,0,0.1\n1,1,1,7\n"), ("c.stl", b"")];
+    let (status, output, _) = run("info a.urdf b.csv c.stl --json --joint lift=1.5", &files);
+    let lines: Vec<Value> = output.lines().map(|line| line.parse().unwrap()).collect();
+    let joint = json!({ "name": "lift", "type": "prismatic", "lower": 0.0, "upper": 2.0, "value": 1.5, "mimics": null });
+    assert_eq!((&lines[0]["joints"][0], &lines[0]["max"][0]), (&joint, &json!(2.0)));
+    assert_eq!(lines[1]["fields"], json!([{ "name": "heat", "min": 0.1, "max": 7.0 }]));
+    assert_eq!((status, &lines[2]), (1, &json!({ "file": "c.stl", "error": "c.stl: the file is empty" })));
+}

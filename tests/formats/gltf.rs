@@ -194,23 +194,43 @@ fn draco_geometry_decodes() {
 }
 
 #[test]
-fn meshopt_geometry_decodes() {
-    use meshoptimizer_rs::codec::encode_vertex_buffer;
-    let packed = encode_vertex_buffer(
-        bytemuck::cast_slice(&TRIANGLE),
-        3,
-        12,
-        Default::default(),
-        &mut Default::default(),
-    );
-    let (mut gltf, packed) = (Gltf::of(&[]), packed.unwrap());
-    gltf.view(&packed);
-    let source = json!({ "buffer": 0, "byteLength": packed.len(), "byteStride": 12, "count": 3, "mode": "ATTRIBUTES" });
-    gltf.json["buffers"] = json!([{}, { "byteLength": 36 }]);
-    gltf.json["bufferViews"][0] =
-        json!({ "buffer": 1, "byteLength": 36, "extensions": { "EXT_meshopt_compression": source } });
-    gltf.json["accessors"][0]["count"] = 3.into();
-    assert_is_the_triangle(&gltf.load());
+fn meshopt_geometry_decodes_in_each_version_and_mode() {
+    // A strip of nine unit squares, as meshoptimizer packs it.
+    let zeros = |count| "00".repeat(count);
+    let attributes = [
+        format!(
+            "a00000050cccccccffff8080404040cc0000004020050c8000007e8000000000000700{}000000ffffffff0700{}7eff0000007d7e7d7e{}",
+            "ff".repeat(16),
+            "7e7d".repeat(7),
+            zeros(36)
+        ),
+        format!("a11aeaaa0040558080404040050040200114007f0100{}{}011200", "7f".repeat(19), zeros(21)),
+    ];
+    let indices = [
+        ("TRIANGLES", format!("e1fe1e{}f004007687566778a9866589689801690000", "1e0e".repeat(8))),
+        ("INDICES", format!("d1000802000404{}{}", "020802000404".repeat(8), zeros(4))),
+    ];
+    for (attributes, (mode, indices)) in attributes.into_iter().zip(indices) {
+        let mut gltf = Gltf::of(&[]);
+        for (hex, mode, count, stride) in [(attributes, "ATTRIBUTES", 20, 12), (indices, mode, 54, 2)] {
+            let packed: Vec<_> = (0..hex.len())
+                .step_by(2)
+                .map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap())
+                .collect();
+            let view = gltf.view(&packed);
+            let mut source = gltf.json["bufferViews"][view].take();
+            (source["mode"], source["count"], source["byteStride"]) =
+                (mode.into(), count.into(), stride.into());
+            gltf.json["bufferViews"][view] = json!({ "extensions": { "EXT_meshopt_compression": source } });
+        }
+        gltf.json["accessors"] = json!([
+            { "bufferView": 1, "type": "VEC3", "componentType": 5126, "count": 20 },
+            { "bufferView": 2, "type": "SCALAR", "componentType": 5123, "count": 54 },
+        ]);
+        gltf.primitive()["indices"] = 1.into();
+        let scene = gltf.load().scene;
+        assert_eq!((signed_area(&scene), scene.bounds().max.to_array()), (9.0, [9.0, 1.0, 0.0]));
+    }
 }
 
 #[test]

@@ -2,8 +2,12 @@
 
 mod animation;
 mod check;
+mod clouds;
+mod collada;
+mod coloring;
 mod commands;
 mod diff;
+mod fbx;
 mod files;
 mod framing;
 mod gltf;
@@ -11,6 +15,7 @@ mod limits;
 mod mtl;
 mod normals;
 mod obj;
+mod off;
 mod ply;
 mod printing;
 mod references;
@@ -21,3 +26,4 @@ mod stl;
 mod support;
 mod textures;
 mod three_mf;
+mod urdf;

@@ -43,3 +43,26 @@ fn tiff_is_read() {
     encoder.write_image::<tiff::encoder::colortype::RGB16>(2, 1, &[65535, 0, 0, 0, 0, 65535]).unwrap();
     assert_eq!(decode_image("a", file.get_ref()).unwrap().texels, [RED, BLUE]);
 }
+
+#[test]
+fn a_panorama_keeps_light_brighter_than_white() {
+    let folder = tempfile::tempdir().unwrap();
+    // Three mantissas and their shared exponent, which is 2 to the power of 131 - 136.
+    write(
+        folder.path(),
+        "a.hdr",
+        b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\0\0\0\0\x80\x40\x10\x83",
+    );
+    exr::prelude::write_rgb_file(folder.path().join("a.exr"), 2, 1, |x, _| {
+        if x == 0 { (-1.0, f32::NAN, 0.0) } else { (4.0, 2.0, 0.5) }
+    })
+    .unwrap();
+    for name in ["a.hdr", "a.exr"] {
+        let panorama = rastty::load::open_panorama(folder.path().join(name)).unwrap();
+        assert_eq!(
+            (panorama.width, panorama.texels),
+            (2, vec![glam::Vec3::ZERO, glam::Vec3::new(4.0, 2.0, 0.5)]),
+            "{name}"
+        );
+    }
+}

@@ -1,5 +1,8 @@
 //! The last steps for a mesh of any format.
 
+use std::hash::Hash;
+
+use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use crate::color::{linear_rgb, to_byte, to_srgb};
@@ -51,4 +54,40 @@ where
     [T; N]: bytemuck::Pod,
 {
     bytemuck::try_cast_vec(flat).unwrap_or_else(|(_, flat)| flat.as_chunks().0.to_vec())
+}
+
+/// A file's material, if there is one, as it suits a mesh: vertex colours replace its colour, and
+/// its maps need coordinates.
+pub(in crate::load) fn material_for(mesh: &Mesh, look: Option<&Material>) -> Material {
+    let mut material = look.cloned().unwrap_or_else(|| plain_material(mesh));
+    if !mesh.colors.is_empty() {
+        material.color = glam::Vec3::ONE.extend(material.color.w);
+    }
+    if mesh.uvs[0].is_empty() {
+        (material.color_map, material.specular_map) = (None, None);
+        (material.normal_map, material.emissive_map, material.occlusion_map) = (None, None, None);
+    }
+    material
+}
+
+/// Gives a mesh the material that the file knows as `id`. `numbers` has those that were added before.
+pub(in crate::load) fn dress<K: Eq + Hash>(
+    mesh: &mut Mesh,
+    look: Option<&Material>,
+    id: K,
+    numbers: &mut HashMap<(K, bool, bool), usize>,
+    materials: &mut Vec<Material>,
+) {
+    // A texture replaces vertex colours, and exporters fill unused ones with white or black.
+    let is_textured = look.is_some_and(|look| look.color_map.is_some()) && !mesh.uvs[0].is_empty();
+    if is_textured
+        || [0, 255].into_iter().any(|level| mesh.colors.iter().all(|color| color[..3] == [level; 3]))
+    {
+        mesh.colors = Vec::new();
+    }
+    mesh.material =
+        *numbers.entry((id, mesh.colors.is_empty(), mesh.uvs[0].is_empty())).or_insert_with(|| {
+            materials.push(material_for(mesh, look));
+            materials.len() - 1
+        });
 }

@@ -10,25 +10,19 @@ pub(super) fn meshopt(_: &Meshopt, _: &[u8]) -> Result<Vec<u8>, Cause> {
 
 #[cfg(feature = "meshopt")]
 pub(super) fn meshopt(view: &Meshopt, packed: &[u8]) -> Result<Vec<u8>, Cause> {
-    use meshoptimizer_rs::{Workspace, codec};
+    use super::meshopt::{attributes, sequence, triangles, unfilter};
 
-    let (count, stride, workspace) = (view.count, view.byte_stride, &mut Workspace::default());
-    let decoded = match view.mode.as_str() {
-        "TRIANGLES" => codec::decode_index_buffer(count, stride, packed, workspace),
-        "INDICES" => codec::decode_index_sequence(count, stride, packed, workspace),
-        _ => codec::decode_vertex_buffer(count, stride, packed, workspace),
+    let (count, stride) = (view.count, view.byte_stride);
+    let narrow = |indices: Vec<u32>| {
+        indices.into_iter().flat_map(|it| it.to_le_bytes().into_iter().take(stride)).collect()
     };
-    let filtered = decoded.and_then(|mut bytes| {
-        match view.filter.as_str() {
-            "OCTAHEDRAL" => codec::decode_filter_oct(&mut bytes, count, stride, workspace)?,
-            "QUATERNION" => codec::decode_filter_quat(&mut bytes, count, stride, workspace)?,
-            "EXPONENTIAL" => codec::decode_filter_exp(&mut bytes, count, stride, workspace)?,
-            "COLOR" => codec::decode_filter_color(&mut bytes, count, stride, workspace)?,
-            _ => {}
-        }
-        Ok(bytes)
-    });
-    filtered.map_err(|error| Cause::Malformed(format!("bad meshopt data: {error}")))
+    let decoded = match (view.mode.as_str(), stride) {
+        ("TRIANGLES", 2 | 4) => triangles(packed, count).map(narrow),
+        ("INDICES", 2 | 4) => sequence(packed, count).map(narrow),
+        _ => attributes(packed, count, stride)
+            .and_then(|mut bytes| unfilter(&view.filter, &mut bytes, stride).map(|()| bytes)),
+    };
+    decoded.ok_or_else(|| Cause::malformed("bad meshopt data"))
 }
 
 /// A primitive that Draco has unpacked.

@@ -7,6 +7,8 @@ mod cameras_and_lights;
 mod codecs;
 mod maps;
 mod materials;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod nodes;
 mod primitives;
 mod schema;

@@ -55,7 +55,7 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
         let colored = settle_colors(&mut mesh, look);
         let key = (look.map(|_| run.material), colored, mesh.uvs[0].is_empty());
         mesh.material = *materials.entry(key).or_insert_with(|| {
-            scene.materials.push(material_for(&mesh, look));
+            scene.materials.push(geometry::material_for(&mesh, look));
             scene.materials.len() - 1
         });
         let object = *objects.entry(run.object).or_insert_with(|| {
@@ -231,16 +231,4 @@ fn settle_colors(mesh: &mut Mesh, look: Option<&Material>) -> bool {
     let plain = geometry::vertex_color(look.unwrap_or(&Material::default()));
     mesh.colors.iter_mut().filter(|color| color[3] == 0).for_each(|color| *color = plain);
     !mesh.colors.is_empty()
-}
-
-fn material_for(mesh: &Mesh, look: Option<&Material>) -> Material {
-    let mut material = look.cloned().unwrap_or_else(|| geometry::plain_material(mesh));
-    if !mesh.colors.is_empty() {
-        material.color = glam::Vec3::ONE.extend(material.color.w);
-    }
-    if mesh.uvs[0].is_empty() {
-        (material.color_map, material.specular_map) = (None, None);
-        (material.normal_map, material.emissive_map) = (None, None);
-    }
-    material
 }

@@ -1,17 +1,21 @@
 //! `rastty info`: what a file holds.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use rastty::analysis;
 use rastty::color::{to_byte, to_srgb};
-use rastty::load::{Loaded, printable};
-use rastty::scene::{Alpha, Lighting, Material};
+use rastty::load::{Format, Loaded, printable};
+use rastty::scene::{
+    Alpha, JointKind, Light, LightKind, Lighting, Material, Pose, Projection, RobotJoint, Scene, SceneCamera,
+};
 use serde_json::{Value, json};
 
 use super::report::{self, ReportArgs, figure};
-use crate::document::loader::Loader;
+use crate::document::loader::{Loader, with_loading_bar};
+use crate::messages::complain;
 use crate::options::choices::Choice;
 
 /// The most entries of one list that are printed for people.
@@ -20,14 +24,32 @@ const LISTED: usize = 16;
 pub fn run(args: &ReportArgs, loader: &Loader) -> Result<ExitCode> {
     let mut out = io::stdout().lock();
     let mut first = true;
-    let all_read = report::each_model(&args.models, loader, |name, loaded| {
-        if args.json {
-            return report::write_json(&mut out, &facts(name, loaded));
-        }
-        let gap = if std::mem::take(&mut first) { "" } else { "\n" };
-        write!(out, "{gap}{}", describe(name, loaded))
-    })?;
+    let all_read = if args.json {
+        write_facts(&mut out, args, loader)?
+    } else {
+        report::each_model(&args.models, loader, |name, loaded| {
+            let gap = if std::mem::take(&mut first) { "" } else { "\n" };
+            write!(out, "{gap}{}", describe(name, loaded))
+        })?
+    };
     Ok(if all_read { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Writes a line for each model, also for one that cannot be read. Tells whether all could.
+fn write_facts(out: &mut impl Write, args: &ReportArgs, loader: &Loader) -> io::Result<bool> {
+    let mut all_read = true;
+    for path in loader.expand(&args.models) {
+        let name = path.to_string_lossy();
+        let result = with_loading_bar(|progress| loader.read(&path, progress));
+        result.iter().flat_map(|loaded| &loaded.warnings).for_each(complain);
+        let line = result.map(|loaded| facts(&name, &loaded)).unwrap_or_else(|error| {
+            complain(&error);
+            all_read = false;
+            json!({ "file": name, "error": error.to_string() })
+        });
+        report::write_json(out, &line)?;
+    }
+    Ok(all_read)
 }
 
 fn facts(name: &str, loaded: &Loaded) -> Value {
@@ -35,7 +57,7 @@ fn facts(name: &str, loaded: &Loaded) -> Value {
     let bounds = scene.bounds();
     let corner = |corner: glam::Vec3| (short(corner) + scene.origin).to_array();
     let material = |material: &Material| {
-        json!({ "name": material.name, "color": hex(material), "opacity": shortest(material.color.w),
+        json!({ "name": material.name, "color": hex(material.color.truncate()), "opacity": shortest(material.color.w),
                 "textures": material.textures().map(|texture| texture.image).collect::<Vec<_>>() })
     };
     json!({
@@ -55,8 +77,78 @@ fn facts(name: &str, loaded: &Loaded) -> Value {
         "materials": scene.materials.iter().map(material).collect::<Value>(),
         "textures": scene.images.iter().map(|it| json!({ "name": it.name(), "width": it.size()[0], "height": it.size()[1] })).collect::<Value>(),
         "animations": scene.clips.iter().map(|it| json!({ "name": it.name, "duration": shortest(it.duration) })).collect::<Value>(),
+        "scenes": loaded.scenes,
+        "scene": loaded.chosen_scene.map(|index| index + 1),
+        "fields": field_ranges(scene).into_iter().map(|(name, [min, max])| json!({ "name": name, "min": min, "max": max })).collect::<Value>(),
+        "joints": joints(scene),
+        "cameras": scene.cameras.iter().map(camera).collect::<Value>(),
+        "lights": scene.lights.iter().map(|it| json!({ "name": it.name, "type": light_type(it), "color": light_color(it) })).collect::<Value>(),
+        "variants": scene.variants.iter().map(|variant| &*variant.name).collect::<Value>(),
         "warnings": loaded.warnings,
     })
+}
+
+fn camera(camera: &SceneCamera) -> Value {
+    match camera.projection {
+        Projection::Perspective { fov_degrees } => {
+            json!({ "name": camera.name, "fov": shortest(fov_degrees) })
+        }
+        Projection::Orthographic { half_height } => {
+            json!({ "name": camera.name, "height": shortest(2.0 * half_height) })
+        }
+    }
+}
+
+fn joints(scene: &Scene) -> Value {
+    let pose = Pose::default();
+    let joint = |(index, joint): (usize, &RobotJoint)| {
+        json!({
+            "name": joint.name,
+            "type": joint_type(joint),
+            "lower": shortest(*joint.limits.start()),
+            "upper": shortest(*joint.limits.end()),
+            "value": shortest(pose.joint_value(scene, index)),
+            "mimics": joint.mimic.map(|mimic| &scene.joints[mimic.leader].name),
+        })
+    };
+    scene.joints.iter().enumerate().map(joint).collect()
+}
+
+fn joint_type(joint: &RobotJoint) -> &'static str {
+    match joint.kind {
+        JointKind::Prismatic => "prismatic",
+        JointKind::Revolute if joint.limits.start().is_finite() => "revolute",
+        JointKind::Revolute => "continuous",
+    }
+}
+
+fn light_type(light: &Light) -> &'static str {
+    match light.kind {
+        LightKind::Directional => "directional",
+        LightKind::Spot { .. } => "spot",
+        _ => "point",
+    }
+}
+
+fn light_color(light: &Light) -> String {
+    hex(light.color / light.color.max_element())
+}
+
+/// The least and the greatest value under each name, in all meshes.
+fn field_ranges(scene: &Scene) -> Vec<(&str, [f64; 2])> {
+    let (mut ranges, mut places) = (Vec::new(), HashMap::new());
+    for field in scene.meshes.iter().flat_map(|mesh| &mesh.fields) {
+        let place = *places.entry(&field.name).or_insert_with(|| {
+            ranges.push((&*field.name, [f64::NAN; 2]));
+            ranges.len() - 1
+        });
+        let end = |pick: fn(f32, f32) -> f32| {
+            shortest(field.values.iter().copied().fold(f32::NAN, pick)) + field.offset
+        };
+        let [min, max] = ranges[place].1;
+        ranges[place].1 = [min.min(end(f32::min)), max.max(end(f32::max))];
+    }
+    ranges
 }
 
 /// The number with the fewest digits that is the same `f32`: 0.1 rather than 0.10000000149.
@@ -78,7 +170,10 @@ fn describe(name: &str, loaded: &Loaded) -> String {
     let amounts = [
         ("triangles", counts.triangles),
         ("lines", counts.lines),
-        ("points", counts.points),
+        (
+            if scene.meshes.iter().all(|mesh| mesh.points.is_empty()) { "splats" } else { "points" },
+            counts.points,
+        ),
         ("vertices", counts.vertices),
     ];
     rows.extend(
@@ -101,7 +196,20 @@ fn describe(name: &str, loaded: &Loaded) -> String {
         rows.extend((0..count.min(LISTED)).map(|index| (if index == 0 { label } else { "" }, entry(index))));
         rows.extend((count > LISTED).then(|| ("", format!("and {} more; --json lists all", count - LISTED))));
     };
+    list(if loaded.format == Format::ThreeMf { "plates" } else { "scenes" }, loaded.scenes.len(), &|index| {
+        let mark = if loaded.chosen_scene == Some(index) { " (this one)" } else { "" };
+        format!("{}: {}{mark}", index + 1, loaded.scenes[index])
+    });
     list("objects", scene.objects.len(), &|index| scene.objects[index].clone());
+    let fields = field_ranges(scene);
+    list("fields", fields.len(), &|index| match fields[index] {
+        (name, [min, _]) if min.is_nan() => format!("{name} (no values)"),
+        (name, [min, max]) if min == max => format!("{name} ({min})"),
+        (name, ends @ [min, max]) => {
+            format!("{name} ({})", ends.map(|end| figure_near(end, (max - min) as f32)).join(" to "))
+        }
+    });
+    list("joints", scene.joints.len(), &|index| describe_joint(scene, &scene.joints[index]));
     let plain = [Material::default(), Material::white()];
     let materials: Vec<_> = scene.materials.iter().filter(|material| !plain.contains(material)).collect();
     list("materials", materials.len(), &|index| describe_material(materials[index]));
@@ -112,6 +220,14 @@ fn describe(name: &str, loaded: &Loaded) -> String {
     list("animations", scene.clips.len(), &|index| {
         let clip = &scene.clips[index];
         format!("{}: {} ({} s)", index + 1, named(&clip.name), figure(clip.duration.into()))
+    });
+    list("variants", scene.variants.len(), &|index| scene.variants[index].name.clone());
+    list("cameras", scene.cameras.len(), &|index| {
+        format!("{}: {}", index + 1, named(&scene.cameras[index].name))
+    });
+    list("lights", scene.lights.len(), &|index| {
+        let light = &scene.lights[index];
+        format!("{} ({}, {})", named(&light.name), light_type(light), light_color(light))
     });
 
     let lines = rows.into_iter().map(|(label, value)| format!("  {label:<12}{}\n", printable(value)));
@@ -127,9 +243,21 @@ fn named(name: &str) -> &str {
     if name.is_empty() { "unnamed" } else { name }
 }
 
-fn hex(material: &Material) -> String {
-    let [r, g, b] = material.color.truncate().to_array().map(|channel| to_byte(to_srgb(channel)));
+fn hex(color: glam::Vec3) -> String {
+    let [r, g, b] = color.to_array().map(|channel| to_byte(to_srgb(channel)));
     format!("#{r:02x}{g:02x}{b:02x}")
+}
+
+fn describe_joint(scene: &Scene, joint: &RobotJoint) -> String {
+    let limits = [joint.limits.start(), joint.limits.end()];
+    let detail = match joint.mimic {
+        Some(mimic) => format!(", follows {}", scene.joints[mimic.leader].name),
+        None if limits[0].is_finite() => {
+            format!(", {}", limits.map(|&limit| figure(limit.into())).join(" to "))
+        }
+        None => String::new(),
+    };
+    format!("{} ({}{detail})", joint.name, joint_type(joint))
 }
 
 fn describe_material(material: &Material) -> String {
@@ -141,7 +269,9 @@ fn describe_material(material: &Material) -> String {
         (material.alpha == Alpha::Blend, "translucent"),
         (matches!(material.alpha, Alpha::Cutout(_)), "cut out"),
     ];
-    let traits =
-        traits.into_iter().filter(|it| it.0).fold(hex(material), |text, (_, word)| text + ", " + word);
+    let traits = traits
+        .into_iter()
+        .filter(|it| it.0)
+        .fold(hex(material.color.truncate()), |text, (_, word)| text + ", " + word);
     format!("{} ({traits})", named(&material.name))
 }

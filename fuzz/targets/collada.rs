@@ -1,0 +1,6 @@
+//! COLLADA.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    rastty_fuzz::load("a.dae", input);
+});

@@ -1,0 +1,6 @@
+//! FBX, text and binary.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    rastty_fuzz::load("a.fbx", input);
+});

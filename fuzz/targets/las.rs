@@ -1,0 +1,6 @@
+//! LAS and LAZ.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    rastty_fuzz::load("a.las", input);
+});

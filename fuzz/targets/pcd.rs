@@ -1,0 +1,6 @@
+//! PCD in its three encodings.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    rastty_fuzz::load("a.pcd", input);
+});
