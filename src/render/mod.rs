@@ -1,12 +1,14 @@
 //! The pipeline, from a model and a camera to pixels. docs/pipeline.md follows a triangle through it.
 //!
-//! `frame` lists the `passes` in order. They send primitives through `geometry` and `raster` to find
+//! `frame` and `color` list the `passes` in order. They send primitives through `geometry` and `raster` to find
 //! the nearest surface at every sample, and have `shade` colour each of those once. `prepare` runs
 //! once for a model, and `simd` and `schedule` are there only for speed.
 
+mod color;
 mod frame;
 mod geometry;
 mod model;
+mod parameters;
 mod passes;
 mod pick;
 mod pipeline;

@@ -110,9 +110,9 @@ impl Model {
         self.for_each_part(Part::simplify);
     }
 
-    fn for_each_part(&self, work: impl Fn(&Part, &Geometry) + Sync) {
+    fn for_each_part(&self, work: impl Fn(&Part, &Mesh) + Sync) {
         self.shared.parts.par_iter().zip(&self.scene().meshes).for_each(|(parts, mesh)| {
-            parts.iter().for_each(|part| work(part, &Geometry::new(mesh, &mesh.positions, part.primitive)));
+            parts.iter().for_each(|part| work(part, mesh));
         });
     }
 

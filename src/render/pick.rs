@@ -2,11 +2,11 @@
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::frame::Frame;
 use super::geometry::camera::{Camera, within};
 use super::geometry::draws::{self, FIRST_CAP, OVERLAP};
 use super::geometry::transform::ViewProjection;
 use super::model::Model;
+use super::parameters::FrameParameters;
 use super::passes::visibility::{VisibilityOptions, VisibilityPass};
 use super::pipeline::Pipeline;
 use super::settings::{Settings, View};
@@ -52,7 +52,8 @@ impl Survey {
             (Vec::new(), Lights::default(), VisibilityPass::default());
         let textures = &model.textures().for_frame(&mut wanted_levels, 0.0);
         let parameters = &pipeline.draw_parameters(settings, model, textures, viewer, view);
-        let context = Frame { simd: SimdLevel::new(), settings, pipeline, parameters }.context(&lights, None);
+        let context = FrameParameters { simd: SimdLevel::new(), settings, pipeline, draws: parameters }
+            .context(&lights, None);
         pass.draw_whole(parameters, VisibilityOptions::default(), &context, &mut Vec::new());
         Self { model: model.clone(), pass }
     }

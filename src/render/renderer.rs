@@ -4,12 +4,13 @@ use std::sync::atomic::AtomicU8;
 
 use glam::UVec2;
 
-use super::frame::{Frame, Passes, Stats};
+use super::frame::{Passes, Stats};
 use super::geometry::camera::{Camera, within};
 use super::geometry::draws::DrawParameters;
 use super::geometry::project;
 use super::geometry::transform::ViewProjection;
 use super::model::Model;
+use super::parameters::FrameParameters;
 use super::pipeline::Pipeline;
 use super::settings::Settings;
 use super::simd::SimdLevel;
@@ -76,9 +77,9 @@ impl Renderer {
         for _ in 0..MOST_ATTEMPTS {
             target.dots_mut().into_iter().for_each(Dots::clear);
             let textures = &model.textures().for_frame(&mut self.wanted_levels, model.seconds());
-            let parameters =
+            let draws =
                 &DrawParameters { aa, ..pipeline.draw_parameters(settings, model, textures, viewer, view) };
-            stats = self.passes.draw(Frame { simd: self.simd, settings, pipeline, parameters }, target);
+            stats = self.passes.draw(FrameParameters { simd: self.simd, settings, pipeline, draws }, target);
             if !model.textures().supply(model.scene(), textures) {
                 break;
             }

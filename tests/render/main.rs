@@ -13,6 +13,7 @@ mod residency;
 mod scale;
 mod shaders;
 mod shapes;
+mod splats;
 mod studio;
 mod textures;
 mod views;

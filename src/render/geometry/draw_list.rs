@@ -15,6 +15,8 @@ pub struct DrawList {
     pub draws: Vec<Draw>,
     /// Roughly from near to far.
     pub visible: Vec<VisibleCluster>,
+    /// Those of splats, which have a pass of their own.
+    pub splats: Vec<VisibleCluster>,
     unsorted: Vec<VisibleCluster>,
     /// Around every visible cluster.
     pub covered: Rect,
@@ -31,21 +33,22 @@ impl DrawList {
         self.covered = Rect::EMPTY;
         self.draws.clear();
         self.visible.clear();
+        self.splats.clear();
         let (mut draws, mut clusters) = (0, 0);
         self.triangles = parameters.list(|draw, part| {
             let number = self.draws.len() as u32;
             let bounds = part.level(draw.lod);
-            let rect =
-                dispatch!(level, simd => cull(simd, &draw, number, bounds, &self.view, &mut self.visible));
+            let out = if draw.is_splats() { &mut self.splats } else { &mut self.visible };
+            let rect = dispatch!(level, simd => cull(simd, &draw, number, bounds, &self.view, out));
             draws += 1;
-            clusters += bounds.cluster_count();
+            clusters += if draw.is_splats() { 0 } else { bounds.cluster_count() };
             if rect != Rect::EMPTY {
                 self.covered = self.covered.union(rect);
                 self.draws.push(draw);
             }
         });
         self.has_cutouts = self.draws.iter().any(|draw| draw.alpha != Alpha::Opaque && !draw.is_clear);
-        self.has_blended = self.draws.iter().any(|draw| draw.alpha == Alpha::Blend);
+        self.has_blended = self.draws.iter().any(|draw| draw.alpha == Alpha::Blend && !draw.is_splats());
         // With room for everything, no turn of the camera allocates.
         self.draws.reserve(draws - self.draws.len());
         self.visible.reserve(clusters - self.visible.len());

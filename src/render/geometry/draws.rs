@@ -74,6 +74,13 @@ pub struct Draw {
     pub width: StrokeWidth,
 }
 
+impl Draw {
+    /// Whether the pass for splats draws it.
+    pub fn is_splats(&self) -> bool {
+        self.primitive == Primitive::Splat && self.is_clear
+    }
+}
+
 /// What decides a frame's draws.
 #[derive(Clone, Copy)]
 pub struct DrawParameters<'a> {
@@ -130,7 +137,12 @@ impl DrawParameters<'_> {
                     width: self.width(part, part.point_radius * whole.scale),
                     ..whole.clone()
                 };
-                self.choose_levels(draw, part, &mut offer);
+                match part.primitive {
+                    Primitive::Splat => self.offer_splats(draw, part, &mut offer),
+                    Primitive::Point | Primitive::Line | Primitive::Triangle => {
+                        self.choose_levels(draw, part, &mut offer)
+                    }
+                }
                 first_id = next_id;
             }
         }
@@ -205,13 +217,27 @@ impl DrawParameters<'_> {
         match part.primitive {
             Primitive::Triangle => none,
             Primitive::Line => StrokeWidth { radius: pixel / 2.0, ..none },
-            Primitive::Point => {
+            // The blur that keeps a splat from falling between samples reaches this far.
+            Primitive::Splat if self.materials => StrokeWidth { radius: 2.0 * pixel, ..none },
+            Primitive::Point | Primitive::Splat => {
                 let is_dense = part.level(Lod::InFileOrder).primitives > 1000;
                 let least =
                     if is_dense { (self.point_size - 1.0).max(0.0) / 2.0 } else { 0.75 * self.point_size };
                 let radius_at_unit_w = radius * self.point_size / -self.view.step.y;
                 StrokeWidth { radius: least * pixel, radius_at_unit_w, ..none }
             }
+        }
+    }
+
+    fn offer_splats(&self, draw: Draw, part: &Part, offer: &mut impl FnMut(Draw, &Part)) {
+        if !self.materials {
+            return offer(draw, part);
+        }
+        let draw = Draw { alpha: Alpha::Blend, is_clear: true, ..draw };
+        if self.lod {
+            self.choose_levels(draw, part, offer)
+        } else {
+            offer(Draw { lod: Lod::InFileOrder, ..draw }, part)
         }
     }
 
@@ -226,8 +252,9 @@ impl DrawParameters<'_> {
             let mut coarser = Draw { lod: Lod::Coarse(number), ..draw.clone() };
             coarser.frustum.near = near.max(view.near);
             coarser.width = self.width(part, part.point_radius.max(1.2 * level.error) * draw.scale);
-            // The ranges overlap, so that no crack opens where two levels meet.
-            offer(Draw { far: near * if view.orthographic { 1.0 } else { 1.05 }, ..draw }, part);
+            // The ranges overlap, so that no crack opens where two levels meet. Splats would double.
+            let overlap = if view.orthographic || draw.is_splats() { 1.0 } else { 1.05 };
+            offer(Draw { far: near * overlap, ..draw }, part);
             draw = coarser;
         }
         offer(draw, part);

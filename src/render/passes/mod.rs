@@ -13,6 +13,7 @@ pub mod resolve;
 pub mod scratch;
 pub mod section;
 pub mod shadow;
+pub mod splats;
 pub mod strip;
 pub mod transparent;
 pub mod visibility;

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::strip::{ColorBlock, Strip, load_blocks, store_blocks};
 use super::{backdrop, overlay};
+use crate::color::linear_rgb;
 use crate::render::prepare::panorama::Prefiltered;
 use crate::render::settings::{Background, Settings};
 use crate::render::shade::context::ShadingContext;
@@ -35,6 +36,15 @@ pub struct ResolvePass<'a> {
 }
 
 impl ResolvePass<'_> {
+    /// The background behind a row of samples, in linear light.
+    pub fn background_at(&self, y: i32) -> [f32; 4] {
+        let aa = self.context.aa;
+        let share = ((y as usize / aa) as f32 + 0.5) / (self.context.view.size.y as usize / aa) as f32;
+        let [red, green, blue, alpha] =
+            if self.backdrop.is_some() { [0; 4] } else { self.background.pixel(share) };
+        linear_rgb([red, green, blue]).extend(f32::from(alpha) / 255.0).into()
+    }
+
     /// Writes `rows` of the picture to `pixels`. The strip's colours are used up.
     #[inline(never)]
     #[simd]

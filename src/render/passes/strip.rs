@@ -17,6 +17,13 @@ pub struct Strip {
 }
 
 impl Strip {
+    /// Makes room for so many samples, so that no later frame has to.
+    pub fn reserve(&mut self, samples: usize) {
+        self.start(Tile::default());
+        self.colors.reserve(samples / LANES);
+        self.shaded.reserve(samples / LANES);
+    }
+
     /// Moves to other rows, all transparent.
     pub fn start(&mut self, tile: Tile) {
         self.tile = tile;

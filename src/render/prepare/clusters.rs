@@ -26,6 +26,8 @@ pub struct Level {
     pub cull_bounds: Vec<CullBounds>,
     /// Empty when the clusters are just runs in file order, which cost nothing to prepare.
     pub clusters: Vec<Cluster>,
+    /// Without `clusters`, the order that the runs are of, if it is not the file's.
+    order: Vec<u32>,
 }
 
 /// Boxes and normal cones of eight clusters.
@@ -73,7 +75,13 @@ impl Level {
     pub fn primitives_in(&self, cluster: usize) -> impl Iterator<Item = u32> {
         let packed = self.clusters.get(cluster);
         (0..self.cluster_len(cluster)).map(move |place| {
-            packed.map_or((cluster * CLUSTER + place) as u32, |packed| packed.primitives[place])
+            let in_order = || {
+                self.order
+                    .get(cluster * CLUSTER + place)
+                    .copied()
+                    .unwrap_or((cluster * CLUSTER + place) as u32)
+            };
+            packed.map_or_else(in_order, |packed| packed.primitives[place])
         })
     }
 
@@ -85,6 +93,16 @@ impl Level {
                 geometry.bounds(cluster * CLUSTER..(geometry.len() as usize).min((cluster + 1) * CLUSTER));
             ClusterBounds { bounds, cone_axis: Vec3::ZERO, cone_sine: NO_CONE }
         });
+    }
+
+    /// Takes splats in `order`, which puts neighbours together, and copies nothing of them.
+    pub fn of_splats(geometry: &Geometry, order: Vec<u32>) -> Self {
+        let mut level = Self { primitives: order.len(), ..Self::default() };
+        level.fit_cull_bounds(|cluster| {
+            let splats = order[cluster * CLUSTER..].iter().take(CLUSTER).map(|&splat| splat as usize);
+            ClusterBounds { bounds: geometry.splat_bounds(splats), cone_axis: Vec3::ZERO, cone_sine: NO_CONE }
+        });
+        Self { order, ..level }
     }
 
     /// Sorts `primitives` into compact clusters, with their vertices snapped to `grid`.

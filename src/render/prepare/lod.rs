@@ -23,7 +23,7 @@ pub fn simplify(geometry: &Geometry, exact: &Level) -> Vec<Level> {
     let thin = match geometry.primitive {
         Primitive::Point => thin_points,
         Primitive::Triangle => thin_triangles,
-        Primitive::Line => return Vec::new(),
+        Primitive::Line | Primitive::Splat => return Vec::new(),
     };
     let size = exact.bounds.map_or(0.0, |bounds| bounds.size().max_element());
     if exact.primitives < WORTH_SIMPLIFYING || !size.is_normal() {

@@ -10,4 +10,5 @@ pub mod part;
 pub mod primitive;
 pub mod solid;
 mod spacing;
+pub mod splat_lod;
 pub mod textures;

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use super::clusters::Level;
 use super::primitive::{Geometry, Primitive};
+use super::splat_lod::{self, MergedSplats};
 use super::{lod, spacing};
 use crate::scene::Mesh;
 
@@ -23,7 +24,8 @@ pub struct Part {
     pub point_radius: f32,
     in_file_order: Level,
     packed: OnceLock<Level>,
-    simplified: OnceLock<Vec<Level>>,
+    /// Coarse levels, and for splats what each of them draws.
+    simplified: OnceLock<(Vec<Level>, Vec<MergedSplats>)>,
 }
 
 impl Part {
@@ -43,7 +45,7 @@ impl Part {
         Self {
             primitive: geometry.primitive,
             point_radius: match geometry.primitive {
-                Primitive::Point => spacing::point_radius(geometry),
+                Primitive::Point | Primitive::Splat => spacing::point_radius(geometry),
                 Primitive::Line | Primitive::Triangle => 0.0,
             },
             in_file_order,
@@ -68,15 +70,30 @@ impl Part {
     }
 
     // Neither of these holds the cell while it works, as rayon may run a frame's job meanwhile.
-    pub fn pack(&self, geometry: &Geometry) {
-        if self.packed.get().is_none() {
+    pub fn pack(&self, mesh: &Mesh) {
+        let geometry = &Geometry::new(mesh, &mesh.positions, self.primitive);
+        // Splats are read fastest in the order of the file.
+        if self.packed.get().is_none() && self.primitive != Primitive::Splat {
             _ = self.packed.set(Level::packed(geometry, 0..geometry.len(), None));
         }
     }
 
-    pub fn simplify(&self, geometry: &Geometry) {
-        if self.simplified.get().is_none() {
-            _ = self.simplified.set(lod::simplify(geometry, self.level(self.exact())));
+    pub fn simplify(&self, mesh: &Mesh) {
+        if self.simplified.get().is_some() {
+            return;
+        }
+        match self.primitive {
+            Primitive::Splat => {
+                let Some((exact, levels, merged)) = splat_lod::simplify(&mesh.positions, &mesh.splats) else {
+                    return;
+                };
+                _ = self.packed.set(exact);
+                _ = self.simplified.set((levels, merged));
+            }
+            Primitive::Point | Primitive::Line | Primitive::Triangle => {
+                let geometry = Geometry::new(mesh, &mesh.positions, self.primitive);
+                _ = self.simplified.set((lod::simplify(&geometry, self.level(self.exact())), Vec::new()));
+            }
         }
     }
 
@@ -94,6 +111,11 @@ impl Part {
     }
 
     pub fn coarse_levels(&self) -> &[Level] {
-        self.simplified.get().map_or(&[], Vec::as_slice)
+        self.simplified.get().map_or(&[], |(levels, _)| levels)
+    }
+
+    pub fn merged_splats(&self, lod: Lod) -> Option<&MergedSplats> {
+        let Lod::Coarse(number) = lod else { return None };
+        self.simplified.get()?.1.get(number)
     }
 }

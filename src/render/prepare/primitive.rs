@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec3A};
 
-use crate::scene::{Bounds, Mesh};
+use crate::scene::{Bounds, Gaussian, Mesh};
 
 /// A kind of primitive. It is always matched in full, so the compiler lists what a new kind needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,15 +12,17 @@ pub enum Primitive {
     Point,
     Line,
     Triangle,
+    /// A Gaussian. Where the view replaces materials, it is drawn as a point.
+    Splat,
 }
 
 impl Primitive {
-    pub const ALL: [Self; 3] = [Self::Triangle, Self::Line, Self::Point];
+    pub const ALL: [Self; 4] = [Self::Triangle, Self::Line, Self::Point, Self::Splat];
 
     #[inline(always)]
     pub fn corners(self) -> usize {
         match self {
-            Self::Point => 1,
+            Self::Point | Self::Splat => 1,
             Self::Line => 2,
             Self::Triangle => 3,
         }
@@ -31,7 +33,7 @@ impl Primitive {
     pub fn is_surface(self) -> bool {
         match self {
             Self::Triangle => true,
-            Self::Point | Self::Line => false,
+            Self::Point | Self::Line | Self::Splat => false,
         }
     }
 }
@@ -41,7 +43,9 @@ impl Primitive {
 pub struct Geometry<'a> {
     pub primitive: Primitive,
     pub positions: &'a [Vec3],
+    /// Empty for splats, which are their vertices.
     indices: &'a [u32],
+    gaussians: &'a [Gaussian],
 }
 
 impl<'a> Geometry<'a> {
@@ -50,8 +54,13 @@ impl<'a> Geometry<'a> {
             Primitive::Point => &mesh.points,
             Primitive::Line => mesh.lines.as_flattened(),
             Primitive::Triangle => mesh.triangles.as_flattened(),
+            Primitive::Splat => return Self::of_splats(positions, &mesh.splats.gaussians),
         };
-        Self { primitive, positions, indices }
+        Self { primitive, positions, indices, gaussians: &[] }
+    }
+
+    pub fn of_splats(positions: &'a [Vec3], gaussians: &'a [Gaussian]) -> Self {
+        Self { primitive: Primitive::Splat, positions, indices: &[], gaussians }
     }
 
     /// The vertex numbers of all primitives, if they are triangles.
@@ -61,18 +70,24 @@ impl<'a> Geometry<'a> {
     }
 
     pub fn len(&self) -> u32 {
-        (self.indices.len() / self.primitive.corners()) as u32
+        (self.indices.len() / self.primitive.corners() + self.gaussians.len()) as u32
     }
 
     /// A primitive's vertex numbers. Lines and points repeat their last, so all kinds share code.
     #[inline(always)]
     pub fn vertices(&self, primitive: u32) -> [u32; 3] {
+        if self.indices.is_empty() {
+            return [primitive; 3];
+        }
         let (first, last) = (primitive as usize * self.primitive.corners(), self.primitive.corners() - 1);
         [self.indices[first], self.indices[first + last.min(1)], self.indices[first + last]]
     }
 
     /// The box around the finite corners of a run of primitives.
     pub fn bounds(&self, run: Range<usize>) -> Bounds {
+        if self.indices.is_empty() {
+            return self.splat_bounds(run);
+        }
         let indices = &self.indices[run.start * self.primitive.corners()..run.end * self.primitive.corners()];
         let corners = || indices.iter().map(|&vertex| self.positions[vertex as usize]);
         let (min, max) = (corners().map(Vec3A::from))
@@ -85,6 +100,15 @@ impl<'a> Geometry<'a> {
         } else {
             Bounds::around(corners())
         }
+    }
+
+    /// The box around some splats, out to where they have faded.
+    pub fn splat_bounds(&self, splats: impl Iterator<Item = usize>) -> Bounds {
+        let of_splat = |splat: usize| {
+            let reach = 3.4 * Vec3::from(self.gaussians[splat].scale).abs().max_element();
+            [self.positions[splat] - reach, self.positions[splat] + reach]
+        };
+        Bounds::around(splats.flat_map(of_splat))
     }
 
     #[inline(always)]

@@ -129,7 +129,7 @@ impl ClusterInTile<'_> {
         match draw.primitive {
             Primitive::Triangle => return self.triangles(simd, projected, sink),
             Primitive::Line => self.lines(simd, projected, sink),
-            Primitive::Point => self.points(simd, projected, sink),
+            Primitive::Point | Primitive::Splat => self.points(simd, projected, sink),
         }
         0
     }

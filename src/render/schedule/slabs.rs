@@ -1,6 +1,8 @@
 //! Cuts a large frame into slabs of rows, each rasterized and shaded while it is in the cache. The
 //! visibility buffer then stays small whatever the picture's size. A terminal's frame is one slab.
 
+use std::ops::Range;
+
 use glam::{IVec2, UVec2};
 
 use crate::render::geometry::rect::Rect;
@@ -10,11 +12,20 @@ use crate::render::simd::LANES;
 /// Smaller slabs gain nothing more, and the threads meet twice for each.
 const SAMPLES_A_THREAD: usize = 1 << 18;
 
-pub struct Slabs {
-    /// The rows of pixels in a slab.
-    pub rows: usize,
+pub struct Slab {
+    pub pixel_rows: Range<usize>,
+    pub sample_rows: Range<i32>,
+    /// The samples that shading it reads.
+    pub tile: Tile,
     /// The most that the buffer has to hold, wherever the camera goes.
     pub most_blocks: usize,
+}
+
+pub struct Slabs {
+    /// The rows of pixels in a slab.
+    rows: usize,
+    height: usize,
+    most_blocks: usize,
     whole: Tile,
     aa: usize,
     reach: usize,
@@ -43,14 +54,15 @@ impl Slabs {
         let height = size.y as usize / aa;
         let rows = height.div_ceil((size.y as usize).div_ceil(wanted)).next_multiple_of(alignment / aa);
         let most_blocks = (rows * aa + 2 * reach).min(screen.rows().len()) * screen.stride;
-        Self { rows, most_blocks, whole: tile(used), aa, reach }
+        Self { rows, height, most_blocks, whole: tile(used), aa, reach }
     }
 
-    /// The samples that shading a slab reads.
-    pub fn tile(&self, slab: usize) -> Tile {
-        let height = (self.rows * self.aa) as i32;
-        let top = slab as i32 * height;
-        let reach = self.reach as i32;
-        self.whole.band(top - reach..top + height + reach)
+    pub fn iter(&self) -> impl Iterator<Item = Slab> {
+        (0..self.height).step_by(self.rows).map(|first| {
+            let pixel_rows = first..(first + self.rows).min(self.height);
+            let [top, bottom] = [pixel_rows.start, pixel_rows.end].map(|row| (row * self.aa) as i32);
+            let tile = self.whole.band(top - self.reach as i32..bottom + self.reach as i32);
+            Slab { pixel_rows, sample_rows: top..bottom, tile, most_blocks: self.most_blocks }
+        })
     }
 }

@@ -19,7 +19,7 @@ simd_shader!(
 fn eye_dome<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
     let (Some(draw), Some(neighbours)) = (surfaces.draw(), surfaces.neighbours()) else { return };
     match draw.primitive {
-        Primitive::Point => {}
+        Primitive::Point | Primitive::Splat => {}
         Primitive::Line | Primitive::Triangle => return,
     }
     for (fragment, out) in surfaces.fragments.iter().zip(&mut colors.groups) {

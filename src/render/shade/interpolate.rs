@@ -102,7 +102,9 @@ impl PlacedGeometry<'_> {
         match self.geometry.primitive {
             Primitive::Triangle => return self.in_triangles(simd, fragments, corners, out, derivatives),
             Primitive::Line => self.along_lines(simd, fragments, corners, out),
-            Primitive::Point => out.iter_mut().for_each(|out| out.weights = Default::default()),
+            Primitive::Point | Primitive::Splat => {
+                out.iter_mut().for_each(|out| out.weights = Default::default())
+            }
         }
         let toward_eye = Vec3x16::splat(simd, (self.draw.from_view.matrix3.z_axis * self.draw.scale).into());
         for out in out {

@@ -122,7 +122,7 @@ impl<'a> Surfaces<'a> {
     pub(super) fn takes_light(&self) -> bool {
         self.mesh.is_none_or(|(placed, posed)| match placed.draw.primitive {
             Primitive::Triangle => true,
-            Primitive::Line => false,
+            Primitive::Line | Primitive::Splat => false,
             Primitive::Point => !posed.normals.is_empty() && posed.mesh.colors.is_empty(),
         })
     }

@@ -114,7 +114,7 @@ fn polynomial<S: Simd, const N: usize>(x: f32x16<S>, coefficients: [f32; N]) -> 
     sum
 }
 
-/// 2 to a power of at most 0, within 0.02%. The whole part goes straight into the exponent bits.
+/// 2 to a power below 100, within 0.02%. The whole part goes straight into the exponent bits.
 #[inline(always)]
 pub fn exp2<S: Simd>(power: f32x16<S>) -> f32x16<S> {
     // The floor keeps later products clear of slow subnormal numbers.
@@ -122,6 +122,15 @@ pub fn exp2<S: Simd>(power: f32x16<S>) -> f32x16<S> {
     let whole = power.floor();
     let fraction = polynomial(power - whole, [0.999_893_1, 0.696_456_7, 0.224_339, 0.079_204_29]);
     (fraction.bitcast::<i32x16<S>>() + (whole.to_int::<i32x16<S>>() << 23)).bitcast()
+}
+
+/// The logarithm to base 2 of a positive number, within 0.0002: its exponent, and a fit for the rest.
+#[inline(always)]
+pub fn log2<S: Simd>(x: f32x16<S>) -> f32x16<S> {
+    let bits = x.bitcast::<i32x16<S>>();
+    let fraction = (bits & 0x007f_ffff).to_float::<f32x16<S>>() * (1.0 / (1 << 23) as f32);
+    ((bits >> 23) - 127).to_float::<f32x16<S>>()
+        + polynomial(fraction, [0.000_087, 1.437_705, -0.674_946, 0.318_683, -0.081_618])
 }
 
 /// A cosine to a power, from its square 1 - t, within 3% of the peak from a power of 4 up.
@@ -205,6 +214,13 @@ mod tests {
             let srgb = f32::from(byte) / 255.0;
             assert_eq!(color::to_byte(encode_srgb(f32x16::splat(simd, color::to_linear(srgb)))[0]), byte);
             assert_eq!(color::to_byte(color::to_srgb(decode_srgb(f32x16::splat(simd, srgb))[0])), byte);
+        });
+    }
+
+    #[test]
+    fn the_fast_logarithm_is_close() {
+        dispatch!(Level::new(), simd => for x in (1..3000).map(|step| step as f32 / 999.0) {
+            assert!((log2(f32x16::splat(simd, x))[0] - x.log2()).abs() < 2e-4, "{x}");
         });
     }
 

@@ -136,6 +136,10 @@ impl LinePass {
         self.details.iter().copied().max().flatten()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.edges.is_empty() && self.thin.is_empty()
+    }
+
     fn wire_ink_of(&self, draw: &Draw) -> Option<Ink> {
         self.wire_ink
             .map(|ink| if self.highlight == Some(draw.object) { Ink::of(HIGHLIGHT_COLOR) } else { ink })
