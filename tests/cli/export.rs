@@ -111,7 +111,8 @@ fn the_torus_shows_its_hole_all_through_a_turn() {
 
 #[test]
 fn a_gif_of_an_animation_is_one_loop_at_its_own_pace() {
-    let (folder, options) = (sliding_gltf(), "slide.gltf --pixels 96x32 --background none --aa 1");
+    let (folder, options) =
+        (sliding_gltf(), "slide.gltf --pixels 96x32 --background none --aa 1 --distance 2");
     folder.run(&format!("{options} --frames 4 -o loop.gif"));
     for ((shown, delay), time) in decode_gif(&folder).iter().zip([0.0, 0.2, 0.4, 0.6]) {
         assert_eq!(*delay, 20);
@@ -120,10 +121,19 @@ fn a_gif_of_an_animation_is_one_loop_at_its_own_pace() {
 }
 
 #[test]
+fn a_still_of_an_animation_is_filled_by_its_pose() {
+    for time in [0.0, 0.7] {
+        let picture =
+            sliding_gltf().picture(&format!("slide.gltf --time {time} --pixels 64x64 --background none"));
+        assert!(extent(&picture).into_iter().max() > Some(52), "{time}");
+    }
+}
+
+#[test]
 fn a_clip_is_chosen_by_name_or_number() {
     let folder = sliding_gltf();
     let [first, named, numbered, none] = ["", " --animation slide", " --animation 1", " --animation none"]
-        .map(|clip| folder.run(&format!("slide.gltf --time 0.4{clip}")));
+        .map(|clip| folder.run(&format!("slide.gltf --distance 3 --time 0.4{clip}")));
     assert!(first == named && first == numbered && first != none);
     assert!(folder.fail("slide.gltf --animation run", 1).contains("it has 1 slide"));
 }
@@ -164,6 +174,17 @@ fn bench_reports_its_figures() {
     );
 }
 
+#[test]
+fn a_png_can_go_to_standard_output_and_a_pam_holds_the_same_pixels() {
+    let folder = Folder::new();
+    let expected = folder.picture("cube --pixels 20x10");
+    let piped = folder.command("cube --pixels 20x10 -o -").output().unwrap().stdout;
+    assert!(image::load_from_memory(&piped).unwrap().into_rgba8() == expected);
+    folder.run("cube --pixels 20x10 -o a.pam");
+    let header = b"P7\nWIDTH 20\nHEIGHT 10\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n";
+    assert_eq!(fs::read(folder.path("a.pam")).unwrap(), [header, &expected.as_raw()[..]].concat());
+}
+
 #[cfg(unix)]
 mod faults {
     use std::os::unix::process::ExitStatusExt;
@@ -201,14 +222,65 @@ mod faults {
     }
 
     #[test]
-    fn an_interrupted_export_leaves_the_old_file() {
-        let folder = Folder::new().with("a.gif", "old");
-        let mut export = folder.command("torus --frames 100000 -o a.gif").spawn().unwrap();
-        while folder.names().len() < 2 && export.try_wait().unwrap().is_none() {
-            std::thread::sleep(std::time::Duration::from_millis(5));
+    fn a_signal_ends_an_export_inside_a_frame_and_leaves_the_old_file() {
+        // So many layers of glass that the one frame would take minutes.
+        let sheets = (0..20_000).map(|z| format!("v 0 0 {z}e-5\nv 1 0 {z}e-5\nv 0 1 {z}e-5\nf -3 -2 -1\n"));
+        let model: String = ["mtllib a.mtl\nusemtl glass\n".to_owned()].into_iter().chain(sheets).collect();
+        let inputs = Folder::new().with("a.obj", model).with("a.mtl", "newmtl glass\nd 0.001\n");
+        let slow = format!("{} --pixels 4000x4000 --threads 1", inputs.path("a.obj").display());
+        for (arguments, name, signal) in
+            [("torus --frames 100000", "a.gif", Signal::TERM), (&slow, "a.png", Signal::INT)]
+        {
+            let folder = Folder::new().with(name, "old");
+            let mut export = folder.command(&format!("{arguments} -o {name}")).spawn().unwrap();
+            while folder.names().len() < 2 && export.try_wait().unwrap().is_none() {
+                std::thread::sleep(std::time::Duration::from_millis(5));
+            }
+            kill_process(Pid::from_child(&export), signal).unwrap();
+            assert_eq!(export.wait().unwrap().signal(), Some(signal.as_raw()));
+            assert_untouched(&folder, name);
         }
-        kill_process(Pid::from_child(&export), Signal::TERM).unwrap();
-        assert_eq!(export.wait().unwrap().signal(), Some(Signal::TERM.as_raw()));
-        assert_untouched(&folder, "a.gif");
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_lack_of_memory_gives_one_line_and_leaves_the_old_file() {
+        let folder = Folder::new().with("a.png", "old");
+        let script = "ulimit -v 250000 && exec \"$0\" torus --threads 2 --pixels 8192x8192 -o a.png";
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_rastty")]).current_dir(folder.path(""));
+        let output = shell.output().unwrap();
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(1), &b"rastty: out of memory\n"[..]));
+        assert_untouched(&folder, "a.png");
+    }
+
+    #[test]
+    fn no_output_replaces_an_input_by_any_name() {
+        let model = "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n";
+        let folder =
+            Folder::new().with("a.obj", model).with("b.txt", model).with("a.mtl", "newmtl a\nmap_Kd a.png\n");
+        image::RgbImage::new(2, 2).save(folder.path("a.png")).unwrap();
+        fs::copy(folder.path("a.png"), folder.path("WALL.png")).unwrap();
+        std::os::unix::fs::symlink("a.png", folder.path("soft.png")).unwrap();
+        fs::hard_link(folder.path("a.png"), folder.path("hard.png")).unwrap();
+        let contents =
+            || folder.names().iter().map(|name| fs::read(folder.path(name)).unwrap()).collect::<Vec<_>>();
+        let before = contents();
+        for arguments in [
+            "a.obj -o a.png",
+            "a.obj --no-textures -o ./soft.png",
+            "a.obj --sheet -o hard.png",
+            "b.txt -o b.txt",
+            "cube a.obj --grid -o a.png",
+            "cube a.obj --together -o a.png",
+            "cube --texture a.png -o a.png",
+            "diff a.obj cube -o a.png",
+            "walk . -o WALL.png",
+        ] {
+            assert!(folder.fail(arguments, 1).contains("which this command reads"), "{arguments}");
+        }
+        let piped =
+            folder.command("- -o b.txt").stdin(File::open(folder.path("b.txt")).unwrap()).output().unwrap();
+        assert!(!piped.status.success() && contents() == before);
     }
 }

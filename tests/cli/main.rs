@@ -5,7 +5,9 @@ mod support;
 
 mod diff;
 mod export;
+mod preferences;
 mod print;
+mod several;
 mod usage;
 #[cfg(unix)]
 mod viewer;

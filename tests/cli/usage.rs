@@ -5,7 +5,7 @@ use crate::{Folder, run};
 #[test]
 fn help_opens_with_examples_and_is_grouped() {
     let help = run("--help");
-    let places = ["Examples:", "Usage:", "Commands:", "Output:", "Camera", "Picture:", "Light:"]
+    let places = ["Examples:", "Usage:", "Commands:", "Output:", "Camera:", "Picture:", "Light:"]
         .map(|title| help.find(title).unwrap());
     assert!(places.is_sorted());
 }
@@ -14,7 +14,7 @@ fn help_opens_with_examples_and_is_grouped() {
 fn the_manual_and_the_completions_have_every_option() {
     let help = run("-h") + &run("bench -h") + &run("diff -h");
     let options = help.split_whitespace().filter_map(|word| word.strip_prefix("--"));
-    let options: Vec<_> = options.map(|word| word.trim_end_matches([',', ';'])).collect();
+    let options: Vec<_> = options.map(|word| word.split([',', ';', '[']).next().unwrap()).collect();
     assert!(options.len() > 40);
     for command in ["man", "completions bash", "completions zsh", "completions fish"] {
         let text = run(command).replace("\\-", "-");
@@ -48,4 +48,18 @@ fn a_command_after_an_option_is_told_to_come_first() {
     assert!(Folder::new().fail("--threads 1 info cube", 2).contains("rastty info [OPTIONS]"));
     let folder = Folder::new().with("info", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     assert!(folder.run("--color none info").contains('▓'));
+}
+
+#[test]
+fn a_refused_argument_cannot_act_on_the_terminal() {
+    for arguments in
+        ["-o \x1b]0;x\x07.jpg", "--view \x1b]0;x\x07", "--\x1b]0;x\x07", "-o \u{9d}0;x\x07/a.png"]
+    {
+        let output = Folder::new().command(arguments).env("CLICOLOR_FORCE", "1").output().unwrap();
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            !output.status.success() && message.chars().all(|c| c == '\n' || !c.is_control()),
+            "{message:?}"
+        );
+    }
 }

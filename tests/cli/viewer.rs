@@ -7,7 +7,7 @@ use crate::{BOX_FACES, Folder, box_obj};
 
 type Picture = Vec<[Paint; 2]>;
 
-fn open(folder: &Folder, arguments: &str) -> Pty {
+pub fn open(folder: &Folder, arguments: &str) -> Pty {
     let mut command = rastty(&arguments.split(' ').collect::<Vec<_>>());
     command.cwd(folder.path(""));
     let mut pty = Pty::spawn(command, 80, 24);
@@ -29,7 +29,7 @@ fn until_picture(pty: &mut Pty, wanted: &Picture) {
 }
 
 #[track_caller]
-fn quit(mut pty: Pty) {
+pub fn quit(mut pty: Pty) {
     pty.send("q");
     assert!(pty.finish().success() && pty.is_restored());
 }
@@ -68,7 +68,8 @@ fn keys_and_the_mouse_reach_the_views_that_options_give() {
         // 23 columns are half the picture's height, and so 80 degrees.
         ("r\x1b[<0;50;12M\x1b[<32;27;12M\x1b[<0;27;12m", "--yaw 110"),
         ("rww", "--view wireframe"),
-        ("d", "--view depth"),
+        ("w", "--view wireframe --see-through"),
+        ("wd", "--view depth"),
         ("nn", "--view normals"),
         ("nz", "--painter"),
         ("zsss", "--shading toon"),
@@ -95,7 +96,7 @@ fn help_covers_the_picture_and_leaves_no_trace() {
 #[test]
 fn m_steps_through_the_modes_that_the_terminal_has() {
     let mut pty = open(&Folder::new(), "cube");
-    for mode in ["quad", "braille", "ascii"] {
+    for mode in ["blocks", "quad", "braille", "ascii"] {
         pty.send("m");
         pty.until_text(mode);
     }
@@ -194,4 +195,66 @@ fn a_diff_flips_and_leaves_its_figures_behind() {
     });
     pty.send("q");
     assert!(pty.finish().success() && pty.screen.text().contains("greatest distance"));
+}
+
+#[test]
+fn the_copied_command_line_gives_the_same_picture() {
+    use base64::Engine;
+    let folder = Folder::new();
+    let mut pty = open(&folder, "boxes --background 203040");
+    pty.send("hhk++Lus]Sxx..ai\ry");
+    pty.until_text("copied: rastty boxes");
+    let output = String::from_utf8_lossy(&pty.output).into_owned();
+    let encoded = output.split("\x1b]52;c;").nth(1).unwrap().split('\x07').next().unwrap();
+    let line = String::from_utf8(base64::prelude::BASE64_STANDARD.decode(encoded).unwrap()).unwrap();
+    let wanted = printed(&folder, line.strip_prefix("rastty ").unwrap());
+    pty.send("i");
+    // The last row has the section's reading.
+    pty.until("the same picture", |pty| pty.screen.picture()[..80 * 22] == wanted[..80 * 22]);
+}
+
+#[test]
+fn watching_waits_for_a_file_and_follows_a_folder() {
+    let folder = Folder::new();
+    let mut pty = open(&folder, "part.obj --watch");
+    pty.until_text("waiting for part.obj");
+    fs::write(folder.path("part.obj"), box_obj([1, 2, 3], &BOX_FACES)).unwrap();
+    pty.until_text("1 × 2 × 3");
+    quit(pty);
+
+    let mut pty = open(&folder, "run --watch");
+    fs::create_dir(folder.path("run")).unwrap();
+    for (epoch, status) in [(2, "epoch_2.obj  2"), (10, "epoch_10.obj 2/2  10")] {
+        fs::write(folder.path(&format!("run/epoch_{epoch}.obj")), box_obj([epoch, 2, 3], &BOX_FACES))
+            .unwrap();
+        pty.until_text(status);
+    }
+    quit(pty);
+}
+
+#[test]
+fn watching_follows_every_file_that_is_together_and_both_sides_of_a_diff() {
+    for (arguments, changed) in
+        [("a.obj b.obj --together --watch", "3 × 1 × 1"), ("diff a.obj b.obj --watch", "3 × 1 × 1")]
+    {
+        let folder = Folder::new()
+            .with("a.obj", box_obj([1; 3], &BOX_FACES))
+            .with("b.obj", box_obj([1; 3], &BOX_FACES));
+        let mut pty = open(&folder, arguments);
+        pty.until_text("1 × 1 × 1");
+        fs::write(folder.path("b.obj"), box_obj([3, 1, 1], &BOX_FACES)).unwrap();
+        pty.until_text(changed);
+    }
+}
+
+#[test]
+fn keys_can_be_bound_anew() {
+    let folder = Folder::new().with("keys.toml", "[keys]\ndepth = \"ctrl+d\"\nquit = \"esc\"");
+    let mut pty = open(&folder, "cube --config keys.toml");
+    pty.send("q?");
+    pty.until_text("Ctrl-d           depth");
+    pty.send("?\x04");
+    pty.until_text("view depth");
+    pty.send("\x1b");
+    assert!(pty.finish().success());
 }

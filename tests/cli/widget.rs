@@ -35,3 +35,32 @@ fn it_fills_just_its_area_with_the_picture_that_the_command_draws() {
         assert_eq!(shown, halves, "{place}");
     }
 }
+
+fn drawn(view: &mut ModelView) -> Buffer {
+    let mut buffer = Buffer::empty(Rect::new(0, 0, 40, 12));
+    view.render(buffer.area, &mut buffer);
+    buffer
+}
+
+fn model(name: &str) -> Model {
+    Model::new(rastty::builtin(name).unwrap().scene)
+}
+
+#[test]
+fn ink_has_no_gradient_behind_it() {
+    for mode in [rastty::Mode::Ascii, rastty::Mode::Braille] {
+        let mut view = ModelView::new(model("cube"));
+        view.format.mode = mode;
+        let buffer = drawn(&mut view);
+        assert!((0..12).all(|row| buffer[(0, row)].symbol() == " ") && buffer[(20, 6)].symbol() != " ");
+    }
+}
+
+#[test]
+fn a_new_model_is_fitted_afresh() {
+    let [mut replaced, mut fresh] = ["cube", "deer"].map(|name| ModelView::new(model(name)));
+    drawn(&mut replaced);
+    replaced.model = model("deer");
+    fresh.orbit = replaced.orbit;
+    assert_eq!(drawn(&mut replaced), drawn(&mut fresh));
+}

@@ -217,7 +217,7 @@ fn frames_too_slow_for_the_loops_thread_still_follow_keys_and_resizes() {
 #[test]
 fn m_offers_only_the_modes_that_the_terminal_has() {
     let mut pty = Pty::spawn(rastty(&["cube"]), 140, 24);
-    for mode in [" half ", "mode quad", "mode braille", "mode ascii", "mode half"] {
+    for mode in [" half ", "mode blocks", "mode quad", "mode braille", "mode ascii", "mode half"] {
         pty.until_text(mode);
         pty.send("m");
     }
@@ -262,8 +262,8 @@ fn doctor_reports_what_the_terminal_answered() {
         pty.answers = answers;
         assert!(pty.finish().success() && pty.is_restored());
         let known = if answers == Answers::Never { "unknown" } else { "yes" };
-        let lines =
-            ["80x50 cells", "8x16 pixels", "truecolor", "half quad braille ascii", "▄"].map(String::from);
+        let lines = ["80x50 cells", "8x16 pixels", "truecolor", "half blocks quad braille ascii", "▄"]
+            .map(String::from);
         for line in
             lines.into_iter().chain([format!("synchronized  {known}"), format!("key releases  {known}")])
         {

@@ -86,3 +86,21 @@ fn a_print_depends_on_the_seed_and_the_time_alone() {
             && first != print("--seed 4 --time 6")
     );
 }
+
+#[test]
+fn an_abort_ends_the_keyboard_protocol_and_the_reports_of_focus() {
+    let mut command = crate::support::rastty(&[
+        "sh",
+        "-c",
+        "ulimit -c 0; exec \"$0\" walk cube",
+        env!("CARGO_BIN_EXE_rastty"),
+    ]);
+    command.get_argv_mut().remove(0);
+    command.env("PATH", std::env::var_os("PATH").unwrap());
+    let mut pty = Pty::spawn(command, 80, 24);
+    pty.until_text("Fly with");
+    assert!(pty.screen.reports_key_releases());
+    pty.signal(rustix::process::Signal::ABORT);
+    assert!(!pty.finish().success() && pty.is_restored() && !pty.screen.reports_key_releases());
+    assert!(pty.count("\x1b[?1004l") == 1 && pty.screen.text().contains("aborted"));
+}

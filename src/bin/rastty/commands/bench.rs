@@ -54,9 +54,9 @@ pub fn run(args: &BenchArgs, loader: &Loader) -> Result<()> {
 
     let mut document = loader.open_aloud(&args.model)?;
     document.overrides.motion.spin = true;
-    document.model.optimize();
+    document.drawn().optimize();
     if args.lod {
-        document.model.simplify();
+        document.drawn().simplify();
     }
     let mut turntable = Turntable::new(ViewState::new(document));
     let mut triangles = 0;

@@ -1,5 +1,6 @@
 //! `rastty diff`: what changed between two versions of a model.
 
+use crate::ui::numbers::place;
 use std::fmt::Write as _;
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ use rastty::load::{Loaded, Progress, printable};
 use serde_json::{Value, json};
 
 use super::interactive::interact;
-use super::report::{BROKEN_RULE, brief, figure, place, print, with_decimals};
+use super::report::{BROKEN_RULE, print};
 use crate::document::comparison::{Comparison, Shown};
 use crate::document::contents::Document;
 use crate::document::folders::{is_stream, name_of};
@@ -26,6 +27,7 @@ use crate::options::overrides::Overrides;
 use crate::options::reading::ReadOptions;
 use crate::options::values::within;
 use crate::terminal::Waker;
+use crate::ui::numbers::{brief, figure, with_decimals};
 use crate::view::state::ViewState;
 use crate::view::turntable::Turntable;
 use crate::viewer::playlist::Playlist;

@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::Result;
 use clap::FromArgMatches;
@@ -74,7 +73,7 @@ fn parse_and_run(arguments: Vec<OsString>) -> Result<ExitCode> {
         _ => {}
     }
 
-    let loader = &Loader { options: Arc::new(options?) };
+    let loader = &Loader::new(options?);
     let cli = Cli::from_arg_matches(
         &loader.options.matches(first_model(&typed, loader).as_deref()).unwrap_or(matches),
     )?;

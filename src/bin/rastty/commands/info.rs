@@ -13,10 +13,11 @@ use rastty::scene::{
 };
 use serde_json::{Value, json};
 
-use super::report::{self, ReportArgs, figure};
+use super::report::{self, ReportArgs};
 use crate::document::loader::{Loader, with_loading_bar};
 use crate::messages::complain;
 use crate::options::choices::Choice;
+use crate::ui::numbers::{figure, with_decimals};
 
 /// The most entries of one list that are printed for people.
 const LISTED: usize = 16;
@@ -236,7 +237,7 @@ fn describe(name: &str, loaded: &Loaded) -> String {
 
 /// A coordinate to six digits of the model's size, however far from zero it is.
 fn figure_near(value: f64, size: f32) -> String {
-    report::with_decimals(value, 5.0 - f64::from(size).log10().floor())
+    with_decimals(value, 5.0 - f64::from(size).log10().floor())
 }
 
 fn named(name: &str) -> &str {

@@ -15,10 +15,6 @@ use crate::viewer::state::Viewer;
 /// A model that loads, or fails, within this time does so before the screen is taken over.
 const PATIENCE: Duration = Duration::from_millis(150);
 
-/// The options that shape the picture, and that no key changes.
-const FIXED_OPTIONS: [&str; 8] =
-    ["config", "no-config", "texture", "aa", "background", "overhang-angle", "color", "mode"];
-
 /// Runs the viewer until the user quits, and returns the last document that it showed.
 pub fn interact(
     playlist: Playlist,
@@ -26,9 +22,17 @@ pub fn interact(
     options: SessionOptions,
     waker: &Waker,
 ) -> Result<Document> {
-    let mut viewer = Viewer::new(playlist, waker);
+    run_viewer(Viewer::new(playlist, loader, waker), loader, options, waker)
+}
+
+/// The same, for a viewer that has been set up.
+pub fn run_viewer(
+    mut viewer: Viewer,
+    loader: &Loader,
+    options: SessionOptions,
+    waker: &Waker,
+) -> Result<Document> {
     viewer.keymap = loader.options.preferences.keymap("keys", VIEWER_KEYS)?;
-    viewer.fixed_options = FIXED_OPTIONS.into_iter().flat_map(|name| loader.options.typed(name)).collect();
     viewer.receive(PATIENCE);
     if viewer.fatal_error().is_none() {
         session::run(&mut viewer, options, waker)?;

@@ -6,6 +6,7 @@ mod cli;
 mod diff;
 mod dispatch;
 mod doctor;
+mod grid;
 mod info;
 mod interactive;
 mod manual;

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use glam::DVec3;
 use rastty::load::{self, Loaded};
 
 use crate::document::loader::{Loader, with_loading_bar};
@@ -51,27 +50,6 @@ pub fn each_model(
 /// Writes one line. JSON lets some control characters stand, which a terminal might act on.
 pub fn write_json(out: &mut impl Write, value: &serde_json::Value) -> io::Result<()> {
     writeln!(out, "{}", load::printable(value))
-}
-
-/// A measurement to six digits.
-pub fn figure(value: f64) -> String {
-    with_decimals(value, 5.0 - value.abs().log10().floor())
-}
-
-/// Rounds to at most so many decimals, and drops trailing zeros.
-pub fn with_decimals(value: f64, decimals: f64) -> String {
-    let rounded = format!("{value:.*}", decimals.clamp(0.0, 30.0) as usize);
-    (rounded.parse().unwrap_or(value) + 0.0).to_string()
-}
-
-/// A measurement to four digits, for one that is sampled or only a guide.
-pub fn brief(value: f64) -> String {
-    with_decimals(value, 3.0 - value.abs().log10().floor())
-}
-
-/// A point, as closely as it takes to find it on a model of this size.
-pub fn place(point: DVec3, size: f64) -> String {
-    point.to_array().map(|value| with_decimals(value, 3.0 - size.log10().floor())).join(", ")
 }
 
 /// For a command whose status is its answer, which must not turn to success when `head` has seen enough.

@@ -1,7 +1,5 @@
 //! `rastty MODEL...`: the viewer, or a picture printed or written to a file.
 
-use crate::messages::warn;
-use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -11,19 +9,22 @@ use anyhow::Result;
 use clap::ValueHint;
 use rastty::load::printable;
 
-use super::interactive::interact;
+use super::grid;
+use super::interactive::run_viewer;
 use crate::document::folders::{builtin_name, is_stream};
 use crate::document::loader::{Loader, with_loading_bar};
 use crate::export::plan::ExportPlan;
-use crate::messages::{complain, usage};
-use crate::options::output::OutputOptions;
+use crate::messages::{complain, usage, warn};
+use crate::options::output::{OutputKind, OutputOptions};
 use crate::options::overrides::Overrides;
 use crate::options::reading::ReadOptions;
 use crate::terminal::Waker;
+use crate::view::sheet::ViewSheet;
 use crate::view::state::ViewState;
 use crate::view::turntable::Turntable;
 use crate::viewer::playlist::Playlist;
 use crate::viewer::source::ModelSource;
+use crate::viewer::state::Viewer;
 
 #[derive(clap::Args)]
 pub struct ViewArgs {
@@ -33,6 +34,15 @@ pub struct ViewArgs {
     /// Reload when a model changes, wait for one that is missing, and follow new files in a folder
     #[arg(long, conflicts_with_all = ["print", "output"])]
     watch: bool,
+    /// Put the models in one scene, in their files' own coordinates
+    #[arg(long)]
+    together: bool,
+    /// Print or write front, side, top and three-quarter views at one scale, with dimensions
+    #[arg(long, conflicts_with = "watch")]
+    sheet: bool,
+    /// Show the models as thumbnails with their names
+    #[arg(long, conflicts_with_all = ["together", "sheet"])]
+    grid: bool,
     #[command(flatten)]
     output: OutputOptions,
     #[command(flatten)]
@@ -42,11 +52,25 @@ pub struct ViewArgs {
 }
 
 pub fn run(args: &ViewArgs, loader: &Loader) -> Result<ExitCode> {
-    if !args.output.is_interactive() {
+    if (args.sheet || args.grid)
+        && matches!(args.output.output, Some((_, OutputKind::Gif | OutputKind::Cast)))
+    {
+        return Err(usage("--sheet and --grid make a still: .png, .txt or .ans"));
+    }
+    if args.sheet || !args.output.is_interactive() {
         return write(args, loader);
     }
     let waker = Waker::default();
-    interact(playlist(args, loader, &waker)?, loader, args.output.session(args.overrides.look.aa), &waker)?;
+    let loader = &if args.models.len() > 1 { loader.keeping_streams(&args.models)? } else { loader.clone() };
+    let mut playlist = playlist(args, loader, &waker)?;
+    if args.together && (args.models.len() > 1 || args.models.iter().any(|path| path.is_dir())) {
+        playlist.join(true, loader);
+    }
+    let mut viewer = Viewer::new(playlist, loader, &waker);
+    if args.grid {
+        viewer.open_gallery();
+    }
+    run_viewer(viewer, loader, args.output.session(args.overrides.look.aa), &waker)?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -65,22 +89,16 @@ fn playlist(args: &ViewArgs, loader: &Loader, waker: &Waker) -> Result<Playlist>
         return Ok(Playlist::new(sources, first, args.watch, waker));
     }
 
-    let mut streams = HashMap::new();
-    for path in args.models.iter().filter(|path| is_stream(path)) {
-        streams.insert(
-            path.clone(),
-            ModelSource::ready(with_loading_bar(|progress| loader.open(path, progress))?),
-        );
+    if let [only] = &args.models[..]
+        && is_stream(only)
+    {
+        let document = with_loading_bar(|progress| loader.open(only, progress))?;
+        return Ok(Playlist::new(vec![ModelSource::ready(document)], 0, false, waker));
     }
     let listing = {
         let models = args.models.clone();
         let loader = loader.clone();
-        move || {
-            let source = |path: PathBuf| {
-                streams.get(&path).cloned().unwrap_or_else(|| ModelSource::file(&path, &loader))
-            };
-            loader.expand(&models).into_iter().map(source).collect()
-        }
+        move || loader.expand(&models).iter().map(|path| ModelSource::file(path, &loader)).collect()
     };
     let mut playlist = Playlist::new(listing(), 0, args.watch, waker);
     if args.watch {
@@ -104,13 +122,22 @@ fn builtin_source(name: &'static str, args: &ViewArgs, loader: &Loader) -> Model
 
 /// Prints each model under its name, or exports the only one. A bad file does not stop the rest.
 fn write(args: &ViewArgs, loader: &Loader) -> Result<ExitCode> {
-    let mut sources: Vec<_> =
-        loader.expand(&args.models).iter().map(|path| ModelSource::file(path, loader)).collect();
+    let paths = loader.expand(&args.models);
+    if args.grid {
+        let paths = if paths.is_empty() { rastty::BUILTIN_NAMES.map(PathBuf::from).into() } else { paths };
+        return grid::write(&paths, &args.output, &args.overrides.look, loader);
+    }
+    let mut sources: Vec<_> = paths.iter().map(|path| ModelSource::file(path, loader)).collect();
     if sources.is_empty() {
         sources.push(builtin_source(rastty::BUILTIN_NAMES[0], args, loader));
+    } else if args.together && sources.len() > 1 {
+        sources = vec![ModelSource::together(&sources, loader)];
     }
     if sources.len() > 1 && args.output.output.is_some() {
-        return Err(usage(format!("--output takes one model, not {}", sources.len())));
+        return Err(usage(format!(
+            "--output takes one model, not {}, unless with --together or --grid",
+            sources.len()
+        )));
     }
     let mut plan = ExportPlan::new(&args.output, args.overrides.look.aa)?;
     let mut status = ExitCode::SUCCESS;
@@ -122,9 +149,17 @@ fn write(args: &ViewArgs, loader: &Loader) -> Result<ExitCode> {
                     writeln!(io::stdout(), "{}", printable(source.paths[0].display()))?;
                 }
                 if plan.is_loop() {
-                    document.model.optimize();
+                    document.drawn().optimize();
                 }
-                plan.write(&mut Turntable::new(ViewState::new(document)))?;
+                let model = document.drawn().clone();
+                let view = ViewState::new(document);
+                if args.sheet {
+                    plan.write(&mut ViewSheet::new(view))?
+                } else {
+                    plan.write(&mut Turntable::new(view))?
+                }
+                // Textures are decoded as they come to show.
+                model.warnings().iter().for_each(warn);
             }
             Err(error) => {
                 complain(error);

@@ -63,7 +63,7 @@ fn play(args: &WalkArgs, world: World, loader: &Loader) -> Result<()> {
     if ["axes", "bounds", "up", "animation"].into_iter().any(|option| loader.options.is_typed(option)) {
         return Err(usage("--axes, --bounds, --up and --animation are for a model, not for rooms"));
     }
-    let Overrides { camera, look, inspection, motion } = &args.overrides;
+    let Overrides { camera, look, inspection, motion, .. } = &args.overrides;
     // The light of a room is painted in its pictures.
     let settings = Settings {
         occlusion: false,

@@ -10,9 +10,6 @@ use crate::ui::numbers::Rounded;
 use crate::ui::projector::Projector;
 use crate::ui::text::Tail;
 
-/// The columns of the legend's colour bar.
-const BAR_WIDTH: usize = 24;
-
 /// Which versions are in the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Shown {
@@ -85,24 +82,27 @@ impl Comparison {
 
     /// Names the versions, and explains the colours on the first row.
     pub fn legend(&self, aspect: f32, unit: &str, labels: &mut Labels) {
-        let grid = &mut *labels.grid;
         let Diff { greatest_distance, color_scale, .. } = self.diff;
         if greatest_distance == 0.0 {
-            grid.text(0, 0, " the surfaces are the same ", Style::PANEL);
+            labels.grid.text(0, 0, " the surfaces are the same ", Style::PANEL);
         } else {
-            let mut at = grid.text(0, 0, " distance 0 ", Style::PANEL);
-            let width = BAR_WIDTH.min(grid.columns() / 4).max(2);
-            for step in 0..width {
-                let color = distance_color(step as f32 / (width - 1) as f32);
-                at = grid.text(at, 0, ' ', Style { foreground: color, background: Some(color) });
-            }
-            at = grid.text(at, 0, format_args!(" {}{unit} ", Rounded(color_scale)), Style::PANEL);
+            let at = labels.color_scale(
+                0,
+                "distance 0",
+                format_args!("{}{unit}", Rounded(color_scale)),
+                &distance_color,
+            );
             if greatest_distance > color_scale {
                 let style = ink(distance_color((greatest_distance / color_scale) as f32));
-                grid.text(at, 0, format_args!(" outliers to {}{unit} ", Rounded(greatest_distance)), style);
+                labels.grid.text(
+                    at,
+                    0,
+                    format_args!(" outliers to {}{unit} ", Rounded(greatest_distance)),
+                    style,
+                );
             }
         }
-        let room = (grid.columns() / 2).saturating_sub(8);
+        let room = (labels.columns / 2).saturating_sub(8);
         for (version, role) in ["old", "new"].into_iter().enumerate() {
             let place = match self.is_split {
                 true if aspect >= 1.0 => Vec2::new(0.25 + 0.5 * version as f32, 1.0),

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use rastty::load::{self, Loaded, printable};
 
 use crate::exit::{self, Cleanup};
@@ -51,6 +51,10 @@ pub fn convert(converter: &Converter, path: &Path, options: &load::Options) -> R
         }
     });
     let status = loop {
+        if options.progress.is_cancelled() {
+            stop(&child);
+            bail!("loading was cancelled");
+        }
         if let Some(status) = child.lock().map_or(Ok(None), |mut child| child.try_wait())? {
             break status;
         }
@@ -60,6 +64,8 @@ pub fn convert(converter: &Converter, path: &Path, options: &load::Options) -> R
     let messages = tail(&log).unwrap_or_default();
     ensure!(status.success(), "{program} failed ({status}): {}", gist(&messages));
     ensure!(output.exists(), "{program} wrote no model: {}", gist(&messages));
+    // What the converted model refers to lies beside the original.
+    let options = &load::Options { folder: path.parent().map(PathBuf::from), ..options.clone() };
     let mut loaded =
         load::open(&output, options).map_err(|error| anyhow!("from {program}: {}", error.cause))?;
     loaded.files.retain(|file| !file.starts_with(folder.path()));

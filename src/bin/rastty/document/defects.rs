@@ -64,6 +64,16 @@ impl Defects {
         Self { kinds: report.findings().into_iter().map(kind).collect() }
     }
 
+    /// Adds what is wrong with the file, beside its shape.
+    pub fn with_file(mut self, findings: Vec<Finding>) -> Self {
+        self.kinds.extend(findings.into_iter().map(|finding| DefectGroup {
+            finding,
+            color: PLAIN,
+            lines: Vec::new(),
+        }));
+        self
+    }
+
     /// Lines wider than a pixel, so that the smallest defect shows. Hidden ones show through, darker.
     pub fn mark(&self, projector: &Projector, marks: &mut Vec<Mark>) {
         for on_top in [true, false] {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The built-in model that a path names, unless a file has that name.
 pub fn builtin_name(path: &Path) -> Option<&'static str> {
@@ -14,6 +14,14 @@ pub fn name_of(path: &Path) -> String {
     match path.file_name().unwrap_or(path.as_os_str()).to_string_lossy() {
         name if name == "-" => "stdin".into(),
         name => name.into_owned(),
+    }
+}
+
+/// One name for files that are shown together.
+pub fn name_of_all(paths: &[PathBuf]) -> String {
+    match paths {
+        [first, rest @ ..] if rest.len() > 1 => format!("{} + {} more", name_of(first), rest.len()),
+        _ => paths.iter().map(|path| name_of(path)).collect::<Vec<_>>().join(" + "),
     }
 }
 

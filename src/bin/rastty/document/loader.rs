@@ -1,16 +1,18 @@
 //! From a name on the command line to a model, with the options that apply to its kind of file.
 
-use crate::messages::warn;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use rastty::analysis;
 use rastty::load::{self, Loaded, Progress};
 
 use super::contents::Document;
 use super::convert::convert;
-use super::folders::{builtin_name, name_of, natural_order};
-use crate::messages::with_bar;
+use super::folders::{builtin_name, is_stream, name_of, name_of_all, natural_order};
+use crate::messages::{warn, with_bar};
 use crate::options::layers::OptionLayers;
 use crate::options::reading::ReadOptions;
 
@@ -18,9 +20,26 @@ use crate::options::reading::ReadOptions;
 #[derive(Clone, Default)]
 pub struct Loader {
     pub options: Arc<OptionLayers>,
+    /// What was read from pipes, which cannot be read again.
+    kept: HashMap<PathBuf, Arc<Loaded>>,
+    /// Whether a key has asked for the other of a robot's two sets of shapes. Clones share it.
+    pub swaps_shapes: Arc<AtomicBool>,
 }
 
 impl Loader {
+    pub fn new(options: OptionLayers) -> Self {
+        Self { options: Arc::new(options), ..Self::default() }
+    }
+
+    /// A loader that has read the pipes among `paths`, and can give them again and again.
+    pub fn keeping_streams<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<Self> {
+        let mut loader = self.clone();
+        for path in paths.into_iter().filter(|path| is_stream(path)) {
+            let loaded = with_loading_bar(|progress| loader.read(path, progress))?;
+            loader.kept.insert(path.clone(), Arc::new(loaded));
+        }
+        Ok(loader)
+    }
     /// The models in a folder, with those that a converter can read, in the order that people count.
     pub fn models_in(&self, folder: &Path) -> Result<Vec<PathBuf>, String> {
         let preferences = &self.options.preferences;
@@ -44,8 +63,26 @@ impl Loader {
         paths.iter().flat_map(|path| models(path).unwrap_or_else(|| vec![path.clone()])).collect()
     }
 
+    /// Reads all that a file holds.
     pub fn read(&self, path: &Path, progress: &Progress) -> Result<Loaded, String> {
-        let options = self.options.for_file::<ReadOptions>(path).for_load(progress);
+        self.read_with(path, self.load_options(path, progress))
+    }
+
+    /// The same for a picture, where a slicer's plates side by side would be specks.
+    fn read_to_show(&self, path: &Path, progress: &Progress) -> Result<Loaded, String> {
+        self.read_with(path, load::Options { one_plate: true, ..self.load_options(path, progress) })
+    }
+
+    fn load_options(&self, path: &Path, progress: &Progress) -> load::Options {
+        let mut options = self.options.for_file::<ReadOptions>(path).for_load(progress);
+        options.collision ^= self.swaps_shapes.load(Ordering::Relaxed);
+        options
+    }
+
+    fn read_with(&self, path: &Path, options: load::Options) -> Result<Loaded, String> {
+        if let Some(loaded) = self.kept.get(path) {
+            return Ok(Loaded::clone(loaded));
+        }
         if path.is_dir() {
             self.models_in(path)?;
         }
@@ -62,12 +99,28 @@ impl Loader {
 
     /// Reads a model and makes it ready to show.
     pub fn open(&self, path: &Path, progress: &Progress) -> Result<Document, String> {
-        let mut loaded = self.read(path, progress)?;
+        let mut loaded = self.read_to_show(path, progress)?;
         loaded.files.extend(self.options.preferences.path.clone());
         Document::of_file(path, loaded, self.options.for_file(path))
     }
 
-    /// The same, with its progress and its warnings on standard error.
+    /// Reads several models into one scene, where each keeps its own coordinates.
+    pub fn open_together(&self, paths: &[PathBuf], progress: &Progress) -> Result<Document, String> {
+        let names: Vec<_> = paths.iter().map(|path| name_of(path)).collect();
+        let are_distinct = names.iter().collect::<HashSet<_>>().len() == names.len();
+        let named = paths.iter().zip(names).map(|(path, name)| {
+            Ok((
+                if are_distinct { name } else { path.display().to_string() },
+                self.read_to_show(path, progress)?,
+            ))
+        });
+        let (mut loaded, parts) =
+            analysis::join(named.collect::<Result<_, String>>()?).ok_or("there is no model")?;
+        loaded.files.extend(self.options.preferences.path.clone());
+        Document::of_parts(name_of_all(paths), loaded, parts, self.options.for_file(&paths[0]))
+    }
+
+    /// [`Loader::open`], with its progress and its warnings on standard error.
     pub fn open_aloud(&self, path: &Path) -> anyhow::Result<Document> {
         let document = with_loading_bar(|progress| self.open(path, progress))?;
         document.warnings.iter().for_each(warn);

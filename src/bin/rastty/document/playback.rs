@@ -3,6 +3,8 @@
 use rastty::scene::Scene;
 use rastty::{Grid, Style};
 
+use super::names::{find_one, next_or_none};
+
 /// One key press, in seconds.
 const STEP: f32 = 1.0 / 30.0;
 
@@ -29,18 +31,12 @@ impl Playback {
     /// `wanted` is a clip's name, its number from 1, or `none`. With a `time`, it starts paused there.
     pub fn new(scene: &Scene, wanted: Option<&str>, time: Option<f32>) -> Result<Self, String> {
         let clips = &scene.clips;
-        let named = |name: &str| clips.iter().position(|clip| clip.name == name);
-        let numbered =
-            |text: &str| text.parse::<usize>().ok()?.checked_sub(1).filter(|&clip| clip < clips.len());
-        let clip = match wanted.map(|text| (text, named(text).or_else(|| numbered(text)))) {
+        let clip = match wanted
+            .map(|text| (text, find_one("animation", clips.iter().map(|clip| &clip.name), text)))
+        {
             None => (!clips.is_empty()).then_some(0),
-            Some((_, Some(clip))) => Some(clip),
-            Some(("none", None)) => None,
-            Some((text, None)) => {
-                let known: Vec<_> = (1..).zip(clips).map(|(n, clip)| format!("{n} {}", clip.name)).collect();
-                let known = if known.is_empty() { "none".into() } else { known.join(", ") };
-                return Err(format!("no animation \"{text}\"; it has {known}"));
-            }
+            Some(("none", Err(_))) => None,
+            Some((_, clip)) => Some(clip?),
         };
         let mut playback = Self { paused: time.is_some(), ..Self::default() };
         playback.choose(scene, clip);
@@ -89,12 +85,7 @@ impl Playback {
             }
             PlayAction::Speed(by) => self.speed = (self.speed * 2_f32.powi(by.into())).clamp(0.0625, 16.0),
             // After the last clip comes the pose at rest.
-            PlayAction::NextClip => {
-                self.choose(
-                    scene,
-                    Some(self.clip.map_or(0, |clip| clip + 1)).filter(|&n| n < scene.clips.len()),
-                );
-            }
+            PlayAction::NextClip => self.choose(scene, next_or_none(self.clip, scene.clips.len())),
         }
     }
 

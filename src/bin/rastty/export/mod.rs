@@ -3,6 +3,7 @@
 mod cast;
 pub mod file;
 mod gif;
+pub mod mosaic;
 pub mod paint;
 mod palette;
 pub mod plan;

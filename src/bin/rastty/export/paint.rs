@@ -67,12 +67,22 @@ fn shape(glyph: char) -> [[u8; CELL[0]]; CELL[1]] {
         }
     } else if let '░'..='▓' = glyph {
         shape = [[64 * (glyph as u32 - '░' as u32 + 1) as u8; CELL[0]]; CELL[1]];
-    } else if let Some(letter) = get_raster(glyph, FontWeight::Regular, RasterHeight::Size16) {
+    } else if let Some(letter) = get_raster(in_font(glyph), FontWeight::Regular, RasterHeight::Size16) {
         for (line, raster) in shape.iter_mut().zip(letter.rows()) {
             line.iter_mut().zip(raster).for_each(|(coverage, value)| *coverage = *value);
         }
     }
     shape
+}
+
+/// The nearest that the font has to the few other characters of labels.
+fn in_font(glyph: char) -> char {
+    match glyph {
+        '×' => 'x',
+        '…' => '~',
+        '■' => '#',
+        _ => glyph,
+    }
 }
 
 #[cfg(test)]

@@ -37,15 +37,15 @@ impl GifPalette {
         let mut counted: Vec<_> = histogram.0.into_iter().collect();
         counted.sort_unstable();
         let weighted = counted.iter().map(|&(color, count)| (vector(color), count as f32));
-        let mut groups = vec![Group::new(weighted.collect())];
+        let mut groups = vec![ColorGroup::new(weighted.collect())];
         while groups.len() < size {
             let error = |index: &usize| groups[*index].error.element_sum();
             let splittable = (0..groups.len()).filter(|&index| groups[index].members.len() > 1);
             let Some(worst) = splittable.max_by(|a, b| error(a).total_cmp(&error(b))) else { break };
-            let Group { members, mean, error } = groups.swap_remove(worst);
+            let ColorGroup { members, mean, error } = groups.swap_remove(worst);
             let axis = error.max_position();
             let (low, high) = members.into_iter().partition(|(color, _)| color[axis] <= mean[axis]);
-            groups.extend([low, high].map(Group::new));
+            groups.extend([low, high].map(ColorGroup::new));
         }
         let channels =
             [0, 1, 2].map(|channel| groups.iter().map(|group| group.mean[channel].round()).collect());
@@ -107,14 +107,14 @@ fn vector(color: [u8; 3]) -> Vec3 {
 }
 
 /// Weighted colours that share one palette entry.
-struct Group {
+struct ColorGroup {
     members: Vec<(Vec3, f32)>,
     mean: Vec3,
     /// The weighted squared distance from the mean, along each axis.
     error: Vec3,
 }
 
-impl Group {
+impl ColorGroup {
     fn new(members: Vec<(Vec3, f32)>) -> Self {
         let total: f32 = members.iter().map(|(_, weight)| weight).sum();
         let mean = members.iter().map(|&(color, weight)| color * weight).sum::<Vec3>() / total.max(1.0);

@@ -3,13 +3,13 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rastty::{ColorDepth, Format, Framebuffer, Grid, Presenter, Quality, Renderer, Target, print_with_text};
 
 use super::source::{FrameSource, Timing};
 use super::{cast, file, gif, paint, png};
 use crate::messages::{usage, with_bar};
-use crate::options::output::{FileKind, MAX_FRAMES, OutputOptions};
+use crate::options::output::{MAX_FRAMES, OutputKind, OutputOptions};
 use crate::options::values::{self, MAX_PIXELS};
 use crate::terminal::Capabilities;
 
@@ -60,16 +60,16 @@ impl<'a> ExportPlan<'a> {
         match kind {
             None => {
                 let terminal = Capabilities::detect();
-                format = terminal.format(frames.mode, frames.depth());
+                format = frames.printing_format(&terminal);
                 if let Some([columns, rows]) = terminal.size {
                     fallback = [columns, rows.saturating_sub(PROMPT_ROWS + lines)]
                         .map(|n| n.clamp(1, Format::MAX_CELLS));
                 }
             }
-            Some(FileKind::Txt) => format.depth = ColorDepth::None,
+            Some(OutputKind::Txt) => format.depth = ColorDepth::None,
             Some(_) => {}
         }
-        if format.mode.is_image() && (options.cells || kind == Some(FileKind::Txt)) {
+        if format.mode.is_image() && (options.cells || kind == Some(OutputKind::Txt)) {
             return Err(usage(format!("--mode {} draws no characters", format.mode.name())));
         }
         if options.is_piped_image() && io::stdout().is_terminal() {
@@ -84,9 +84,9 @@ impl<'a> ExportPlan<'a> {
         let painted = [0, 1].map(|i| cells[i] * paint::CELL[i]);
         let asked = frames.pixels.or(frames.size.and(Some(painted)));
         let image = match kind {
-            Some(FileKind::Png | FileKind::Gif) if options.cells => Some(painted),
-            Some(FileKind::Png) => Some(asked.unwrap_or(PNG_SIZE)),
-            Some(FileKind::Gif) => Some(asked.unwrap_or(GIF_SIZE)),
+            Some(OutputKind::Png | OutputKind::Pam | OutputKind::Gif) if options.cells => Some(painted),
+            Some(OutputKind::Png | OutputKind::Pam) => Some(asked.unwrap_or(PNG_SIZE)),
+            Some(OutputKind::Gif) => Some(asked.unwrap_or(GIF_SIZE)),
             _ => None,
         };
         let mut plan = Self { options, format, cells, image, presenter: Presenter::new() };
@@ -96,9 +96,17 @@ impl<'a> ExportPlan<'a> {
         Ok(plan)
     }
 
+    /// Changes the size to so many cells, unless that is past a limit.
+    pub fn resize(&mut self, cells: [usize; 2]) -> Result<()> {
+        ensure!(cells[0].max(cells[1]) <= Format::MAX_CELLS, "too many cells");
+        self.cells = cells;
+        self.image = self.image.map(|_| [0, 1].map(|axis| cells[axis] * paint::CELL[axis]));
+        check_area(self.image.unwrap_or(self.target().pixels()), None)
+    }
+
     /// Whether it takes more than one frame.
     pub fn is_loop(&self) -> bool {
-        matches!(self.options.output, Some((_, FileKind::Gif | FileKind::Cast)))
+        matches!(self.options.output, Some((_, OutputKind::Gif | OutputKind::Cast)))
     }
 
     pub fn target(&self) -> Target {
@@ -113,7 +121,7 @@ impl<'a> ExportPlan<'a> {
         let Some((path, kind)) = self.options.output.as_ref().filter(|_| !self.options.is_piped_image())
         else {
             let mut out = io::BufWriter::new(io::stdout().lock());
-            self.encode(self.image.map_or(FileKind::Ans, |_| FileKind::Png), source, &mut out)?;
+            self.encode(self.image.map_or(OutputKind::Ans, |_| OutputKind::Png), source, &mut out)?;
             return Ok(out.flush()?);
         };
         let written = file::refuse_inputs(path, &source.files())
@@ -123,30 +131,40 @@ impl<'a> ExportPlan<'a> {
 
     fn encode(
         &mut self,
-        kind: FileKind,
+        kind: OutputKind,
         source: &mut dyn FrameSource,
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let mut image = Framebuffer::new(0, 0);
         match kind {
-            FileKind::Txt | FileKind::Ans => {
+            OutputKind::Ans if self.format.mode.is_image() => {
+                self.paint(source, 0.0, &mut image);
+                out.write_all(&rastty::print(&image, self.format))
+            }
+            OutputKind::Txt | OutputKind::Ans => {
                 self.draw(source, 0.0);
                 out.write_all(&print_with_text(self.presenter.framebuffer(), self.format, |grid| {
                     source.annotate(grid)
                 }))
             }
-            FileKind::Png => {
+            OutputKind::Png => {
                 self.paint(source, 0.0, &mut image);
                 png::write(out, &image)
             }
-            FileKind::Gif | FileKind::Cast => {
+            OutputKind::Pam => {
+                self.paint(source, 0.0, &mut image);
+                writeln!(out, "P7\nWIDTH {}\nHEIGHT {}", image.width(), image.height())?;
+                writeln!(out, "DEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR")?;
+                out.write_all(image.pixels().as_flattened())
+            }
+            OutputKind::Gif | OutputKind::Cast => {
                 source.begin_loop();
                 let timing = self.timing(source);
                 let written = AtomicUsize::new(0);
                 let fraction = || written.load(Ordering::Relaxed) as f32 / timing.frames as f32;
                 let frame_done = &|frames| written.store(frames, Ordering::Relaxed);
                 with_bar("writing", fraction, || {
-                    if kind == FileKind::Cast {
+                    if kind == OutputKind::Cast {
                         let screen = self.options.frames.screen(self.format, self.cells);
                         return cast::write(out, source, &mut self.presenter, screen, timing, frame_done);
                     }

@@ -2,7 +2,9 @@
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use rastty::scene::Up;
-use rastty::{ColorDepth, Cull, Mode, Shading, View};
+use rastty::{Channel, ColorDepth, Cull, Mode, Shading, View};
+
+use crate::terminal::ModeChoice;
 
 /// One of a few named values.
 pub trait Choice: Copy + PartialEq + Send + Sync + 'static {
@@ -30,17 +32,39 @@ pub trait Choice: Copy + PartialEq + Send + Sync + 'static {
     }
 }
 
-impl Choice for View {
+/// What the colours show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ViewChoice {
+    Rendered(View),
+    /// A copy of the model is drawn, which analysis has coloured.
+    Thickness,
+}
+
+impl ViewChoice {
+    pub fn rendered(self) -> View {
+        if let Self::Rendered(view) = self { view } else { View::Shaded }
+    }
+}
+
+impl Choice for ViewChoice {
     const CHOICES: &'static [(Self, &'static str, &'static str)] = &[
-        (Self::Shaded, "shaded", "Lit materials"),
-        (Self::Wireframe, "wireframe", "Edges alone, with hidden lines removed"),
-        (Self::Depth, "depth", "Near is bright, stretched over the visible range"),
-        (Self::Normals, "normals", "The unit world normal n as the colour n/2 + 1/2"),
-        (Self::Overdraw, "overdraw", "How many triangles cover each sample"),
-        (Self::Uv, "uv", "A checker over the texture coordinates"),
-        (Self::Objects, "objects", "One colour for each object"),
-        (Self::Defects, "defects", "What `check` finds, on plain grey"),
-        (Self::Overhang, "overhang", "Faces that need support when printed"),
+        (Self::Rendered(View::Shaded), "shaded", "Lit materials"),
+        (Self::Rendered(View::Wireframe), "wireframe", "Edges alone, with hidden lines removed"),
+        (Self::Rendered(View::Depth), "depth", "The z-buffer: near is bright"),
+        (Self::Rendered(View::Normals), "normals", "The unit world normal n as the colour n/2 + 1/2"),
+        (Self::Rendered(View::Overdraw), "overdraw", "How many triangles cover each sample"),
+        (Self::Rendered(View::Uv), "uv", "A checker over the texture coordinates"),
+        (Self::Rendered(View::Objects), "objects", "One colour for each object"),
+        (Self::Rendered(View::Defects), "defects", "What `check` finds, on plain grey"),
+        (Self::Rendered(View::Overhang), "overhang", "Faces that need support when printed"),
+        (Self::Thickness, "thickness", "How thick the walls are"),
+        (Self::Rendered(View::Channel(Channel::BaseColor)), "base-color", "The colour before any light"),
+        (Self::Rendered(View::Channel(Channel::Metallic)), "metallic", "White for metal"),
+        (Self::Rendered(View::Channel(Channel::Roughness)), "roughness", "White for matt"),
+        (Self::Rendered(View::Channel(Channel::Normal)), "normal-map", "The normal after the normal map"),
+        (Self::Rendered(View::Channel(Channel::Occlusion)), "occlusion-map", "White where all light arrives"),
+        (Self::Rendered(View::Channel(Channel::Emissive)), "emissive", "The light that it gives off"),
+        (Self::Rendered(View::Channel(Channel::Alpha)), "alpha", "White for opaque"),
     ];
 }
 
@@ -59,6 +83,7 @@ impl Choice for Cull {
         (Self::Auto, "auto", "Skips back faces that cannot be seen, or that the file hides"),
         (Self::On, "on", "Skips every back face"),
         (Self::Off, "off", "Skips no face"),
+        (Self::Front, "front", "Skips every front face, which shows the far side from within"),
     ];
 }
 
@@ -73,18 +98,19 @@ impl Choice for Up {
     ];
 }
 
-impl Choice for Mode {
+impl Choice for ModeChoice {
     const CHOICES: &'static [(Self, &'static str, &'static str)] = &[
-        (Self::Half, "half", "Half blocks: 1x2 pixels a cell, each in its own colour"),
-        (Self::Blocks, "blocks", "The block shape that fits each cell best, from 8x8 pixels"),
-        (Self::Quad, "quad", "Quadrants: 2x2 pixels in two colours"),
-        (Self::Sextant, "sextant", "Sextants: 2x3 pixels in two colours"),
-        (Self::Octant, "octant", "Octants: 2x4 pixels in two colours"),
-        (Self::Braille, "braille", "2x4 dots in one colour"),
-        (Self::Ascii, "ascii", "7-bit characters, chosen by shape and brightness"),
-        (Self::Kitty, "kitty", "Real pixels, by the kitty graphics protocol"),
-        (Self::Sixel, "sixel", "Real pixels, as sixels"),
-        (Self::Iterm, "iterm", "Real pixels, by iTerm2's inline images"),
+        (Self::Fixed(Mode::Half), "half", "Half blocks: 1x2 pixels a cell, each in its own colour"),
+        (Self::Fixed(Mode::Blocks), "blocks", "The block shape that fits each cell best"),
+        (Self::Best, "best", "The sharpest that this terminal and link can carry"),
+        (Self::Fixed(Mode::Quad), "quad", "Quadrants: 2x2 pixels in two colours"),
+        (Self::Fixed(Mode::Sextant), "sextant", "Sextants: 2x3 pixels in two colours"),
+        (Self::Fixed(Mode::Octant), "octant", "Octants: 2x4 pixels in two colours"),
+        (Self::Fixed(Mode::Braille), "braille", "2x4 dots in one colour"),
+        (Self::Fixed(Mode::Ascii), "ascii", "7-bit characters, chosen by shape and brightness"),
+        (Self::Fixed(Mode::Kitty), "kitty", "Real pixels, by the kitty graphics protocol"),
+        (Self::Fixed(Mode::Sixel), "sixel", "Real pixels, as sixels"),
+        (Self::Fixed(Mode::Iterm), "iterm", "Real pixels, by iTerm2's inline images"),
     ];
 }
 

@@ -17,6 +17,9 @@ use super::preferences::{Preference, Preferences, has_extension};
 /// These would make no sense as defaults.
 const FLAGS_ONLY: [&str; 5] = ["config", "no-config", "output", "help", "version"];
 
+/// Options that say the same in two ways, and yet do not conflict. A typed one beats a preference for either.
+const RIVALS: [&str; 2] = ["size", "pixels"];
+
 /// A command line and the preferences under it.
 #[derive(Default)]
 pub struct OptionLayers {
@@ -54,7 +57,15 @@ impl OptionLayers {
             defaults.push((extension.clone(), flags_for(option, preference).map_err(|cause| error(&cause))?));
         }
         defaults.sort_by_key(|(extension, _)| std::cmp::Reverse(extension.as_ref().map(String::len)));
-        Ok(Self { preferences, parser: Some(parser), arguments, defaults, parsed: Mutex::default() })
+        let mut layers =
+            Self { preferences, parser: Some(parser), arguments, defaults, parsed: Mutex::default() };
+        let is_rival = |flag: &String| RIVALS.iter().any(|name| flag.starts_with(&format!("--{name}=")));
+        if layers.defaults.iter().any(|(_, flags)| flags.iter().any(is_rival))
+            && RIVALS.iter().any(|name| layers.is_typed(name))
+        {
+            layers.defaults.retain(|(_, flags)| !flags.iter().any(is_rival));
+        }
+        Ok(layers)
     }
 
     /// The whole command line as it is for a file, or for no file in particular.

@@ -1,16 +1,20 @@
 //! The options that fill the renderer's [`Settings`], and the way back from settings to options.
 
+use std::ops::RangeInclusive;
+
 use rastty::{Background, Cull, Settings, Shading, View};
 
-use super::choices::Choice;
+use super::choices::{Choice, ViewChoice};
 use super::values::{self, within};
+
+pub const POINT_SIZES: RangeInclusive<f32> = 0.1..=20.0;
 
 #[derive(clap::Args, Clone, Debug, Default, PartialEq)]
 #[command(next_help_heading = "Picture")]
 pub struct LookOptions {
     /// What the colours show [default: shaded]
-    #[arg(long, value_parser = View::parser())]
-    pub view: Option<View>,
+    #[arg(long, value_parser = ViewChoice::parser())]
+    pub view: Option<ViewChoice>,
     /// How surfaces are lit [default: auto]
     #[arg(long, value_parser = Shading::parser())]
     pub shading: Option<Shading>,
@@ -44,6 +48,9 @@ pub struct LookOptions {
     /// Leave out the materials' maps
     #[arg(long)]
     pub no_textures: bool,
+    /// Multiplies the size of points [default: 1]
+    #[arg(long, value_name = "FACTOR", value_parser = within(POINT_SIZES))]
+    pub point_size: Option<f32>,
     /// How far from the vertical a face may lean before it overhangs [default: 45]
     #[arg(long, value_name = "DEG", value_parser = within(0.0..=90.0_f32))]
     pub overhang_angle: Option<f32>,
@@ -73,9 +80,9 @@ pub struct LookOptions {
 impl LookOptions {
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::default();
-        settings.view = self.view.unwrap_or(settings.view);
+        settings.view = self.view.map_or(settings.view, ViewChoice::rendered);
         settings.shading = self.shading.unwrap_or(settings.shading);
-        settings.cull = self.cull.unwrap_or(settings.cull);
+        settings.cull = self.cull.unwrap_or(if self.see_through { Cull::Off } else { settings.cull });
         settings.background = self.background.unwrap_or(settings.background);
         settings.painter = self.painter;
         settings.wire_overlay = self.wires;
@@ -89,6 +96,7 @@ impl LookOptions {
         settings.shadows = self.shadows;
         settings.occlusion = (has_occlusion(settings.shading) || self.occlusion) && !self.no_occlusion;
         settings.ground = self.ground;
+        settings.point_size = self.point_size.unwrap_or(settings.point_size);
         // The presenter simplifies only a frame that moves.
         settings.level_of_detail = true;
         settings
@@ -103,17 +111,26 @@ pub fn has_occlusion(shading: Shading) -> bool {
 /// The value of an option.
 #[derive(Clone, Copy, PartialEq)]
 pub enum OptionValue {
+    /// Left to the model.
+    Unset,
     Switch(bool),
     Word(&'static str),
     Number(f32),
 }
 
 /// The options that keys can change, with the values that give these settings.
-pub fn options_of(settings: &Settings) -> impl Iterator<Item = (&'static str, OptionValue)> + use<> {
-    use OptionValue::{Number, Switch, Word};
+pub fn options_of(
+    settings: &Settings,
+    view: ViewChoice,
+) -> impl Iterator<Item = (&'static str, OptionValue)> + use<> {
+    use OptionValue::{Number, Switch, Unset, Word};
     [
-        ("view", Word(settings.view.name())),
+        ("view", Word(view.name())),
         ("wires", Switch(settings.wire_overlay)),
+        ("see-through", Switch(settings.see_through)),
+        ("edges", settings.edges.map_or(Unset, Switch)),
+        ("point-size", Number(settings.point_size)),
+        ("backdrop", Switch(settings.backdrop)),
         ("normal-lines", Switch(settings.normal_lines)),
         ("textures", Switch(settings.textures)),
         ("shadows", Switch(settings.shadows)),
@@ -126,4 +143,9 @@ pub fn options_of(settings: &Settings) -> impl Iterator<Item = (&'static str, Op
         ("shading", Word(settings.shading.name())),
     ]
     .into_iter()
+}
+
+/// Those that no option has changed.
+pub fn usual_options() -> impl Iterator<Item = (&'static str, OptionValue)> {
+    options_of(&Settings::default(), ViewChoice::Rendered(View::Shaded))
 }

@@ -3,6 +3,7 @@
 //! An option is a field of one of the structs here. That alone makes it a key of the configuration
 //! file, and puts it in the help, the manual page and the completions.
 
+pub mod asset;
 pub mod camera;
 pub mod choices;
 pub mod layers;
@@ -10,5 +11,6 @@ pub mod look;
 pub mod output;
 pub mod overrides;
 pub mod preferences;
+pub mod printing;
 pub mod reading;
 pub mod values;

@@ -9,7 +9,7 @@ use rastty::{ColorDepth, Format, Mode, Screen};
 use super::choices::Choice;
 use super::values::{self, within};
 use crate::session::SessionOptions;
-use crate::terminal::Capabilities;
+use crate::terminal::{Capabilities, ModeChoice};
 
 pub const MAX_FRAMES: usize = 100_000;
 
@@ -19,10 +19,10 @@ pub struct OutputOptions {
     /// Print one frame and exit, as happens anyway in a pipe
     #[arg(long)]
     pub print: bool,
-    /// Write a still (.png, .txt, .ans) or a loop (.gif, .cast); - is a PNG on standard output
+    /// Write a still (.png, .pam, .txt, .ans) or a loop (.gif, .cast); - is a PNG on standard output
     #[arg(short, long = "output", value_name = "FILE", conflicts_with = "print")]
     #[arg(value_parser = PathBufValueParser::new().try_map(destination))]
-    pub output: Option<(PathBuf, FileKind)>,
+    pub output: Option<(PathBuf, OutputKind)>,
     /// Draw a .png or .gif as terminal cells, by --size, --mode and --color
     #[arg(long, requires = "output")]
     pub cells: bool,
@@ -71,8 +71,8 @@ pub struct FrameOptions {
     #[arg(long = "frames", value_name = "N", value_parser = within(1..=MAX_FRAMES))]
     pub count: Option<usize>,
     /// How pixels reach the terminal [default: half, where it can be shown]
-    #[arg(long, value_parser = Mode::parser())]
-    pub mode: Option<Mode>,
+    #[arg(long, value_parser = ModeChoice::parser())]
+    pub mode: Option<ModeChoice>,
     /// Which colours to use [default: auto]
     #[arg(long, value_name = "DEPTH", value_parser = <DepthChoice as Choice>::parser())]
     color: Option<DepthChoice>,
@@ -91,10 +91,25 @@ impl FrameOptions {
 
     /// The format for a file, which does not depend on the terminal that it is made in.
     pub fn portable_format(&self) -> Format {
+        let mode = self.mode.map(|choice| choice.fixed().unwrap_or(Mode::Blocks));
+        let depth = self.depth().unwrap_or_default();
         Format {
-            mode: self.mode.unwrap_or_default(),
-            depth: self.depth().unwrap_or_default(),
+            mode: mode.unwrap_or_default(),
+            depth,
+            thin_lines: keeps_thin_lines(mode),
             ..Format::default()
+        }
+    }
+
+    /// The format for one frame on standard output.
+    pub fn printing_format(&self, terminal: &Capabilities) -> Format {
+        let mode = self
+            .mode
+            .and_then(|choice| choice.fixed().or_else(|| terminal.best_mode(Capabilities::is_interactive())));
+        let format = terminal.format(mode, self.depth());
+        Format {
+            thin_lines: format.thin_lines && (Capabilities::is_interactive() || keeps_thin_lines(mode)),
+            ..format
         }
     }
 
@@ -106,18 +121,25 @@ impl FrameOptions {
     }
 }
 
+/// In a pipe or a file, these two modes promise to use nothing but their own characters.
+fn keeps_thin_lines(mode: Option<Mode>) -> bool {
+    !matches!(mode, Some(Mode::Half | Mode::Blocks))
+}
+
 /// The kinds of file, by extension.
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-pub enum FileKind {
+pub enum OutputKind {
     Png,
+    /// Netpbm's raw RGBA.
+    Pam,
     Gif,
     Txt,
     Ans,
     Cast,
 }
 
-fn destination(path: PathBuf) -> Result<(PathBuf, FileKind), &'static str> {
-    let named = path.extension().and_then(|extension| FileKind::from_str(extension.to_str()?, true).ok());
-    let kind = named.or((path == *"-").then_some(FileKind::Png));
-    Ok((path, kind.ok_or("the name must end in .png, .gif, .txt, .ans or .cast")?))
+fn destination(path: PathBuf) -> Result<(PathBuf, OutputKind), &'static str> {
+    let named = path.extension().and_then(|extension| OutputKind::from_str(extension.to_str()?, true).ok());
+    let kind = named.or((path == *"-").then_some(OutputKind::Png));
+    Ok((path, kind.ok_or("the name must end in .png, .pam, .gif, .txt, .ans or .cast")?))
 }

@@ -1,7 +1,9 @@
 //! Everything about how a model is shown, wherever the picture goes. All of it is optional.
 
+use glam::DVec3;
 use rastty::Section;
 
+use super::asset::{AssetOptions, FieldOptions};
 use super::camera::CameraOptions;
 use super::look::LookOptions;
 use super::values::{self, within};
@@ -16,6 +18,10 @@ pub struct Overrides {
     pub inspection: InspectionOptions,
     #[command(flatten)]
     pub motion: MotionOptions,
+    #[command(flatten)]
+    pub asset: AssetOptions,
+    #[command(flatten)]
+    pub fields: FieldOptions,
 }
 
 #[derive(clap::Args, Clone, Debug, Default, PartialEq)]
@@ -34,9 +40,18 @@ pub struct InspectionOptions {
     /// Show the bounding box and its dimensions
     #[arg(long)]
     pub bounds: bool,
-    /// Leave out an object, by its name or its number from 1; may be repeated
+    /// Leave out an object, or a file of --together, by its name or its number from 1; may be repeated
     #[arg(long, value_name = "OBJECT")]
     pub hide: Vec<String>,
+    /// Make one see-through in the same way
+    #[arg(long, value_name = "OBJECT")]
+    pub translucent: Vec<String>,
+    /// The printer that the panel tries it on, in mm [default: 220x220x250]
+    #[arg(long, value_name = "XxYxZ", value_parser = values::bed)]
+    pub bed: Option<DVec3>,
+    /// The density that the panel weighs it at [default: 1.24, as of PLA]
+    #[arg(long, value_name = "G_PER_CM3", value_parser = within(0.0..=1e3_f64))]
+    pub density: Option<f64>,
 }
 
 #[derive(clap::Args, Clone, Debug, Default, PartialEq)]

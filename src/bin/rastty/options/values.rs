@@ -59,6 +59,18 @@ pub fn file_point(text: &str) -> Result<DVec3, String> {
     numbers(text, FILE_COORDINATES, "0,-120,80").map(DVec3::from)
 }
 
+/// `LO,HI`.
+pub fn range(text: &str) -> Result<[f64; 2], String> {
+    let ends @ [low, high] = numbers(text, -1e30..=1e30, "0,2.5")?;
+    if low < high { Ok(ends) } else { Err("the first number must be the lower".into()) }
+}
+
+/// `XxYxZ`.
+pub fn bed(text: &str) -> Result<DVec3, String> {
+    let sides = numbers(&text.replace(['x', 'X'], ","), 1e-3..=1e9, "");
+    sides.map(DVec3::from).map_err(|_| "expected width, depth and height, as in 250x210x220".into())
+}
+
 /// So many numbers with commas between.
 fn numbers<T, const N: usize>(text: &str, range: RangeInclusive<T>, example: &str) -> Result<[T; N], String>
 where

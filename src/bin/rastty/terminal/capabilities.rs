@@ -3,9 +3,23 @@
 use std::io::IsTerminal;
 use std::time::Duration;
 
-use rastty::{ColorDepth, Format, Mode, Runs};
+use rastty::{ColorDepth, Format, Glyphs, Mode, Runs};
 
 use super::platform;
+
+/// A mode that the user has asked for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ModeChoice {
+    Fixed(Mode),
+    /// The sharpest that the terminal and the link can carry.
+    Best,
+}
+
+impl ModeChoice {
+    pub fn fixed(self) -> Option<Mode> {
+        if let Self::Fixed(mode) = self { Some(mode) } else { None }
+    }
+}
 
 /// What a terminal can do.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -57,14 +71,14 @@ const MADE_UP_WINDOW: [u16; 2] = [640, 480];
 
 type VersionNumber = [u32; 2];
 
-/// Terminals that draw sextants and octants themselves, whatever the font, and from which version.
-const BLOCKS: [(&str, VersionNumber, Option<VersionNumber>); 6] = [
-    ("kitty", [0, 19], Some([0, 40])),
-    ("ghostty", [0, 0], Some([1, 2])),
-    ("foot", [1, 7], Some([1, 20])),
-    ("vte", [6000, 0], Some([7800, 0])),
-    ("wezterm", [0, 0], None),
-    ("contour", [0, 0], None),
+/// Terminals that draw sextants, wedges and octants themselves, whatever the font, and from which version.
+const DRAWN_GLYPHS: [(&str, [Option<VersionNumber>; 3]); 6] = [
+    ("kitty", [Some([0, 19]), Some([0, 20]), Some([0, 40])]),
+    ("ghostty", [Some([0, 0]), Some([1, 0]), Some([1, 2])]),
+    ("foot", [Some([1, 7]), Some([1, 10]), Some([1, 20])]),
+    ("vte", [Some([6000, 0]), Some([6000, 0]), Some([7800, 0])]),
+    ("wezterm", [Some([0, 0]), None, None]),
+    ("contour", [Some([0, 0]), None, None]),
 ];
 
 impl Capabilities {
@@ -153,15 +167,13 @@ impl Capabilities {
 
     /// Whether the terminal is known to show a mode.
     pub fn shows(&self, mode: Mode) -> bool {
-        let (name, version) = self.identity();
-        let blocks = BLOCKS.iter().find(|(known, ..)| *known == name).filter(|_| self.unicode);
         let colored = !self.no_color && self.depth != ColorDepth::None;
         match mode {
             Mode::Ascii => true,
             Mode::Half => self.unicode,
-            Mode::Quad | Mode::Braille => self.unicode && self.depth != ColorDepth::Console,
-            Mode::Sextant => blocks.is_some_and(|(_, since, _)| version >= *since),
-            Mode::Octant => blocks.is_some_and(|(_, _, since)| since.is_some_and(|since| version >= since)),
+            Mode::Blocks | Mode::Quad | Mode::Braille => self.unicode && self.depth != ColorDepth::Console,
+            Mode::Sextant => self.glyphs().sextants,
+            Mode::Octant => self.glyphs().octants,
             Mode::Kitty => colored && self.kitty,
             // tmux and Zellij claim sixel whatever the terminal around them can show.
             Mode::Sixel => colored && self.sixel && !self.multiplexed,
@@ -170,9 +182,17 @@ impl Capabilities {
         }
     }
 
-    /// The modes that it is known to show, and `also`, in the order that a key steps through them.
+    /// The modes that it is known to show, and `also`, in the order that a key steps through them:
+    /// from half blocks to the sharpest cells, to real pixels, and then to the rest.
     pub fn modes(&self, also: Option<Mode>) -> Vec<Mode> {
-        Mode::ALL.into_iter().filter(|&mode| self.shows(mode) || also == Some(mode)).collect()
+        let first = [Some(Mode::Half), Some(Mode::Blocks), self.image_mode()];
+        let rest = Mode::ALL.into_iter().filter(|&mode| !first.contains(&Some(mode)));
+        first
+            .into_iter()
+            .flatten()
+            .chain(rest)
+            .filter(|&mode| self.shows(mode) || also == Some(mode))
+            .collect()
     }
 
     pub fn mode_after(&self, mode: Mode, also: Option<Mode>) -> Mode {
@@ -180,8 +200,26 @@ impl Capabilities {
         *modes.iter().skip_while(|&&known| known != mode).nth(1).unwrap_or(&modes[0])
     }
 
+    /// Its best way to show real pixels.
+    fn image_mode(&self) -> Option<Mode> {
+        [Mode::Kitty, Mode::Iterm, Mode::Sixel].into_iter().find(|&mode| self.shows(mode))
+    }
+
+    /// The sharpest mode that it shows, with or without real pixels. `None` stands for its usual one.
+    pub fn best_mode(&self, allows_pixels: bool) -> Option<Mode> {
+        self.image_mode().filter(|_| allows_pixels).or(self.shows(Mode::Blocks).then_some(Mode::Blocks))
+    }
+
     pub fn has_sharper_than(&self, mode: Mode) -> bool {
-        mode == Mode::Half && self.shows(Mode::Quad)
+        matches!(mode, Mode::Half | Mode::Blocks) && self.best_mode(true).is_some_and(|best| best != mode)
+    }
+
+    fn glyphs(&self) -> Glyphs {
+        let (name, version) = self.identity();
+        let known = DRAWN_GLYPHS.iter().find(|(known, _)| *known == name).filter(|_| self.unicode);
+        let [sextants, wedges, octants] = known
+            .map_or([false; 3], |(_, since)| since.map(|since| since.is_some_and(|since| version >= since)));
+        Glyphs { sextants, octants, wedges }
     }
 
     /// The format to draw in, where `None` leaves the choice to the terminal.
@@ -200,7 +238,7 @@ impl Capabilities {
             cell_size: self.cell_size.unwrap_or(defaults.cell_size),
             background: self.background.unwrap_or(defaults.background),
             unicode: self.unicode && mode != Some(Mode::Ascii),
-            glyphs: defaults.glyphs,
+            glyphs: self.glyphs(),
             thin_lines: mode != Some(Mode::Half) && self.shows(Mode::Braille),
             tmux,
             runs: match &*name {

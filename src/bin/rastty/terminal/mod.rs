@@ -10,7 +10,7 @@ mod replies;
 mod tests;
 mod tty;
 
-pub use capabilities::Capabilities;
+pub use capabilities::{Capabilities, ModeChoice};
 pub use detail::Detail;
 
 pub use tty::{Terminal, TerminalEvent, Waker};

@@ -8,7 +8,7 @@ use rastty::load::printable;
 
 use super::capabilities::{Capabilities, plausible_cell};
 use super::platform;
-use super::replies::{Piece, Splitter};
+use super::replies::{InputPiece, Splitter};
 
 /// Asks where the cursor is. The answer shows that all before it has arrived.
 pub(super) const ASK_POSITION: &str = "\x1b[6n";
@@ -49,7 +49,7 @@ impl Capabilities {
         while !done && Instant::now() < deadline {
             let count = listener.read(&mut buffer)?;
             splitter.feed(&buffer[..count], |piece| {
-                if let Piece::Reply(reply) = piece {
+                if let InputPiece::Reply(reply) = piece {
                     self.learn(reply);
                     self.round_trip.get_or_insert(asked.elapsed());
                     done |= is_device(reply);
@@ -172,8 +172,8 @@ mod tests {
         let (mut found, mut splitter) = (environment(variables), Splitter::default());
         for read in replies.as_bytes().chunks(3) {
             splitter.feed(read, |piece| match piece {
-                Piece::Reply(reply) => found.learn(reply),
-                Piece::Keys(keys) => panic!("{keys:?} would act as a key"),
+                InputPiece::Reply(reply) => found.learn(reply),
+                InputPiece::Keys(keys) => panic!("{keys:?} would act as a key"),
             });
         }
         found
@@ -208,6 +208,15 @@ mod tests {
         assert_eq!((found.depth, found.cell_size), (ColorDepth::Truecolor, Some([9, 20])));
         assert_eq!(extra_modes(&found), [Mode::Sextant, Mode::Kitty]);
         assert!(found.synchronized && found.key_releases);
+        assert_eq!(found.modes(None)[..3], [Mode::Half, Mode::Blocks, Mode::Kitty]);
+        assert_eq!(
+            [true, false].map(|is_fast| found.best_mode(is_fast)),
+            [Some(Mode::Kitty), Some(Mode::Blocks)]
+        );
+        assert_eq!(
+            found.format(None, None).glyphs,
+            rastty::Glyphs { sextants: true, wedges: true, octants: false }
+        );
     }
 
     #[test]
@@ -312,8 +321,8 @@ mod tests {
             let (mut found, mut splitter, mut last_key) = (environment(""), Splitter::default(), None);
             for read in input.as_bytes().chunks(random.usize(1..9)) {
                 splitter.feed(read, |piece| match piece {
-                    Piece::Reply(reply) => found.learn(reply),
-                    Piece::Keys(keys) => last_key = keys.last().copied(),
+                    InputPiece::Reply(reply) => found.learn(reply),
+                    InputPiece::Keys(keys) => last_key = keys.last().copied(),
                 });
             }
             assert_eq!(last_key, Some(3), "{input:?}");

@@ -13,7 +13,7 @@ const LONGEST: usize = 512;
 
 /// A piece of input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Piece<'a> {
+pub(super) enum InputPiece<'a> {
     /// Bytes of keys or of the mouse.
     Keys(&'a [u8]),
     /// A reply, without its ESC and its string terminator, such as `[?62;4c`.
@@ -28,7 +28,7 @@ pub(super) struct Splitter {
 
 impl Splitter {
     /// Takes the bytes of one read.
-    pub(super) fn feed(&mut self, bytes: &[u8], mut take: impl FnMut(Piece)) {
+    pub(super) fn feed(&mut self, bytes: &[u8], mut take: impl FnMut(InputPiece)) {
         // Alt and its key come in one read, so an ESC at the end of the last was a key or a cut.
         if self.holds_escape() && bytes.first().is_some_and(|byte| !b"[O]P_".contains(byte)) {
             self.release_escape(&mut take);
@@ -44,24 +44,24 @@ impl Splitter {
     }
 
     /// Takes a lone ESC for the key.
-    pub(super) fn release_escape(&mut self, mut take: impl FnMut(Piece)) {
+    pub(super) fn release_escape(&mut self, mut take: impl FnMut(InputPiece)) {
         self.pending.clear();
-        take(Piece::Keys(ESC_KEY));
+        take(InputPiece::Keys(ESC_KEY));
     }
 
-    fn push(&mut self, byte: u8, take: &mut impl FnMut(Piece)) {
-        let reply = |bytes| Piece::Reply(std::str::from_utf8(bytes).unwrap_or_default());
+    fn push(&mut self, byte: u8, take: &mut impl FnMut(InputPiece)) {
+        let reply = |bytes| InputPiece::Reply(std::str::from_utf8(bytes).unwrap_or_default());
         self.pending.push(byte);
         match self.pending[..] {
             [ESC] | [ESC, b'[' | b'O' | b']' | b'P' | b'_'] => return,
             [ESC, ESC] => {
                 self.pending.pop();
-                return take(Piece::Keys(ESC_KEY));
+                return take(InputPiece::Keys(ESC_KEY));
             }
             [ESC, b'[', ..] if self.pending.len() < LONGEST && (0x20..0x40).contains(&byte) => return,
             [ESC, b'[', ref body @ ..] if is_reply(body) => take(reply(&self.pending[1..])),
             [ESC, b'[', ref body @ .., b'u'] if let Some(key) = in_base_layout(body) => {
-                take(Piece::Keys(key.as_bytes()))
+                take(InputPiece::Keys(key.as_bytes()))
             }
             [ESC, b']', b'0'..=b'9', ..] | [ESC, b'P', b'0'..=b'9' | b'>', ..] | [ESC, b'_', b'G', ..] => {
                 match self.pending[1..] {
@@ -75,12 +75,12 @@ impl Splitter {
             [ESC, _, _, ..] if byte < 0x20 || self.pending.len() >= LONGEST => {
                 return self.restart(&[byte], take);
             }
-            _ => take(Piece::Keys(&self.pending)),
+            _ => take(InputPiece::Keys(&self.pending)),
         }
         self.pending.clear();
     }
 
-    fn restart(&mut self, bytes: &[u8], take: &mut impl FnMut(Piece)) {
+    fn restart(&mut self, bytes: &[u8], take: &mut impl FnMut(InputPiece)) {
         self.pending.clear();
         bytes.iter().for_each(|&byte| self.push(byte, take));
     }
@@ -109,8 +109,8 @@ mod tests {
         let (mut splitter, mut keys, mut replies) = (Splitter::default(), Vec::new(), Vec::new());
         for read in reads {
             splitter.feed(read, |piece| match piece {
-                Piece::Keys(bytes) => keys.extend_from_slice(bytes),
-                Piece::Reply(reply) => replies.push(reply.to_owned()),
+                InputPiece::Keys(bytes) => keys.extend_from_slice(bytes),
+                InputPiece::Reply(reply) => replies.push(reply.to_owned()),
             });
         }
         (String::from_utf8(keys).unwrap(), replies)

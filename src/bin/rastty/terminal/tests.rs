@@ -24,7 +24,7 @@ struct Simulation {
 }
 
 #[derive(Debug, Default)]
-struct Outcome {
+struct LinkOutcome {
     frames_per_second: f64,
     /// The longest time from sending a frame to its acknowledgement.
     lag: Duration,
@@ -59,8 +59,8 @@ impl Simulation {
     }
 
     /// Spins a model whose exact frame takes 50 kB.
-    fn spin(&mut self, seconds: u32) -> Outcome {
-        let mut outcome = Outcome::default();
+    fn spin(&mut self, seconds: u32) -> LinkOutcome {
+        let mut outcome = LinkOutcome::default();
         for _ in 0..seconds * 1000 {
             self.now += TICK;
             while self.replies.pop_front_if(|at| *at <= self.now).is_some() {

@@ -10,14 +10,15 @@ use crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers};
 
 use super::capabilities::Capabilities;
 use super::link::Link;
-use super::platform::{Device, Message};
+use super::platform::{Device, Message, REPORTS_KEY_RELEASES};
 use super::probe::{self, ASK_CELL_SIZE, ASK_DEVICE, ASK_POSITION};
-use super::replies::{Piece, Splitter};
+use super::replies::{InputPiece, Splitter};
 use crate::exit;
 
 /// The alternate screen, no cursor, no autowrap, and reports of buttons and drags.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1002h\x1b[?1006h";
-const LEAVE: &str = "\x1b[?1006l\x1b[?1002l\x1b[?1000l\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l";
+/// It clears first, as mosh has no alternate screen, and GNU screen none unless it is told to.
+const LEAVE: &str = "\x1b[?1006l\x1b[?1002l\x1b[?1000l\x1b[0m\x1b[H\x1b[J\x1b[?7h\x1b[?25h\x1b[?1049l";
 
 /// kitty's keyboard protocol with releases, and reports of focus, which ends a key without one.
 const REPORT_RELEASES: &str = "\x1b[>15u\x1b[?1004h";
@@ -106,9 +107,7 @@ impl Terminal {
             }
         }));
         terminal.enter()?;
-        if Device::HEARS_REPLIES {
-            terminal.probe()?;
-        }
+        terminal.probe()?;
         Ok(terminal)
     }
 
@@ -133,6 +132,11 @@ impl Terminal {
     /// Whether key releases are being reported.
     pub fn reports_releases(&self) -> bool {
         self.wants_releases && self.capabilities.key_releases
+    }
+
+    /// Whether that takes kitty's keyboard protocol.
+    fn uses_key_protocol(&self) -> bool {
+        self.reports_releases() && !REPORTS_KEY_RELEASES
     }
 
     /// Times the round trip afresh if the link wants that. Call it before drawing a frame, so that
@@ -255,7 +259,7 @@ impl Terminal {
         let cell_size = self.capabilities.cell_size;
         let mut replied = false;
         self.splitter.feed(&bytes, |piece| {
-            let Piece::Reply(reply) = piece else { return parse_keys(&self.device, piece) };
+            let InputPiece::Reply(reply) = piece else { return parse_keys(&self.device, piece) };
             replied = true;
             self.capabilities.learn(reply);
             if let Some(column) = probe::column(reply) {
@@ -267,7 +271,7 @@ impl Terminal {
             }
         });
         (self.buffer, self.last_input) = (Some(bytes), at);
-        if self.entered && self.reports_releases() && !had_releases {
+        if self.entered && self.uses_key_protocol() && !had_releases {
             self.device.write(REPORT_RELEASES.as_bytes())?;
         }
         Ok(if (was_probing && !self.probing) || cell_size != self.capabilities.cell_size {
@@ -312,14 +316,14 @@ impl Terminal {
         if std::mem::replace(&mut self.entered, true) {
             return Ok(());
         }
-        let releases = if self.reports_releases() && Device::HEARS_REPLIES { REPORT_RELEASES } else { "" };
+        let releases = if self.uses_key_protocol() { REPORT_RELEASES } else { "" };
         self.device.write(format!("{ENTER}{releases}").as_bytes())
     }
 
     /// Gives the terminal back. Raw mode ends last, when no reply or mouse report is left to reach the shell.
     fn leave(&mut self) {
         if std::mem::take(&mut self.entered) {
-            let releases = if self.reports_releases() && Device::HEARS_REPLIES { END_RELEASES } else { "" };
+            let releases = if self.uses_key_protocol() { END_RELEASES } else { "" };
             let query = if self.link.send(Instant::now(), 1) { ASK_POSITION } else { "" };
             let farewell = [&self.cleanup, releases.as_bytes(), LEAVE.as_bytes(), query.as_bytes()].concat();
             // If the terminal has gone there is nothing to restore.
@@ -331,8 +335,8 @@ impl Terminal {
     }
 }
 
-fn parse_keys(device: &Device, piece: Piece) {
-    if let Piece::Keys(bytes) = piece {
+fn parse_keys(device: &Device, piece: InputPiece) {
+    if let InputPiece::Keys(bytes) = piece {
         device.parse_keys(bytes);
     }
 }

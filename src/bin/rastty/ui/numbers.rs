@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use glam::DVec3;
+
 /// A count in at most five columns.
 pub struct ShortCount(pub usize);
 
@@ -36,11 +38,43 @@ impl Display for Rounded {
 }
 
 impl Rounded {
-    /// A coordinate or a length, without the digits that `f32` has lost in a model of this size.
+    /// A length in a model of this size, without the digits that `f32` has lost.
     pub fn within(value: f64, size: f32) -> Self {
-        let step = 10_f64.powf((f64::from(size) * 1e-5).log10().floor());
-        Self(if step.is_normal() { (value / step).round() * step } else { value })
+        let scale = 10_f64.powi(decimals(size));
+        Self((value * scale).round() / scale)
     }
+}
+
+/// A coordinate in a model of this size, with all the digits that count, however far from zero it is.
+pub fn coordinate(value: f64, size: f32) -> String {
+    let rounded = format!("{value:.*}", decimals(size).max(0) as usize);
+    (rounded.parse().unwrap_or(value) + 0.0).to_string()
+}
+
+/// The decimals that `f32` holds all over a model of this size.
+fn decimals(size: f32) -> i32 {
+    (5.0 - size.log10().floor()).clamp(-30.0, 40.0) as i32
+}
+
+/// A measurement to six digits.
+pub fn figure(value: f64) -> String {
+    with_decimals(value, 5.0 - value.abs().log10().floor())
+}
+
+/// Rounds to at most so many decimals, and drops trailing zeros.
+pub fn with_decimals(value: f64, decimals: f64) -> String {
+    let rounded = format!("{value:.*}", decimals.clamp(0.0, 30.0) as usize);
+    (rounded.parse().unwrap_or(value) + 0.0).to_string()
+}
+
+/// A measurement to four digits, for one that is sampled or only a guide.
+pub fn brief(value: f64) -> String {
+    with_decimals(value, 3.0 - value.abs().log10().floor())
+}
+
+/// A point, as closely as it takes to find it on a model of this size.
+pub fn place(point: DVec3, size: f64) -> String {
+    point.to_array().map(|value| with_decimals(value, 3.0 - size.log10().floor())).join(", ")
 }
 
 #[cfg(test)]

@@ -34,6 +34,23 @@ impl Projector {
         self.to_scene(self.camera.target + right * offset.x + up * offset.y - self.to_world.w_axis.truncate())
     }
 
+    /// The line of sight through a screen position: a point on it, and its unit direction.
+    pub fn ray(&self, at: Vec2) -> (Vec3, Vec3) {
+        let [right, up, back] = self.camera.axes();
+        let slope =
+            if self.camera.orthographic { 0.0 } else { (self.camera.fov_degrees.to_radians() / 2.0).tan() };
+        let offset = (at * 2.0 - 1.0) * Vec2::new(self.aspect, -1.0) * slope;
+        (
+            self.unproject(at),
+            self.to_scene((right * offset.x + up * offset.y - back).normalize() * self.scale()),
+        )
+    }
+
+    /// The height of the view at the target, in the scene's units.
+    pub fn height(&self) -> f32 {
+        2.0 * self.camera.half_height() / self.scale()
+    }
+
     /// A vector in camera units, in the scene's coordinates.
     pub fn to_scene(self, vector: Vec3) -> Vec3 {
         // The matrix only turns and scales evenly, so this inverts it without cubing the scale.

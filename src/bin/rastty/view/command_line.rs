@@ -2,12 +2,14 @@
 
 use std::fmt::Display;
 
-use rastty::{Orbit, Section, Settings};
+use rastty::scene::ColorBy;
+use rastty::{Orbit, Section, View};
 
 use super::state::ViewState;
 use crate::document::contents::Document;
-use crate::options::choices::Choice;
-use crate::options::look::{OptionValue, has_occlusion, options_of};
+use crate::document::names::argument_for;
+use crate::options::choices::{Choice, ViewChoice};
+use crate::options::look::{OptionValue, has_occlusion, options_of, usual_options};
 
 /// Every option that the view needs, also to undo what the user's preferences would do to it.
 pub fn options_for(view: &ViewState) -> Vec<String> {
@@ -21,7 +23,7 @@ pub fn options_for(view: &ViewState) -> Vec<String> {
     add("yaw", &yaw);
     add("pitch", &pitch);
     add("distance", &distance);
-    add("target", &format_args!("{},{},{}", target.x, target.y, target.z));
+    add("target", &(target + 0.0).to_array().map(|value| value.to_string()).join(","));
     if fov != Orbit::default().fov || overrides.camera.fov.is_some() {
         add("fov", &fov);
     }
@@ -43,11 +45,34 @@ pub fn options_for(view: &ViewState) -> Vec<String> {
         add("animation", &clip.map_or("none".into(), |clip| (clip + 1).to_string()));
         add("time", &seconds);
     }
-    match &document.comparison {
-        Some(comparison) => add("show", &format!("{:?}", comparison.shown).to_lowercase()),
-        None => (0..model.hidden.len()).filter(|&object| model.hidden[object]).for_each(|object| {
-            add("hide", &document.object_argument(object));
-        }),
+    if let Some(comparison) = &document.comparison {
+        add("show", &format!("{:?}", comparison.shown).to_lowercase());
+    }
+    let names = document.groups().names();
+    for (option, chosen) in
+        [("hide", &document.visibility.hidden), ("translucent", &document.visibility.translucent)]
+    {
+        (0..names.len())
+            .filter(|&group| chosen[group])
+            .for_each(|group| add(option, &argument_for(&names, group)));
+    }
+    model.variant.iter().for_each(|variant| add("variant", &(variant + 1)));
+    for (index, joint) in model.scene().joints.iter().enumerate().filter(|(_, joint)| joint.mimic.is_none()) {
+        let value = model.pose().joint_value(model.scene(), index);
+        if value != joint.clamp(0.0) {
+            add("joint", &format_args!("{}={value}", joint.name));
+        }
+    }
+    match &document.color_by {
+        Some(ColorBy { name, range, hidden }) => {
+            add("color-by", name);
+            range.iter().for_each(|[low, high]| add("range", &format_args!("{low},{high}")));
+            hidden.iter().for_each(|class| add("hide-class", class));
+        }
+        None if model.scene().telling_field().is_some() || overrides.fields.color_by.is_some() => {
+            add("color-by", &"none")
+        }
+        None => {}
     }
 
     let switch = |name: &str, on| format!("--{}{name}", if on { "" } else { "no-" });
@@ -55,19 +80,29 @@ pub fn options_for(view: &ViewState) -> Vec<String> {
         ("ortho", orthographic, overrides.camera.ortho || document.comparison.is_some()),
         ("axes", guides.axes, overrides.inspection.axes),
         ("bounds", guides.bounds, overrides.inspection.bounds),
+        ("lights", document.uses_own_lights, overrides.asset.lights),
+        ("skeleton", view.skeleton.is_some(), overrides.asset.skeleton),
         ("spin", false, overrides.motion.spin),
     ];
     options.extend(
         switches.into_iter().filter(|&(_, on, asked)| on || asked).map(|(name, on, _)| switch(name, on)),
     );
-    let usual = options_of(&Settings::default()).zip(options_of(&overrides.look.settings()));
-    for ((name, value), ((_, usual), (_, asked))) in options_of(settings).zip(usual) {
-        let is_implied_off = name == "occlusion" && !has_occlusion(settings.shading);
-        options.extend((value != usual || value != asked || is_implied_off).then(|| match value {
-            OptionValue::Switch(on) => switch(name, on),
-            OptionValue::Word(word) => format!("--{name}={word}"),
-            OptionValue::Number(number) => format!("--{name}={number}"),
-        }));
+    let usual = usual_options().zip(options_of(
+        &overrides.look.settings(),
+        overrides.look.view.unwrap_or(ViewChoice::Rendered(View::Shaded)),
+    ));
+    for ((name, value), ((_, usual), (_, asked))) in options_of(settings, view.view()).zip(usual) {
+        // Other options change the defaults of these.
+        let is_implied = (name == "occlusion" && !has_occlusion(settings.shading))
+            || (name == "cull" && settings.see_through);
+        if value != usual || value != asked || is_implied {
+            match value {
+                OptionValue::Unset => {}
+                OptionValue::Switch(on) => options.push(switch(name, on)),
+                OptionValue::Word(word) => options.push(format!("--{name}={word}")),
+                OptionValue::Number(number) => options.push(format!("--{name}={number}")),
+            }
+        }
     }
     options
 }

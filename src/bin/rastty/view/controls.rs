@@ -68,6 +68,11 @@ impl OrbitControls {
         self.orbit
     }
 
+    /// Whether both the distance and the target are still left to the fit.
+    pub fn is_free(&self) -> bool {
+        self.fitted.is_some() && self.opening.target.is_none()
+    }
+
     /// Stays at this orbit until it is reset, whatever the model and the window do.
     pub fn hold_at(&mut self, orbit: Orbit) {
         self.orbit = orbit;

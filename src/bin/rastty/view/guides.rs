@@ -9,7 +9,8 @@ use crate::ui::labels::{Labels, ink};
 use crate::ui::numbers::Rounded;
 use crate::ui::projector::Projector;
 
-const AXES: [(char, [u8; 3]); 3] = [('x', [255, 105, 97]), ('y', [120, 224, 110]), ('z', [110, 170, 255])];
+pub const AXES: [(char, [u8; 3]); 3] =
+    [('x', [255, 105, 97]), ('y', [120, 224, 110]), ('z', [110, 170, 255])];
 const BOX_COLOR: [u8; 3] = [130, 138, 156];
 /// The length of the marker's arms, in picture heights.
 const ARM: f32 = 0.11;
@@ -41,7 +42,7 @@ impl Guides {
         if self.bounds {
             let bounds = document.bounds();
             for (axis, (_, color)) in AXES.into_iter().enumerate() {
-                let labelled = labelled_edge(projector, bounds, axis);
+                let labelled = labelled_edge(projector, bounds, axis).map(|(ends, _)| ends);
                 let color = |ends| if Some(ends) == labelled { color } else { BOX_COLOR };
                 marks.extend(
                     edges(bounds, axis)
@@ -67,13 +68,12 @@ impl Guides {
                     Style { foreground: color, background: None },
                 );
             }
-            if let Some([from, to]) = labelled_edge(projector, bounds, axis).filter(|_| self.bounds) {
+            if let Some(([from, to], outward)) =
+                labelled_edge(projector, bounds, axis).filter(|_| self.bounds)
+            {
                 let length = document.rounded(bounds.size()[axis]);
-                labels.label(
-                    projector.project(from.midpoint(to)),
-                    format_args!(" {name} {length}{unit} "),
-                    ink(color),
-                );
+                let middle = projector.project(from.midpoint(to)).unwrap_or(Vec2::NEG_ONE);
+                labels.label_beside(middle, outward, format_args!(" {name} {length}{unit} "), ink(color));
             }
         }
         if self.axes {
@@ -110,13 +110,17 @@ fn edges(bounds: Bounds, axis: usize) -> impl Iterator<Item = [Vec3; 2]> {
     (0..8).filter(move |corner| corner & bit == 0).map(move |corner| [corners[corner], corners[corner | bit]])
 }
 
-/// The edge that carries an axis's length: on the outside, to the bottom or else the left.
-fn labelled_edge(projector: &Projector, bounds: Bounds, axis: usize) -> Option<[Vec3; 2]> {
-    let scored = edges(bounds, axis).filter_map(|ends| {
-        let [from, to] = [projector.project(ends[0])?, projector.project(ends[1])?];
-        let across = (to - from).perp().normalize_or(Vec2::ONE);
+/// The edge that carries an axis's length, and the direction away from the box there. It is on the
+/// outside, to the bottom or else the left. An edge that
+/// points at the camera gets no label, as that would seem to belong to another.
+fn labelled_edge(projector: &Projector, bounds: Bounds, axis: usize) -> Option<([Vec3; 2], Vec2)> {
+    let (_, sight) = projector.ray(Vec2::splat(0.5));
+    let on_screen = |point| Some(projector.project(point)? * Vec2::new(projector.aspect, 1.0));
+    let scored = edges(bounds, axis).filter(|_| sight[axis].abs() < 0.98).filter_map(|ends| {
+        let [from, to] = [on_screen(ends[0])?, on_screen(ends[1])?];
+        let across = (to - from).perp().normalize_or(Vec2::Y);
         let outward = across * across.dot(Vec2::new(-0.2, 1.0)).signum();
-        Some((from.midpoint(to).dot(outward), ends))
+        Some((from.midpoint(to).dot(outward), ends, outward))
     });
-    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, ends)| ends)
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, ends, outward)| (ends, outward))
 }

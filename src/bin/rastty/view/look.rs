@@ -1,15 +1,24 @@
 //! Keys that change the settings, and the captions that say what they have done.
 
-use rastty::{Section, Settings, View};
+use rastty::{Cull, Section, Settings, View};
 
-use crate::options::choices::Choice;
+use crate::options::choices::{Choice, ViewChoice};
+use crate::options::look::POINT_SIZES;
 
 const LIGHT_STEP: f32 = 15.0;
 /// Key presses that take a section across the model.
 const SECTION_STEPS: f32 = 50.0;
 /// The views that have no key of their own.
-const OTHER_VIEWS: [View; 6] =
-    [View::Shaded, View::Defects, View::Overhang, View::Objects, View::Uv, View::Overdraw];
+const OTHER_VIEWS: [ViewChoice; 7] = [
+    ViewChoice::Rendered(View::Shaded),
+    ViewChoice::Rendered(View::Defects),
+    ViewChoice::Rendered(View::Overhang),
+    ViewChoice::Thickness,
+    ViewChoice::Rendered(View::Objects),
+    ViewChoice::Rendered(View::Uv),
+    ViewChoice::Rendered(View::Overdraw),
+];
+const POINT_SIZE_STEP: f32 = std::f32::consts::SQRT_2;
 
 /// What a key asks of the settings. Pairs of steps count right and up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +28,10 @@ pub enum LookAction {
     Depth,
     Normals,
     NextView(isize),
+    NextChannel,
+
+    Edges,
+    PointSize(i8),
     Culling,
     Painter,
     Textures,
@@ -36,23 +49,62 @@ pub fn apply(action: LookAction, settings: &mut Settings) -> Option<String> {
     let Settings { view, section, .. } = settings;
     let caption = match action {
         LookAction::Shading => step("shading", &mut settings.shading),
+        // There the first press has to take the far side away.
+        LookAction::Culling if settings.see_through => {
+            settings.cull = match settings.cull {
+                Cull::On => Cull::Front,
+                Cull::Front => Cull::Off,
+                _ => Cull::On,
+            };
+            explained("culling", settings.cull)
+        }
         LookAction::Culling => step("culling", &mut settings.cull),
-        LookAction::Wireframe => match over_alone_off(&mut settings.wire_overlay, view, View::Wireframe) {
-            true => "wires over the surface".into(),
-            false => explained("view", *view),
-        },
+        LookAction::Wireframe if *view == View::Wireframe && !settings.see_through => {
+            settings.see_through = true;
+            settings.cull = Cull::Off;
+            "see-through wireframe: hidden lines stay, so that culling shows".into()
+        }
+        LookAction::Wireframe => {
+            if std::mem::take(&mut settings.see_through) {
+                settings.cull = Cull::Auto;
+            }
+            match over_alone_off(&mut settings.wire_overlay, view, View::Wireframe) {
+                true => "wires over the surface".into(),
+                false => explained_view(*view),
+            }
+        }
         LookAction::Normals => match over_alone_off(&mut settings.normal_lines, view, View::Normals) {
             true => "normals as lines: where each vertex faces".into(),
-            false => explained("view", *view),
+            false => explained_view(*view),
         },
         LookAction::Depth => {
             *view = if *view == View::Depth { View::Shaded } else { View::Depth };
-            explained("view", *view)
+            explained_view(*view)
         }
         LookAction::NextView(by) => {
-            let at = OTHER_VIEWS.iter().position(|other| other == view).unwrap_or(0) as isize;
-            *view = OTHER_VIEWS[(at + by).rem_euclid(OTHER_VIEWS.len() as isize) as usize];
-            explained("view", *view)
+            let views =
+                std::iter::successors(Some(ViewChoice::Rendered(*view)), |&view| Some(view_after(view, by)));
+            *view = views.skip(1).find(|&view| view != ViewChoice::Thickness)?.rendered();
+            explained_view(*view)
+        }
+        LookAction::NextChannel => {
+            let views = ViewChoice::CHOICES.iter().map(|choice| choice.0.rendered());
+            let mut channels = views.filter(|view| matches!(view, View::Channel(_)));
+            if matches!(view, View::Channel(_)) {
+                channels.find(|channel| channel == view);
+            }
+            *view = channels.next().unwrap_or(View::Shaded);
+            explained_view(*view)
+        }
+        LookAction::Edges => toggle(
+            settings.edges.get_or_insert_default(),
+            "lines along creases and silhouettes",
+            "edge lines off",
+        ),
+        LookAction::PointSize(by) => {
+            let steps = settings.point_size.log(POINT_SIZE_STEP).round() + f32::from(by);
+            settings.point_size = (steps / 2.0).exp2().clamp(*POINT_SIZES.start(), *POINT_SIZES.end());
+            format!("point size ×{:.2}", settings.point_size)
         }
         LookAction::Painter => toggle(
             &mut settings.painter,
@@ -116,4 +168,14 @@ fn step(what: &str, choice: &mut impl Choice) -> String {
 
 pub fn explained(what: &str, choice: impl Choice) -> String {
     format!("{what} {}. {}", choice.name(), choice.meaning())
+}
+
+fn explained_view(view: View) -> String {
+    explained("view", ViewChoice::Rendered(view))
+}
+
+/// The next or the previous of the views that have no key of their own.
+pub fn view_after(view: ViewChoice, by: isize) -> ViewChoice {
+    let at = OTHER_VIEWS.iter().position(|&other| other == view).unwrap_or(0) as isize;
+    OTHER_VIEWS[(at + by).rem_euclid(OTHER_VIEWS.len() as isize) as usize]
 }

@@ -1,21 +1,26 @@
 //! A document on show: its camera, look, motion and marks.
 
-use std::collections::HashSet;
-
 use glam::Vec3;
-use rastty::{Grid, Settings, Style, Survey, Target, View};
+use rastty::color::linear_rgb;
+use rastty::{Grid, Hold, Mark, Mode, Orbit, Settings, Style, Survey, Target, View};
 
 use super::controls::{FROM_BELOW, OrbitControls};
 use super::guides::Guides;
+use super::look::{self, LookAction};
 use super::ruler::Ruler;
+use super::scene_camera::orbit_of_camera;
 use super::section::{placed_section, section_coordinate};
+use super::skeleton::Skeleton;
 use super::transfer::Transfer;
+use crate::document::coloring::ColorKey;
 use crate::document::contents::Document;
 use crate::document::defects::Defects;
+use crate::options::choices::ViewChoice;
 use crate::options::overrides::Overrides;
 use crate::session::Shot;
 use crate::terminal::Waker;
 use crate::ui::labels::Labels;
+use crate::ui::numbers::coordinate;
 use crate::ui::projector::Projector;
 
 /// Degrees a second.
@@ -29,6 +34,11 @@ pub struct ViewState {
     pub guides: Guides,
     pub spin: bool,
     pub ruler: Option<Ruler>,
+    pub skeleton: Option<Skeleton>,
+    /// The group to pick out.
+    pub highlight: Option<usize>,
+    /// More lines to draw, with their colours.
+    pub extra_lines: Vec<([Vec3; 2], [u8; 3])>,
     /// The share of the width, at the right, that the model keeps out of.
     pub covered: f32,
     /// The view of the last frame.
@@ -40,10 +50,11 @@ pub struct ViewState {
 impl ViewState {
     /// The view that the document's overrides ask for.
     pub fn new(document: Document) -> Self {
-        let Overrides { camera, look, inspection, motion } = &document.overrides;
+        let Overrides { camera, look, inspection, motion, asset, .. } = &document.overrides;
         let guides = Guides { axes: inspection.axes, bounds: inspection.bounds };
         let mut settings = look.settings();
-        let placed = |(section, coordinate)| placed_section(&document.model, section, coordinate);
+        settings.backdrop = asset.backdrop;
+        let placed = |(section, place)| placed_section(&document.model, section, place);
         settings.section = inspection.section_at.map(placed).or(inspection.section);
         let mut camera = camera.for_model(&document.model);
         if settings.view == View::Overhang {
@@ -56,6 +67,9 @@ impl ViewState {
         }
         Self {
             spin: motion.spin,
+            skeleton: asset.skeleton.then(|| Skeleton::of(document.model.scene())).flatten(),
+            highlight: None,
+            extra_lines: Vec::new(),
             document,
             controls,
             settings,
@@ -71,12 +85,21 @@ impl ViewState {
     /// so does the camera, in the files' own coordinates, unless it would lose sight of the model.
     pub fn replace(&mut self, document: Document) {
         let old = std::mem::replace(self, Self::new(document));
-        let same_wishes = old.document.overrides == self.document.overrides;
+        // `diff` chooses a camera for each pair.
+        let same_wishes =
+            Overrides { camera: self.document.overrides.camera, ..old.document.overrides.clone() }
+                == self.document.overrides;
         let asked_section = self.settings.section;
         if same_wishes {
             self.settings.clone_from(&old.settings);
             self.guides = old.guides;
             self.spin = old.spin;
+            self.skeleton = old
+                .skeleton
+                .as_ref()
+                .and_then(|_| Skeleton::of(self.document.model.scene()))
+                .or(self.skeleton.take());
+            self.document.keep_look(&old.document);
             self.refit();
             if self.spin {
                 self.controls.make_room_to_spin();
@@ -94,25 +117,15 @@ impl ViewState {
             return;
         }
         if let (Some(section), true) = (old.settings.section, same_wishes) {
-            let coordinate = section_coordinate(&old.document.model, section) * carry.unit_ratio;
-            let moved = placed_section(&self.document.model, section, coordinate);
+            let place = section_coordinate(&old.document.model, section) * carry.unit_ratio;
+            let moved = placed_section(&self.document.model, section, place);
             self.settings.section = Some(if (0.0..=1.0).contains(&moved.fraction) { moved } else { section });
         }
     }
 
     /// Shows a newer version of the model, and keeps all that the user has done.
     pub fn update(&mut self, mut document: Document) {
-        let [old, new] = [&self.document, &document].map(|document| &document.model.scene().objects);
-        let hidden = old.iter().zip(&self.document.model.hidden).filter(|(_, hidden)| **hidden);
-        let hidden: HashSet<_> = hidden.map(|(name, _)| name).collect();
-        document.model.hidden = match new == old {
-            true => self.document.model.hidden.clone(),
-            false => new.iter().map(|name| hidden.contains(name)).collect(),
-        };
-        document.playback.resume(&self.document.playback, document.model.scene());
-        if let (Some(new), Some(old)) = (&mut document.comparison, &self.document.comparison) {
-            new.shown = old.shown;
-        }
+        document.resume(&self.document);
         let mut ruler = self.ruler.take();
         ruler.iter_mut().for_each(Ruler::clear);
         self.replace(document);
@@ -138,34 +151,87 @@ impl ViewState {
     }
 
     /// Makes the section cut away the side that the camera is on.
-    pub fn open_section_to_camera(&mut self) {
+    fn open_section_to_camera(&mut self) {
         if let Some(section) = &mut self.settings.section {
             let axis = self.document.model.to_world().transform_vector3(Vec3::AXES[section.axis]);
             section.flipped = axis.dot(self.controls.camera().axes()[2]) < 0.0;
         }
     }
 
-    /// Does the analysis that the chosen view shows: in the background, or without a waker at once.
-    /// Says whether a result has just come.
-    pub fn analyse(&mut self, waker: Option<&Waker>) -> bool {
-        let Document { model, defects, .. } = &mut self.document;
-        self.settings.view == View::Defects
-            && defects.request(waker, || {
-                let model = model.clone();
-                move || Defects::find(&model)
-            })
+    /// What the colours show.
+    pub fn view(&self) -> ViewChoice {
+        if self.document.shows_thickness {
+            ViewChoice::Thickness
+        } else {
+            ViewChoice::Rendered(self.settings.view)
+        }
     }
 
-    /// Whether the chosen view still waits for [`ViewState::analyse`].
+    pub fn set_view(&mut self, view: ViewChoice) {
+        self.settings.view = view.rendered();
+        self.document.shows_thickness = view == ViewChoice::Thickness;
+    }
+
+    /// Changes the look, and returns a caption unless a reading on the screen says it all.
+    pub fn restyle(&mut self, action: LookAction) -> Option<String> {
+        if let LookAction::NextView(by) = action {
+            self.set_view(look::view_after(self.view(), by));
+            self.controls.look_from_below(self.settings.view == View::Overhang);
+            return Some(look::explained("view", self.view()));
+        }
+        if action == LookAction::Edges {
+            self.settings.edges.get_or_insert_with(|| self.document.model.is_machined());
+        }
+        let caption = look::apply(action, &mut self.settings);
+        self.document.shows_thickness &= self.settings.view == View::Shaded;
+        if action == LookAction::SectionAxis {
+            self.open_section_to_camera();
+        }
+        caption
+    }
+
+    /// Does the analysis that the view shows: in the background, or without a waker at once. Says
+    /// whether a result has just come.
+    pub fn analyse(&mut self, waker: Option<&Waker>) -> bool {
+        let Document { model, defects, file_findings, .. } = &mut self.document;
+        let has_found = self.settings.view == View::Defects
+            && defects.request(waker, || {
+                let model = model.clone();
+                let findings = file_findings.clone();
+                move || Defects::find(&model).with_file(findings)
+            });
+        let has_measured = self.ruler.as_mut().is_some_and(|ruler| ruler.fit_circle(model, waker));
+        self.document.recolor(waker) || has_found || has_measured
+    }
+
+    /// Whether the view still waits for [`ViewState::analyse`].
     pub fn is_analysing(&self) -> bool {
-        self.settings.view == View::Defects && self.document.defects.get().is_none()
+        (self.settings.view == View::Defects && self.document.defects.get().is_none())
+            || self.document.recoloring.is_busy()
+    }
+
+    /// Fits a camera that the user has left free to the model's present pose, and not to all its motion.
+    pub fn frame_pose(&mut self, aspect: f32) {
+        self.document.prepare(self.settings.view == View::Defects);
+        if self.controls.is_free()
+            && !self.guides.bounds
+            && let Some((outline, middle)) = self.document.outline_of_pose()
+        {
+            let mut orbit = self.controls.orbit();
+            orbit.fit(&outline, aspect, Hold::Still);
+            self.controls.hold_at(Orbit { target: orbit.target + middle, ..orbit });
+        }
     }
 
     /// What to draw on a target.
     pub fn shot(&mut self, target: Target) -> Shot<'_> {
         let aspect = target.aspect();
         // Defects are found in the pose at rest.
-        self.document.pose(self.settings.view == View::Defects);
+        self.document.prepare(self.settings.view == View::Defects);
+        if let Some(camera) = self.document.camera {
+            self.controls.hold_at(orbit_of_camera(&self.document.model, camera));
+        }
+        self.pick_out();
         let Document { model, comparison, .. } = &mut self.document;
         let Settings { section, view, ground, .. } = self.settings;
         let in_place = section.is_some()
@@ -182,14 +248,27 @@ impl ViewState {
             camera.eye += aside;
             camera.target += aside;
         }
-        self.projector = Projector::new(model, camera, aspect, target.pixels()[1]);
+        // Block shapes are fitted to many pixels, and a line of one would be lost in its cell.
+        let is_fitted =
+            matches!(target, Target::Cells(format, _) if format.mode == Mode::Blocks && !format.thin_lines);
+        self.projector =
+            Projector::new(model, camera, aspect, target.pixels()[1] * if is_fitted { 4 } else { 1 });
         if let Some(versions) = comparison {
             versions.arrange(model, &self.projector, self.controls.radius(aspect >= 1.0));
             // A shadow map covers the model's box, which versions side by side have left.
             self.settings.shadows = false;
         }
         self.place_marks();
-        Shot { model: &self.document.model, camera, settings: &self.settings }
+        Shot { model: self.document.drawn(), camera, settings: &self.settings }
+    }
+
+    fn pick_out(&mut self) {
+        let objects = self.highlight.map_or(0..0, |group| self.document.groups().objects(group));
+        self.settings.highlight = (objects.len() == 1).then_some(objects.start);
+        if objects.len() > 1 {
+            let color = Some(linear_rgb(Style::ACCENT.foreground));
+            self.document.model.tints[objects].iter_mut().for_each(|tint| tint.color = color);
+        }
     }
 
     fn place_marks(&mut self) {
@@ -206,25 +285,24 @@ impl ViewState {
             }
         }
         self.guides.mark(projector, document, marks);
+        self.skeleton.iter().for_each(|skeleton| skeleton.mark(&document.model, projector, marks));
+        marks.extend(self.extra_lines.iter().map(|&(ends, color)| projector.line(ends, color)));
+        if let Some(ColorKey::Thickness { thinnest: Some(wall), .. }) = document.color_key() {
+            let ends = wall.ends.map(|end| end.as_vec3());
+            marks.push(Mark { width: 2.5 * projector.line_width, ..projector.line(ends, [255; 3]) });
+        }
         self.ruler.iter().for_each(|ruler| ruler.mark(projector, marks));
     }
 
     /// What lies under each place of the last shot.
     pub fn survey(&self) -> Survey {
-        Survey::new(&self.document.model, &self.projector.camera, &self.settings, self.projector.aspect)
+        Survey::new(self.document.drawn(), &self.projector.camera, &self.settings, self.projector.aspect)
     }
 
-    /// Writes the labels and legends that belong to the last shot.
+    /// Writes the labels that belong to the last shot.
     pub fn label(&self, labels: &mut Labels) {
-        let unit = &self.document.unit_suffix();
         self.guides.label(&self.projector, &self.document, labels);
-        self.ruler.iter().for_each(|ruler| ruler.label(&self.projector, unit, labels));
-
-        let comparison = self.document.comparison.as_ref();
-        comparison.iter().for_each(|versions| versions.legend(self.projector.aspect, unit, labels));
-        if let Some(defects) = self.document.defects.get().filter(|_| self.settings.view == View::Defects) {
-            defects.legend(labels.grid, comparison.is_some().into());
-        }
+        self.ruler.iter().for_each(|ruler| ruler.label(&self.projector, &self.document, labels));
     }
 
     /// Writes on one row where the section stands and what the overhang view marks, and returns the next column.
@@ -232,7 +310,8 @@ impl ViewState {
         let mut at = 0;
         if let Some(section) = self.settings.section {
             let name = ['x', 'y', 'z'][section.axis];
-            let place = self.document.rounded(section_coordinate(&self.document.model, section));
+            let model = &self.document.model;
+            let place = coordinate(section_coordinate(model, section), model.bounds().size().max_element());
             let unit = self.document.unit_suffix();
             let percent = section.fraction * 100.0;
             at = grid.text(

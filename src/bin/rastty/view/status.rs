@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use rastty::{Cull, Settings, Style};
+use rastty::{Cull, Style};
 
 use super::state::ViewState;
 use crate::options::choices::Choice;
-use crate::options::look::{OptionValue, options_of};
+use crate::options::look::{OptionValue, options_of, usual_options};
 use crate::session::FrameMetrics;
 use crate::ui::numbers::{Rounded, ShortCount};
 use crate::ui::status::{Priority, StatusLine};
@@ -39,8 +39,9 @@ pub fn describe(view: &ViewState, metrics: &FrameMetrics, line: &mut StatusLine)
     if view.controls.camera().orthographic {
         line.add("ortho", Style::ACCENT, Priority::High);
     }
-    for ((name, value), (_, usual)) in options_of(settings).zip(options_of(&Settings::default())) {
+    for ((name, value), (_, usual)) in options_of(settings, view.view()).zip(usual_options()) {
         let text = fmt::from_fn(|out| match value {
+            OptionValue::Unset => Ok(()),
             OptionValue::Word(word) if name == "view" => out.write_str(word),
             OptionValue::Word(word) => write!(out, "{name}:{word}"),
             OptionValue::Number(number) => write!(out, "{name}:{}", Rounded(number.into())),

@@ -5,7 +5,7 @@
 use std::ops::RangeInclusive;
 
 use glam::{DVec3, Vec3};
-use rastty::Orbit;
+use rastty::{Orbit, analysis};
 
 use crate::document::contents::Document;
 use crate::ui::projector::Projector;
@@ -30,7 +30,11 @@ impl<'a> Transfer<'a> {
         if [from, to].iter().any(|document| document.is_empty() || document.is_built_in()) {
             return None;
         }
-        let unit_ratio = from.metres().zip(to.metres()).map_or(1.0, |(from, to)| from / to);
+        let unit_ratio = from
+            .unit
+            .and_then(analysis::millimeters_in)
+            .zip(to.unit.and_then(analysis::millimeters_in))
+            .map_or(1.0, |(from, to)| from / to);
         // Each model's middle in its file's coordinates stood upright, and the camera units in one of those.
         let [(old_middle, old_scale), (new_middle, new_scale)] =
             [from, to].map(|Document { model, .. }| {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use rastty::{Grid, Presenter, Quality, Stats, Target};
 
+use super::legend::draw_legends;
 use super::state::ViewState;
 use crate::export::source::FrameSource;
 use crate::ui::labels::Labels;
@@ -13,6 +14,9 @@ pub struct Turntable {
 
     /// The phase that the view is at.
     phase: f32,
+
+    /// Of the last frame.
+    stats: Stats,
 }
 
 impl Turntable {
@@ -20,7 +24,7 @@ impl Turntable {
     pub fn new(mut view: ViewState) -> Self {
         view.spin |= view.document.playback.motion().is_none();
         view.analyse(None);
-        Self { view, phase: 0.0 }
+        Self { view, phase: 0.0, stats: Stats::default() }
     }
 }
 
@@ -32,8 +36,12 @@ impl FrameSource for Turntable {
             controls.spin(360.0 * step);
         }
         document.playback.skip(step);
+        if quality == Quality::Still {
+            self.view.frame_pose(target.aspect());
+        }
         let shot = self.view.shot(target);
-        presenter.present(shot.model, &shot.camera, shot.settings, target, quality)
+        self.stats = presenter.present(shot.model, &shot.camera, shot.settings, target, quality);
+        self.stats
     }
 
     fn files(&self) -> Vec<PathBuf> {
@@ -47,7 +55,10 @@ impl FrameSource for Turntable {
     }
 
     fn annotate(&self, grid: &mut Grid) {
-        self.view.label(&mut Labels { rows: grid.rows(), grid });
+        let rows = grid.rows();
+        let labels = &mut Labels::new(grid, rows);
+        self.view.label(labels);
+        draw_legends(&self.view, &self.stats, labels);
     }
 
     fn seconds(&self) -> Option<f32> {

@@ -1,24 +1,26 @@
 //! What keys and the mouse do to the viewer.
 
-use crate::view::look;
-use crossterm::event::{KeyEvent, MouseButton, MouseEvent};
-use rastty::load::printable;
-use rastty::{Mode, Style, View};
+use std::sync::atomic::Ordering;
 
+use crossterm::event::{KeyEvent, MouseButton, MouseEvent};
+use rastty::load;
+
+use super::gallery::GalleryEvent;
 use super::keys::ViewerAction;
 use super::mouse::Gesture;
-use super::panel::{PANEL_KEYS, Panel, PanelAction};
+use super::pages::PanelAction;
+use super::panel::Panel;
 use super::snapshot;
-use super::state::{Notice, Viewer};
+use super::state::Viewer;
 use crate::document::comparison::{Comparison, Shown};
-use crate::document::contents::Document;
-use crate::options::choices::Choice;
-use crate::session::{Flow, InputContext, Task};
+use crate::document::uv_layout::mapped_materials;
+use crate::options::choices::{Choice, ViewChoice};
+use crate::session::{Deferred, Flow, InputContext, Task};
 use crate::ui::help::Help;
 use crate::ui::keymap::Keymap;
-use crate::view::command_line::{options_for, quoted};
+use crate::view::asset;
 use crate::view::controls::CameraAction;
-use crate::view::look::{LookAction, toggle};
+use crate::view::look::{self, LookAction, toggle};
 use crate::view::ruler::{RULER_KEYS, Ruler, RulerAction};
 use crate::view::state::ViewState;
 
@@ -31,12 +33,15 @@ impl Viewer {
         if Help::take_key(&mut self.help, key) {
             return Flow::Continue;
         }
+        if self.gallery.is_open {
+            return self.press_in_gallery(key, context);
+        }
         if let (Some(ruler), Some(action)) = (&mut self.view.ruler, Keymap::new(RULER_KEYS).action(key)) {
             match action {
                 RulerAction::Move(right, up) => ruler.move_by(right, up, context),
                 RulerAction::Pick => self.pick(context),
             }
-        } else if let (Some(_), Some(action)) = (&self.panel, Keymap::new(PANEL_KEYS).action(key)) {
+        } else if let Some(action) = self.panel.as_ref().and_then(|panel| panel.page.keymap().action(key)) {
             self.work_panel(action);
         } else if let Some(action) = self.keymap.action(key) {
             return self.act(action, context);
@@ -44,19 +49,58 @@ impl Viewer {
         Flow::Continue
     }
 
+    fn press_in_gallery(&mut self, key: &KeyEvent, context: &InputContext) -> Flow {
+        match (self.gallery.key(key, self.playlist.sources()), self.keymap.action(key)) {
+            (
+                GalleryEvent::Ignored,
+                Some(
+                    action @ (ViewerAction::Gallery
+                    | ViewerAction::Help
+                    | ViewerAction::NextMode
+                    | ViewerAction::Quit),
+                ),
+            ) => {
+                return self.act(action, context);
+            }
+            (event, _) => self.follow_gallery(event),
+        }
+        Flow::Continue
+    }
+
+    fn follow_gallery(&mut self, event: GalleryEvent) {
+        self.changed |= event != GalleryEvent::Ignored;
+        if let GalleryEvent::Opened(entry) = event {
+            self.open_from_gallery(entry);
+        }
+    }
+
     pub(super) fn point(&mut self, event: &MouseEvent, context: &InputContext) {
         let Some(gesture) = self.mouse.read(event, context) else { return };
         self.notice = None;
+        if self.gallery.is_open {
+            let event = self.gallery.gesture(gesture, [event.column, event.row].map(usize::from));
+            return self.follow_gallery(event);
+        }
         let at = context.position(event.column, event.row);
-        let on_list = matches!(gesture, Gesture::Click(_) | Gesture::DoubleClick)
-            && self.panel.as_mut().is_some_and(|panel| panel.point_at(event.column.into(), event.row.into()));
+        let click = match gesture {
+            Gesture::Click(button) => Some(button),
+            Gesture::DoubleClick => Some(MouseButton::Left),
+            _ => None,
+        };
+        let cell = [event.column, event.row].map(usize::from);
+        if let Some(action) =
+            self.panel.as_mut().zip(click).and_then(|(panel, button)| panel.click(cell, button))
+        {
+            return self.work_panel(action);
+        }
+        if click.is_none() {
+            self.view.document.camera = None;
+        }
         let ViewState { controls, ruler, .. } = &mut self.view;
         match (gesture, ruler) {
             (Gesture::Turn(by), _) => controls.turn(by),
             (Gesture::Pan(by), _) => controls.pan(by),
             (Gesture::Zoom(factor), _) => controls.zoom(factor),
-            (Gesture::Click(MouseButton::Right), _) if on_list => self.work_panel(PanelAction::Alone),
-            _ if on_list => self.work_panel(PanelAction::Hide),
             (Gesture::Click(MouseButton::Left), Some(ruler)) => {
                 ruler.move_to(at);
                 self.pick(context);
@@ -80,10 +124,14 @@ impl Viewer {
             ViewerAction::Escape => return self.escape(),
             ViewerAction::CopyCommand => return self.copy_command(context),
             ViewerAction::Help => Help::toggle(&mut self.help, &self.keymap),
-            ViewerAction::NextModel(_) if self.playlist.sources().len() < 2 => {
+            ViewerAction::Gallery if self.gallery.is_open => self.open_from_gallery(self.playlist.index()),
+            ViewerAction::Gallery => self.open_gallery(),
+            ViewerAction::NextModel(_) | ViewerAction::Together if self.playlist.sources().len() < 2 => {
                 self.tell("there is no other model")
             }
+            ViewerAction::Together => self.playlist.join(!self.playlist.is_together(), &self.loader),
             ViewerAction::NextModel(by) => self.playlist.step(by),
+            ViewerAction::CollisionShapes => self.swap_shapes(),
             ViewerAction::Save if self.saving.len() >= MAX_SAVING => self.tell("still saving"),
             ViewerAction::Save => {
                 let view = self.view.clone();
@@ -125,22 +173,20 @@ impl Viewer {
         match action {
             ViewerAction::Camera(action) => {
                 view.spin &= !matches!(action, CameraAction::Face(..));
+                document.camera = None;
                 view.controls.apply(action);
                 return view.controls.caption(action).map(str::to_owned);
             }
-            ViewerAction::Look(action) => {
-                let caption = look::apply(action, &mut view.settings);
-                match action {
-                    LookAction::SectionAxis => view.open_section_to_camera(),
-                    LookAction::NextView(_) => {
-                        view.controls.look_from_below(view.settings.view == View::Overhang)
-                    }
-                    _ => {}
-                }
-                return caption;
+            ViewerAction::Look(action) => return view.restyle(action),
+            ViewerAction::Asset(action) => {
+                return Some(asset::apply(action, view));
+            }
+            ViewerAction::UvLayout => return Some(self.next_uv_layout()),
+            ViewerAction::NextPage => {
+                self.panel.get_or_insert_with(|| Panel::new(document)).apply(PanelAction::NextPage, document)
             }
             ViewerAction::Play(action) => document.playback.apply(action, document.model.scene()),
-            ViewerAction::Panel => self.panel = self.panel.is_none().then(|| Panel::new(document.facts())),
+            ViewerAction::Panel => self.panel = self.panel.is_none().then(|| Panel::new(document)),
             ViewerAction::Spin => return Some(toggle(&mut view.spin, "spinning", "spin off")),
             ViewerAction::Axes => {
                 return Some(toggle(&mut view.guides.axes, "the file's axes, and a scale bar", "axes off"));
@@ -158,6 +204,7 @@ impl Viewer {
             ViewerAction::SwitchUp => {
                 let up = document.model.up.following();
                 document.model.up = up;
+                document.answers = Deferred::default();
                 self.up = Some(up)
                     .filter(|&up| up != document.overrides.camera.up.unwrap_or(document.model.scene().up));
                 view.refit();
@@ -168,7 +215,9 @@ impl Viewer {
                 document.comparison.iter_mut().for_each(|versions| versions.shown = Shown::Both)
             }
             ViewerAction::ResetAll => {
-                document.model.hidden.fill(false);
+                document.visibility.hidden.fill(false);
+                document.visibility.translucent.fill(false);
+                document.shows_thickness = document.overrides.look.view == Some(ViewChoice::Thickness);
                 *view = ViewState::new(document.clone());
                 return Some("everything reset".into());
             }
@@ -184,42 +233,55 @@ impl Viewer {
         }
         if self.view.ruler.take().is_some() || self.panel.take().is_some() {
             self.changed = true;
+        } else if self.came_from_gallery {
+            self.open_gallery();
         } else {
             self.tell(self.keymap.how_to("quit", "quits"));
         }
         Flow::Continue
     }
 
-    fn copy_command(&mut self, context: &InputContext) -> Flow {
-        let mode = Some(context.format.mode)
-            .filter(|&mode| mode != Mode::Half)
-            .map(|mode| format!("--mode={}", mode.name()));
-        let arguments = self.playlist.current().arguments.iter().chain(&self.fixed_options).cloned();
-        let arguments = arguments.chain(options_for(&self.view)).chain(mode);
-        let line =
-            printable(arguments.fold("rastty".to_owned(), |line, argument| line + " " + &quoted(&argument)));
-        self.notice = Some(Notice::new(format!("copied: {line}"), Style::ACCENT));
-        self.copied = Some(line.clone());
-        Flow::Copy(line)
+    fn swap_shapes(&mut self) {
+        if self.view.document.stated.is_none_or(|(format, _)| format != load::Format::Urdf) {
+            return self.tell("that key is for a robot");
+        }
+        self.loader.swaps_shapes.fetch_not(Ordering::Relaxed);
+        self.playlist.reload();
     }
 
     fn work_panel(&mut self, action: PanelAction) {
-        let Document { model, comparison, .. } = &mut self.view.document;
-        self.panel.iter_mut().for_each(|panel| panel.apply(action, &mut model.hidden));
-        if let Some(versions) = comparison {
-            versions.shown = match model.hidden[..] {
-                [false, true] => Shown::Old,
-                [true, false] => Shown::New,
-                _ => Shown::Both,
-            };
+        self.panel.iter_mut().for_each(|panel| panel.apply(action, &mut self.view.document));
+        if matches!(action, PanelAction::Adjust(_) | PanelAction::Zero) {
+            self.view.document.measure_pose();
+            self.view.refit();
         }
-        self.changed |= !matches!(action, PanelAction::Move(_));
+        self.changed = true;
+    }
+
+    /// Shows the layout of the next material that has one, and after the last the model again.
+    fn next_uv_layout(&mut self) -> String {
+        let (model, shown) = self
+            .behind_layout
+            .take()
+            .map_or((self.view.clone(), None), |(view, material)| (view, Some(material)));
+        let next = mapped_materials(model.document.model.scene())
+            .into_iter()
+            .find(|&material| Some(material) > shown);
+        self.panel = None;
+        let Some(material) = next else {
+            self.view = model;
+            return if shown.is_some() { "the model" } else { "it has no texture coordinates" }.into();
+        };
+        self.view = ViewState::new(model.document.uv_layout(material));
+        self.behind_layout = Some((model, material));
+        self.keymap.how_to("uv-layout", "shows the next layout, and then the model")
     }
 
     fn pick(&mut self, context: &InputContext) {
-        let survey = self.view.survey();
-        let ViewState { ruler: Some(ruler), projector, .. } = &mut self.view else { return };
-        if ruler.pick(projector, &survey, context.cells[1]) {
+        let ViewState { ruler: Some(ruler), document, settings, projector, .. } = &mut self.view else {
+            return;
+        };
+        if ruler.pick(document.drawn(), settings, projector, context.cells[1]) {
             self.changed = true;
         } else {
             self.tell("there is no surface there");

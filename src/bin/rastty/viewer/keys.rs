@@ -2,6 +2,7 @@
 
 use crate::document::playback::PlayAction::{self, NextClip, Pause, Speed, Step};
 use crate::ui::keymap::{KeyTable, bind};
+use crate::view::asset::AssetAction::{self, Backdrop, Lights, NextCamera, NextField, NextVariant, Skeleton};
 use crate::view::controls::CameraAction::{self, Face, Pan, Projection, Reset, Turn, Zoom};
 use crate::view::look::LookAction::{self, *};
 
@@ -11,6 +12,10 @@ pub enum ViewerAction {
     Camera(CameraAction),
     Look(LookAction),
     Play(PlayAction),
+    Asset(AssetAction),
+    UvLayout,
+    CollisionShapes,
+    NextPage,
     Spin,
     ResetAll,
     SwitchUp,
@@ -21,6 +26,8 @@ pub enum ViewerAction {
     FlipVersions,
     BothVersions,
     NextModel(isize),
+    Together,
+    Gallery,
     NextMode,
     Save,
     CopyCommand,
@@ -42,11 +49,11 @@ pub const VIEWER_KEYS: KeyTable<ViewerAction> = &[
         bind("zoom, or wheel", &[("zoom-in", "+ =", Camera(Zoom(1))), ("zoom-out", "- _", Camera(Zoom(-1)))]),
         bind("spin", &[("spin", "space", Spin)]),
         bind("reset the camera", &[("reset-camera", "r", Camera(Reset))]),
-        bind("wireframe: over the surface, alone, off", &[("wireframe", "w", Look(Wireframe))]),
-        bind("back-face culling", &[("cull", "c", Look(Culling))]),
+        bind("wireframe: over the surface, alone, see-through", &[("wireframe", "w", Look(Wireframe))]),
+        bind("culling: back faces, none, front faces", &[("cull", "c", Look(Culling))]),
         bind("depth", &[("depth", "d", Look(Depth))]),
         bind("a sharper picture, and other output modes", &[("mode", "m", NextMode)]),
-        bind("panel: facts and objects", &[("panel", "i", Panel)]),
+        bind("panel: facts, objects, printing, joints; next page", &[("panel", "i", Panel), ("next-page", "I", NextPage)]),
         bind("next model; previous", &[("next-model", "tab", NextModel(1)), ("previous-model", "shift+tab", NextModel(-1))]),
         bind("this help", &[("help", "?", Help)]),
         bind("quit", &[("quit", "q", Quit)]),
@@ -69,10 +76,11 @@ pub const VIEWER_KEYS: KeyTable<ViewerAction> = &[
     ("Picture and light", &[
         bind("shading", &[("shading", "s", Look(Shading))]),
         bind("normals: lines, colours, off", &[("normals", "n", Look(Normals))]),
-        bind("views: defects, overhang, objects, UV, overdraw", &[
+        bind("views: defects, overhang, thickness, objects, UV...", &[
             ("next-view", "v", Look(NextView(1))), ("previous-view", "V", Look(NextView(-1))),
         ]),
         bind("z-buffer or painter's algorithm", &[("painter", "z", Look(Painter))]),
+        bind("lines along creases and silhouettes", &[("edges", "E", Look(Edges))]),
         bind("textures", &[("textures", "t", Look(Textures))]),
         bind("turn the light", &[("light-left", "[", Look(Light(-1, 0))), ("light-right", "]", Look(Light(1, 0)))]),
         bind("lower the light; raise it", &[("light-down", "{", Look(Light(0, -1))), ("light-up", "}", Look(Light(0, 1)))]),
@@ -86,13 +94,25 @@ pub const VIEWER_KEYS: KeyTable<ViewerAction> = &[
         bind("ruler: measure a distance or a hole's diameter", &[("measure", "e", Measure)]),
         bind("section along x, y or z; its other side", &[("section", "x", Look(SectionAxis)), ("section-side", "X", Look(SectionSide))]),
         bind("move the section", &[("section-back", ",", Look(SectionMove(-1))), ("section-forward", ".", Look(SectionMove(1)))]),
+        bind("all the files together in one scene", &[("together", "T", Together)]),
+        bind("the files as a grid of thumbnails", &[("grid", "g", Gallery)]),
         bind("diff: old or new; both", &[("flip-versions", "f", FlipVersions), ("both-versions", "F", BothVersions)]),
         bind("close the ruler or the panel, or cancel a load", &[("close", "esc", Escape)]),
     ]),
-    ("Animation and assets", &[
+    ("Animation, assets and point clouds", &[
         bind("play or pause", &[("pause", "P", Play(Pause))]),
         bind("next clip", &[("next-clip", "A", Play(NextClip))]),
         bind("step back; forward", &[("step-back", "<", Play(Step(-1))), ("step-forward", ">", Play(Step(1)))]),
         bind("slower; faster", &[("slower", "(", Play(Speed(-1))), ("faster", ")", Play(Speed(1)))]),
+        bind("the file's own cameras", &[("next-camera", "C", Asset(NextCamera))]),
+        bind("the file's own lights", &[("lights", "*", Asset(Lights))]),
+        bind("the environment as backdrop", &[("backdrop", "#", Asset(Backdrop))]),
+        bind("material variants", &[("next-variant", "W", Asset(NextVariant))]),
+        bind("each material channel alone", &[("next-channel", "M", Look(NextChannel))]),
+        bind("UV layout over its texture", &[("uv-layout", "U", UvLayout)]),
+        bind("skeleton, or a robot's link frames", &[("skeleton", "B", Asset(Skeleton))]),
+        bind("a robot's collision shapes", &[("collision", "Z", CollisionShapes)]),
+        bind("colour by a field, or by height", &[("color-by", "D", Asset(NextField))]),
+        bind("smaller points; larger", &[("smaller-points", "9", Look(PointSize(-1))), ("larger-points", "0", Look(PointSize(1)))]),
     ]),
 ];

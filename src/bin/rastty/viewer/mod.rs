@@ -1,8 +1,11 @@
 //! Orbiting and inspecting a model from the keyboard and the mouse.
 
+mod copying;
+mod gallery;
 mod input;
 pub mod keys;
 mod mouse;
+mod pages;
 mod panel;
 pub mod playlist;
 mod program;

@@ -12,6 +12,7 @@ use super::source::ModelSource;
 use super::watch::{Stamps, Watch};
 use crate::document::contents::Document;
 use crate::document::folders::builtin_name;
+use crate::document::loader::Loader;
 use crate::session::Task;
 use crate::terminal::Waker;
 use crate::ui::text::Tail;
@@ -57,6 +58,10 @@ pub struct Playlist {
     folders: Option<(Vec<PathBuf>, Listing)>,
     /// Whether a new file takes the place of the one that is shown. Not while the user looks back.
     follows: bool,
+    /// All the entries as one, while they are shown together.
+    joined: Option<(ModelSource, Loader)>,
+    /// Whether a watched file has changed since that was last asked.
+    has_changed: bool,
     waker: Waker,
 }
 
@@ -72,6 +77,8 @@ impl Playlist {
             watch: None,
             folders: None,
             follows: true,
+            joined: None,
+            has_changed: false,
             waker: waker.clone(),
         }
     }
@@ -90,7 +97,25 @@ impl Playlist {
     }
 
     pub fn current(&self) -> &ModelSource {
-        &self.sources[self.index]
+        self.entry(self.index)
+    }
+
+    fn entry(&self, index: usize) -> &ModelSource {
+        self.joined.as_ref().map_or(&self.sources[index], |(joined, _)| joined)
+    }
+
+    pub fn is_together(&self) -> bool {
+        self.joined.is_some()
+    }
+
+    /// Starts to load all the entries in one scene, or else the present one alone.
+    pub fn join(&mut self, together: bool, loader: &Loader) {
+        self.joined = together.then(|| (ModelSource::together(&self.sources, loader), loader.clone()));
+        self.start(self.index, false);
+    }
+
+    pub fn take_change(&mut self) -> bool {
+        std::mem::take(&mut self.has_changed)
     }
 
     pub fn watches(&self) -> bool {
@@ -103,7 +128,7 @@ impl Playlist {
 
     /// Whether a failed load leaves nothing else to show or to wait for.
     pub fn is_hopeless(&self) -> bool {
-        self.sources.len() == 1 && !self.has_arrived && !self.watches()
+        (self.sources.len() == 1 || self.is_together()) && !self.has_arrived && !self.watches()
     }
 
     /// The watched file or folder that has yet to hold a model.
@@ -115,9 +140,26 @@ impl Playlist {
     /// Starts to load another entry, counting from the one that is loading.
     pub fn step(&mut self, by: isize) {
         let from = self.load.as_ref().map_or(self.index, |load| load.index);
-        let index = (from as isize + by).rem_euclid(self.sources.len() as isize) as usize;
-        self.follows = by == 0 || index + 1 == self.sources.len();
+        self.go_to((from as isize + by).rem_euclid(self.sources.len() as isize) as usize);
+    }
+
+    /// Starts to load one entry, by itself.
+    pub fn go_to(&mut self, index: usize) {
+        self.follows = index + 1 == self.sources.len();
+        self.joined = None;
         self.start(index, false);
+    }
+
+    /// Starts to load the present entry again.
+    pub fn reload(&mut self) {
+        self.start(self.index, true);
+    }
+
+    /// Starts to load the first entry, unless something is loading already.
+    pub fn begin(&mut self) {
+        if self.load.is_none() {
+            self.start(self.index, false);
+        }
     }
 
     /// Ends the load, and says whether there is any reason to stay.
@@ -147,6 +189,7 @@ impl Playlist {
         let shown = self.current().paths.clone();
         let has_changed = self.stamps.as_ref().is_some_and(Stamps::has_changed_file);
         self.stamps = self.stamps.as_ref().map(Stamps::retake);
+        self.has_changed = true;
         let mut next = self.index;
         if let Some((_, listing)) = &self.folders {
             let before = std::mem::replace(&mut self.sources, listing());
@@ -156,7 +199,10 @@ impl Playlist {
             self.index = same.unwrap_or(self.index.min(self.sources.len() - 1));
             next = newest.filter(|_| self.follows).unwrap_or(self.index);
         }
-        if has_changed || self.sources[next].paths != shown {
+        if let Some((joined, loader)) = &mut self.joined {
+            *joined = ModelSource::together(&self.sources, loader);
+        }
+        if has_changed || self.entry(next).paths != shown {
             self.start(next, true);
         } else {
             self.resume_watch();
@@ -164,7 +210,7 @@ impl Playlist {
     }
 
     fn start(&mut self, index: usize, is_reload: bool) {
-        let source = self.sources[index].clone();
+        let source = self.entry(index).clone();
         // Stamping first means that a change during the load is noticed afterwards.
         if let Some(stamps) = &mut self.stamps {
             let earlier = std::mem::take(stamps);
@@ -197,7 +243,7 @@ impl Playlist {
         let fraction = load.progress.fraction();
         let done = ((fraction * BAR_WIDTH as f32) as usize).min(BAR_WIDTH);
         grid.panel(left, top, BAR_WIDTH + 9, 5, "Loading");
-        grid.text(left + 2, top + 1, Tail(&self.sources[load.index].name, BAR_WIDTH + 5), Style::PANEL);
+        grid.text(left + 2, top + 1, Tail(&self.entry(load.index).name, BAR_WIDTH + 5), Style::PANEL);
         let at = grid.text(left + 2, top + 2, format_args!("{:█<done$}", ""), Style::ACCENT);
         let at = grid.text(at, top + 2, format_args!("{:·<1$}", "", BAR_WIDTH - done), Style::DIM);
         grid.text(at, top + 2, format_args!("{:4.0}%", fraction * 100.0), Style::PANEL);

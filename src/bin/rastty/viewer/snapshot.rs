@@ -18,6 +18,8 @@ const SIDE: f32 = 1600.0;
 pub fn save(mut view: ViewState) -> io::Result<PathBuf> {
     let aspect = view.projector.aspect;
     view.covered = 0.0;
+    view.highlight = None;
+    view.controls.hold_at(view.controls.orbit());
     let [width, height] =
         [aspect.min(1.0), aspect.recip().min(1.0)].map(|share| ((SIDE * share) as usize).max(1));
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rastty::load::Progress;
 
 use crate::document::contents::Document;
-use crate::document::folders::name_of;
+use crate::document::folders::{name_of, name_of_all};
 use crate::document::loader::Loader;
 
 type ReadDocument = dyn Fn(&Progress) -> Result<Document, String> + Send + Sync;
@@ -43,6 +43,15 @@ impl ModelSource {
         let loader = loader.clone();
         let file = path.to_owned();
         Self::new(name_of(path), None, vec![path.to_owned()], move |progress| loader.open(&file, progress))
+    }
+
+    /// Several in one scene.
+    pub fn together(sources: &[Self], loader: &Loader) -> Self {
+        let paths: Vec<_> = sources.iter().flat_map(|source| source.paths.clone()).collect();
+        let loader = loader.clone();
+        Self::new(name_of_all(&paths), Some("--together"), paths.clone(), move |progress| {
+            loader.open_together(&paths, progress)
+        })
     }
 
     /// What cannot be read twice, such as standard input.

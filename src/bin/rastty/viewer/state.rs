@@ -2,16 +2,20 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use rastty::Style;
 use rastty::scene::Up;
 
+use super::gallery::Gallery;
 use super::keys::{VIEWER_KEYS, ViewerAction};
 use super::mouse::Mouse;
+use super::pages::PanelPage;
 use super::panel::Panel;
 use super::playlist::{Arrival, Playlist};
 use crate::document::contents::Document;
+use crate::document::loader::Loader;
 use crate::messages::{complain, warn};
 use crate::options::overrides::Overrides;
 use crate::session::Task;
@@ -43,8 +47,10 @@ impl Notice {
 
 pub struct Viewer {
     pub keymap: Keymap<ViewerAction>,
-    /// The typed options that no key changes, which a copied command line has to repeat.
-    pub fixed_options: Vec<String>,
+    pub(super) loader: Loader,
+    pub(super) gallery: Gallery,
+    /// Whether Esc goes back there.
+    pub(super) came_from_gallery: bool,
     pub(super) view: ViewState,
     pub(super) playlist: Playlist,
     pub(super) mouse: Mouse,
@@ -64,18 +70,26 @@ pub struct Viewer {
     /// Why the chosen file is not what is shown.
     pub(super) failure: Option<String>,
     pub(super) columns: usize,
+    /// The view of the model, while that of one of its materials' UV layouts is shown.
+    pub(super) behind_layout: Option<(ViewState, usize)>,
     /// The last view of a model, kept while one that cannot be read is shown.
     parked: Option<ViewState>,
+    /// Whether the options ask for a robot's collision shapes.
+    asks_collision: bool,
     tuning: Tuning,
+    /// How many of the warnings that came up in drawing have been shown.
+    late_warnings: usize,
 }
 
 impl Viewer {
     /// Starts to load the playlist's first model.
-    pub fn new(mut playlist: Playlist, waker: &Waker) -> Self {
-        playlist.step(0);
+    pub fn new(mut playlist: Playlist, loader: &Loader, waker: &Waker) -> Self {
+        playlist.begin();
         Self {
             keymap: Keymap::new(VIEWER_KEYS),
-            fixed_options: Vec::new(),
+            loader: loader.clone(),
+            gallery: Gallery::default(),
+            came_from_gallery: false,
             view: ViewState::new(Document::empty(playlist.current().name.clone(), Overrides::default())),
             playlist,
             mouse: Mouse::default(),
@@ -90,7 +104,10 @@ impl Viewer {
             waker: waker.clone(),
             failure: None,
             columns: 0,
+            behind_layout: None,
             parked: None,
+            asks_collision: loader.options.has_flag("collision"),
+            late_warnings: 0,
             tuning: Tuning::AwaitsFrame,
         }
     }
@@ -103,7 +120,7 @@ impl Viewer {
     /// Waits for pictures that are still being saved, leaves the warnings and the copied command line
     /// on standard error, and returns the last document.
     pub fn finish(self) -> Document {
-        self.view.document.warnings.iter().for_each(warn);
+        self.view.document.warnings.iter().chain(&self.view.document.model.warnings()).for_each(warn);
         for error in self.saving.iter().filter_map(|task| task.wait(Duration::MAX)?.err()) {
             warn(format_args!("cannot save the picture: {error}"));
         }
@@ -115,6 +132,9 @@ impl Viewer {
     /// Takes in a load that ends within `patience`.
     pub fn receive(&mut self, patience: Duration) {
         let Some(Arrival { outcome, is_reload }) = self.playlist.poll(patience) else { return };
+        if let Some((model, _)) = self.behind_layout.take() {
+            self.view = model;
+        }
         self.failure = outcome.as_ref().err().map(|error| match self.playlist.awaited() {
             Some(path) if path.is_dir() => format!("waiting for a model in {}", path.display()),
             Some(path) => format!("waiting for {}", path.display()),
@@ -152,9 +172,33 @@ impl Viewer {
                 Some(Notice::new(format!("{first} (and {} more)", more.len()), Style::ACCENT))
             }
         };
-        self.panel = self.panel.take().map(|_| Panel::new(self.view.document.facts()));
+        self.panel.iter_mut().for_each(|panel| panel.refresh(&self.view.document));
         self.tuning = Tuning::AwaitsFrame;
         self.changed = true;
+    }
+
+    pub fn open_gallery(&mut self) {
+        self.gallery.open(self.playlist.sources(), self.playlist.index());
+        self.changed = true;
+    }
+
+    /// A model that is picked from among thumbnails opens as its thumbnail shows it.
+    pub(super) fn open_from_gallery(&mut self, entry: usize) {
+        self.gallery.is_open = false;
+        self.came_from_gallery = true;
+        self.parked = None;
+        self.behind_layout = None;
+        self.failure = None;
+        self.view = ViewState::new(Document::empty(
+            self.playlist.sources()[entry].name.clone(),
+            Overrides::default(),
+        ));
+        self.playlist.go_to(entry);
+        self.changed = true;
+    }
+
+    pub(super) fn shows_collision(&self) -> bool {
+        self.asks_collision != self.loader.swaps_shapes.load(Ordering::Relaxed)
     }
 
     pub(super) fn tell(&mut self, caption: impl Into<String>) {
@@ -171,12 +215,33 @@ impl Viewer {
     /// Starts the work that is due, and takes in what has finished.
     pub(super) fn tend_tasks(&mut self) {
         self.receive(Duration::ZERO);
+        if self.playlist.take_change() {
+            self.gallery.refresh(self.playlist.sources());
+            self.changed |= self.gallery.is_open;
+        }
+        self.changed |= self.gallery.tend(self.playlist.sources(), &self.waker);
         if self.tuning == Tuning::Due {
             self.tuning = Tuning::Started;
-            let model = self.view.document.model.clone();
+            let model = self.view.document.drawn().clone();
             Task::spawn(&self.waker, move || model.simplify());
         }
-        self.changed |= self.view.analyse(Some(&self.waker));
+        if self.view.analyse(Some(&self.waker)) {
+            self.changed = true;
+            // A coloured copy is a new model to the renderer.
+            self.tuning = Tuning::AwaitsFrame;
+            self.panel.iter_mut().for_each(|panel| panel.refresh(&self.view.document));
+            if let Some(error) = &self.view.document.recoloring.error {
+                self.notice = Some(Notice::new(error, Style::ALERT));
+            }
+        }
+        if self.panel.as_ref().is_some_and(|panel| panel.page == PanelPage::Print) {
+            self.changed |= self.view.document.answer(&self.waker);
+        }
+        let warnings = self.view.document.model.warnings();
+        if let Some(new) = warnings.get(std::mem::replace(&mut self.late_warnings, warnings.len())) {
+            self.notice = Some(Notice::new(new, Style::ACCENT));
+            self.changed = true;
+        }
         self.saving.retain(|task| {
             let Some(outcome) = task.wait(Duration::ZERO) else { return true };
             self.notice = Some(match outcome {

@@ -19,7 +19,7 @@ use crate::document::comparison::{Comparison, Shown};
 use crate::document::contents::Document;
 use crate::document::loader::Loader;
 use crate::options::overrides::Overrides;
-use crate::session::{Activity, App, Canvas, Flow};
+use crate::session::{Activity, App, Flow, FrameComposer};
 use crate::terminal::Waker;
 use crate::ui::key::Key;
 use crate::ui::keymap::Keymap;
@@ -30,14 +30,14 @@ const FRAME: Duration = Duration::from_millis(20);
 /// A viewer and a screen, with the loop's part played by the test.
 struct Desk {
     viewer: Viewer,
-    canvas: Canvas,
+    composer: FrameComposer,
 }
 
 impl Desk {
     fn of(sources: Vec<ModelSource>) -> Self {
         let waker = Waker::default();
-        let viewer = Viewer::new(Playlist::new(sources, 0, false, &waker), &waker);
-        let mut desk = Self { viewer, canvas: Canvas::new(Format::default(), 80, 24) };
+        let viewer = Viewer::new(Playlist::new(sources, 0, false, &waker), &Loader::default(), &waker);
+        let mut desk = Self { viewer, composer: FrameComposer::new(Format::default(), 80, 24) };
         desk.pass(Duration::ZERO);
         desk
     }
@@ -50,12 +50,12 @@ impl Desk {
     fn pass(&mut self, time: Duration) -> Activity {
         self.viewer.receive(Duration::MAX);
         let activity = self.viewer.advance(time);
-        self.canvas.frame(&mut self.viewer, Quality::Moving);
+        self.composer.frame(&mut self.viewer, Quality::Moving);
         activity
     }
 
     fn send(&mut self, event: Event) -> Flow {
-        let flow = self.viewer.input(&event, &self.canvas.context());
+        let flow = self.viewer.input(&event, &self.composer.context());
         self.pass(Duration::ZERO);
         flow
     }
@@ -92,9 +92,22 @@ impl Desk {
         self.viewer.view.projector.project(point).unwrap() * Vec2::new(80.0, 23.0)
     }
 
+    /// Lets work in the background end.
+    #[track_caller]
+    fn until_shown(&mut self, text: &str) {
+        for _ in 0..1000 {
+            if self.composer.grid().to_string().contains(text) {
+                return;
+            }
+            std::thread::sleep(FRAME);
+            self.pass(FRAME);
+        }
+        self.assert_shows(text);
+    }
+
     #[track_caller]
     fn assert_shows(&self, text: &str) {
-        let screen = self.canvas.grid().to_string();
+        let screen = self.composer.grid().to_string();
         assert!(screen.contains(text), "no {text:?} in\n{screen}");
     }
 }
@@ -176,7 +189,7 @@ fn a_spin_follows_the_clock_and_not_the_frames() {
 fn a_still_picture_rests_and_sends_nothing() {
     let mut desk = Desk::showing("deer");
     assert_eq!(desk.pass(FRAME), Activity::Resting);
-    assert_eq!(desk.canvas.frame(&mut desk.viewer, Quality::Moving), b"");
+    assert_eq!(desk.composer.frame(&mut desk.viewer, Quality::Moving), b"");
 }
 
 #[test]
@@ -237,11 +250,12 @@ fn keys_cycle_the_settings_and_the_status_line_tells() {
     let mut after = |keys| desk.keys(keys).viewer.view.settings.clone();
     assert!(after("w").wire_overlay);
     assert_eq!(after("w").view, View::Wireframe);
+    assert!(after("w").see_through);
     assert!(after("wn").normal_lines);
     assert_eq!(after("n").view, View::Normals);
     assert_eq!(after("nd").view, View::Depth);
     assert_eq!(after("dc").cull, Cull::On);
-    assert_eq!(after("ccs").shading, Shading::Flat);
+    assert_eq!(after("cccs").shading, Shading::Flat);
     assert_eq!(after("ssss]").light_yaw, usual.light_yaw + 15.0);
     assert_ne!(after("[S").shadows, usual.shadows);
     assert_eq!(after("S"), usual);
@@ -279,9 +293,173 @@ fn the_ruler_works_by_keyboard_alone() {
     for code in [KeyCode::Enter].into_iter().chain([KeyCode::Right; 10]).chain([KeyCode::Enter]) {
         desk.press(code);
     }
-    let screen = desk.canvas.grid().to_string();
+    let screen = desk.composer.grid().to_string();
     let reading = screen.split("distance ").nth(1).unwrap().split(' ').next().unwrap();
     assert!((reading.parse::<f32>().unwrap() - 10.0 / columns_a_unit).abs() < 0.01, "{screen}");
+}
+
+/// A closed tube along z from 0 to 10, between two rings that run anticlockwise.
+fn tube(outer: &[Vec2], inner: &[Vec2]) -> ModelSource {
+    let rings = [(outer, 0), (outer, 10), (inner, 10), (inner, 0)];
+    let vertices =
+        rings.iter().flat_map(|(ring, z)| ring.iter().map(move |at| format!("v {} {} {z}\n", at.x, at.y)));
+    let sides = outer.len();
+    let faces = (0..4 * sides).map(|face| {
+        let corner = |ring: usize, side: usize| (face / sides + ring) % 4 * sides + (face + side) % sides + 1;
+        format!("f {} {} {} {}\n", corner(0, 0), corner(0, 1), corner(1, 1), corner(1, 0))
+    });
+    source_in("tube.obj", &vertices.chain(faces).collect::<String>())
+}
+
+fn square(half: f32) -> [Vec2; 4] {
+    [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|corner| Vec2::from(corner) * half)
+}
+
+#[test]
+fn the_ruler_measures_a_wall_between_the_outlines_of_a_cut() {
+    for camera in ["1o", "1", ""] {
+        let mut desk = Desk::of(vec![tube(&square(20.0), &square(18.0))]);
+        desk.keys(camera).keys("xxxe");
+        for point in [Vec3::new(20.0, 3.0, 5.0), Vec3::new(18.0, 3.5, 5.0)] {
+            desk.click(desk.place(point).as_u16vec2().into());
+        }
+        desk.assert_shows("distance 2  dx 2  dy 0  dz 0  edge to edge");
+        for point in [Vec3::new(20.0, 20.0, 5.0), Vec3::new(-20.0, 20.0, 5.0)] {
+            desk.click(desk.place(point).as_u16vec2().into());
+        }
+        desk.assert_shows("distance 40  dx 40  dy 0  dz 0  corner to corner");
+    }
+}
+
+#[test]
+fn a_rim_gives_its_diameter_in_a_section_and_without_one() {
+    let ring = |radius: f32| {
+        (0..24).map(|side| Vec2::from_angle(side as f32 * 15_f32.to_radians()) * radius).collect::<Vec<_>>()
+    };
+    for (keys, height) in [("1e", 10.0), ("1xxxe", 5.0)] {
+        let mut desk = Desk::of(vec![tube(&ring(9.0), &ring(3.25))]);
+        let cell = desk.keys(keys).place(Vec3::new(3.25, 0.0, height));
+        desk.click(cell.as_u16vec2().into());
+        desk.until_shown(&format!("diameter 6.5  centre at 0, 0, {height}"));
+    }
+}
+
+#[test]
+fn the_panel_answers_a_printers_questions() {
+    let mut desk = Desk::of(vec![tube(&square(20.0), &square(18.0))]);
+    desk.keys("iI").until_shown("thinnest wall");
+    // (40² - 36²) × 10 mm³ at 1.24 g/cm³.
+    ["3.77 g", " 2 at ", "fits"].into_iter().for_each(|text| desk.assert_shows(text));
+    desk.keys("ivvv").until_shown("thinnest 2 at");
+}
+
+#[test]
+fn culling_takes_the_far_side_from_a_see_through_wireframe() {
+    let mut desk = Desk::showing("cube");
+    let mut drawn = |keys| desk.keys(keys).composer.metrics.stats.triangles_drawn;
+    let [all, front, back] = ["www", "c", "c"].map(&mut drawn);
+    assert!(front > 0 && back > 0 && front + back == all, "{all} {front} {back}");
+}
+
+#[test]
+fn depth_has_a_legend_in_the_files_units_and_overhang_opens_from_below() {
+    let mut desk = Desk::of(vec![brick()]);
+    desk.keys("d").assert_shows("depth: near ");
+    let above = desk.camera();
+    assert!(desk.keys("vv").camera().eye.y < 0.0);
+    assert!(desk.keys("VV").camera().eye.abs_diff_eq(above.eye, 1e-4));
+}
+
+fn source_in(name: &str, text: &str) -> ModelSource {
+    let loaded = load::from_bytes(name, text.as_bytes(), &[], &Default::default()).unwrap();
+    ModelSource::ready(Document::of_file(Path::new(name), loaded, Overrides::default()).unwrap())
+}
+
+#[test]
+fn a_joint_moves_within_its_limits_and_its_mimic_follows() {
+    let link = |name| {
+        format!(r#"<link name="{name}"><visual><geometry><box size="1 1 1"/></geometry></visual></link>"#)
+    };
+    let joint = |name, child, more| {
+        format!(
+            r#"<joint name="{name}" type="revolute"><parent link="base"/><child link="{child}"/><limit lower="-0.5" upper="0.2"/>{more}</joint>"#
+        )
+    };
+    let joints =
+        joint("elbow", "arm", "") + &joint("twin", "hand", r#"<mimic joint="elbow" multiplier="-1"/>"#);
+    let robot = format!(r#"<robot name="r">{}{joints}</robot>"#, ["base", "arm", "hand"].map(link).concat());
+    let mut desk = Desk::of(vec![source_in("r.urdf", &robot)]);
+    desk.keys("i").press(KeyCode::Right);
+    [" 5°", "follows -5°"].into_iter().for_each(|text| desk.assert_shows(text));
+    (0..5).for_each(|_| _ = desk.press(KeyCode::Right));
+    desk.assert_shows("limit 11.5°");
+    let turned = desk.viewer.view.document.model.pose().transforms.iter().map(|it| it.y_axis.z);
+    assert!(turned.into_iter().any(|sine| (sine - 0.2_f32.sin()).abs() < 1e-6));
+}
+
+#[test]
+fn a_cloud_is_coloured_by_its_fields_and_a_picked_point_tells_its_values() {
+    let header = "ply\nformat ascii 1.0\nelement vertex 40\nproperty float x\nproperty float y\nproperty float z\n\
+                  property uchar label\nproperty float heat\nend_header\n";
+    let rows = (0..40).map(|at| format!("{} {} 0 {} {at}.5\n", at % 8, at / 8, at % 2));
+    let mut desk =
+        Desk::of(vec![source_in("cloud.ply", &rows.fold(header.to_owned(), |text, row| text + &row))]);
+    ["40 points", "■ 1"].into_iter().for_each(|text| desk.assert_shows(text));
+    let cell = desk.keys("1e").place(Vec3::new(3.0, 2.0, 0.0));
+    desk.click(cell.as_u16vec2().into());
+    desk.assert_shows("label 1  heat 19.5");
+    desk.keys("eiI").press(KeyCode::Enter);
+    desk.until_shown("[ ] 0");
+    assert_eq!(desk.viewer.view.document.drawn().scene().meshes[0].points.len(), 20);
+    desk.keys("iD").until_shown(" heat 0.");
+}
+
+#[test]
+fn the_middle_of_a_cap_is_no_vertex() {
+    let mut desk = Desk::of(vec![brick()]);
+    desk.keys("1oxxxe").press(KeyCode::Enter);
+    desk.assert_shows("surface at ");
+}
+
+#[test]
+fn the_camera_stays_in_the_files_units_unless_the_model_would_be_out_of_sight() {
+    let far = square(5.0).map(|corner| corner + 500.0);
+    let tubes = [square(20.0), square(25.0), far]
+        .map(|outer| tube(&outer, &outer.map(|at| at.lerp(outer[0].midpoint(outer[2]), 0.1))));
+    let mut desk = Desk::of(tubes.into());
+    let point = Vec3::new(20.0, 20.0, 10.0);
+    let before = desk.keys("hk-").place(point);
+    desk.press(KeyCode::Tab);
+    assert!(desk.place(point).abs_diff_eq(before, 0.01));
+    desk.press(KeyCode::Tab);
+    assert!(desk.place(Vec3::new(500.0, 500.0, 5.0)).abs_diff_eq(Vec2::new(40.0, 11.5), 2.0));
+}
+
+#[test]
+fn zoom_reaches_a_centimetre_on_a_site_of_a_kilometre() {
+    let mut desk = Desk::of(vec![tube(&square(500.0), &square(400.0))]);
+    desk.keys(&"+".repeat(130));
+    assert!(desk.viewer.view.projector.height() < 0.01);
+}
+
+#[test]
+fn the_grid_is_searched_and_enter_opens_a_model() {
+    let mut desk = Desk::of(
+        ["cube", "missing.obj", "deer"]
+            .map(|name| ModelSource::file(name.as_ref(), &Loader::default()))
+            .into(),
+    );
+    desk.keys("g");
+    while desk.composer.grid().to_string().contains('…') {
+        std::thread::sleep(FRAME);
+        desk.pass(FRAME);
+    }
+    ["cube 1/3", "unreadable", "deer"].into_iter().for_each(|text| desk.assert_shows(text));
+    desk.keys("/EE").assert_shows("deer 1/1");
+    desk.press(KeyCode::Enter);
+    desk.assert_shows("deer 3/3");
+    desk.press(KeyCode::Esc);
+    desk.assert_shows("/ search");
 }
 
 #[test]
@@ -326,12 +504,12 @@ fn the_help_shows_every_key_in_pages_and_finds_them() {
     let mut desk = Desk::showing("cube");
     desk.keys("?");
     ["orbit", "wireframe", "quit"].into_iter().for_each(|text| desk.assert_shows(text));
-    let pages: String = (0..VIEWER_KEYS.len()).map(|_| desk.keys(" ").canvas.grid().to_string()).collect();
+    let pages: String = (0..VIEWER_KEYS.len()).map(|_| desk.keys(" ").composer.grid().to_string()).collect();
     for line in Keymap::new(VIEWER_KEYS).help_lines() {
         assert!(pages.contains(&format!("{:17}{} ", line.keys, line.help)), "{}", line.help);
     }
     desk.keys("/shadow").assert_shows("S                shadows");
-    assert!(!desk.canvas.grid().to_string().contains("orbit"));
+    assert!(!desk.composer.grid().to_string().contains("orbit"));
 }
 
 #[test]
@@ -376,7 +554,7 @@ fn one_bad_file_does_not_end_the_viewer() {
 fn escape_cancels_a_load_and_keeps_the_model() {
     let mut desk =
         Desk::of(["cube", "deer"].map(|name| ModelSource::file(name.as_ref(), &Loader::default())).into());
-    desk.viewer.input(&Event::Key(KeyCode::Tab.into()), &desk.canvas.context());
+    desk.viewer.input(&Event::Key(KeyCode::Tab.into()), &desk.composer.context());
     assert!(desk.viewer.playlist.is_loading());
     assert_eq!(desk.press(KeyCode::Esc), Flow::Continue);
     desk.assert_shows("cube 1/2");
@@ -424,19 +602,20 @@ proptest! {
         for (number, (event, times)) in events.into_iter().enumerate() {
             if let Event::Resize(columns, rows) = event {
                 let format = Format { mode: Mode::ALL[number % 6], ..Format::default() };
-                desk.canvas = Canvas::new(format, columns.into(), rows.into());
+                desk.composer = FrameComposer::new(format, columns.into(), rows.into());
             }
-            (0..times).for_each(|_| _ = desk.viewer.input(&event, &desk.canvas.context()));
+            (0..times).for_each(|_| _ = desk.viewer.input(&event, &desk.composer.context()));
             prop_assert_ne!(desk.pass(FRAME), Activity::Finished);
             let camera = desk.camera();
             prop_assert!(camera.eye.is_finite() && camera.half_height() > 0.0, "{camera:?}");
         }
         // From wherever that has led, a reset gives the picture that the model opens with.
-        desk.canvas = Canvas::new(Format::default(), 80, 24);
-        (0..2).for_each(|_| _ = desk.press(KeyCode::Esc));
+        desk.composer = FrameComposer::new(Format::default(), 80, 24);
+        desk.viewer.help = None;
+desk.viewer.gallery.is_open = false;
         desk.keys("R");
         let ViewState { document, settings, .. } = &desk.viewer.view;
         prop_assert_eq!(settings.view, View::Shaded);
-        prop_assert!(document.is_empty() || desk.canvas.metrics.stats.triangles_drawn > 0);
+        prop_assert!(document.is_empty() || desk.composer.metrics.stats.triangles_drawn > 0);
     }
 }

@@ -18,7 +18,7 @@ pub struct Flight {
 impl Flight {
     /// Starts the work that makes later frames faster.
     pub fn new(view: ViewState, waker: &Waker) -> Self {
-        let model = view.document.model.clone();
+        let model = view.document.drawn().clone();
         Task::spawn(waker, move || model.simplify());
         Self { view, takeoff: None, waker: waker.clone() }
     }
@@ -30,7 +30,9 @@ impl Flight {
     /// Where it begins, on this screen unless it has begun already.
     pub fn takeoff(&mut self, context: &InputContext) -> Stance {
         let target = Target::Cells(context.format, context.cells);
-        let camera = self.takeoff.get_or_insert_with(|| self.view.shot(target).camera);
+        let camera = *self.takeoff.get_or_insert_with(|| self.view.shot(target).camera);
+        // From here on the walker steers, also if it began at one of the scene's cameras.
+        self.view.document.camera = None;
         Stance::looking(camera.eye, camera.target)
     }
 

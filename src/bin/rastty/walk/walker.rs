@@ -1,6 +1,5 @@
 //! The first-person program: input moves a body in fixed steps, through a game or a model.
 
-use crate::view::look;
 use std::time::Duration;
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind};
@@ -21,6 +20,8 @@ use crate::ui::keymap::Keymap;
 use crate::ui::labels::Labels;
 use crate::ui::status::{Priority, StatusLine};
 use crate::ui::text::draw_message;
+use crate::view::legend::draw_legends;
+use crate::view::look;
 use crate::view::state::ViewState;
 use crate::view::status::describe;
 
@@ -149,11 +150,11 @@ impl Walker {
         let can_resume = self.game().is_some_and(|game| !game.is_over());
         match (action, &mut self.place) {
             (WalkAction::Look(action), place) => {
-                let settings = match place {
-                    WalkPlace::Rooms(_, settings) => settings,
-                    WalkPlace::Model(flight) => &mut flight.view.settings,
+                let caption = match place {
+                    WalkPlace::Rooms(_, settings) => look::apply(action, settings),
+                    WalkPlace::Model(flight) => flight.view.restyle(action),
                 };
-                self.notice = look::apply(action, settings).map(|caption| (caption, Style::PANEL));
+                self.notice = caption.map(|caption| (caption, Style::PANEL));
             }
             (WalkAction::Speed(by), _) => {
                 self.gear = (self.gear + by).clamp(-8, 3);
@@ -292,7 +293,9 @@ impl App for Walker {
                 status.draw(grid);
             }
             WalkPlace::Model(flight) => {
-                flight.view.label(&mut Labels { grid, rows });
+                let labels = &mut Labels::new(grid, rows);
+                flight.view.label(labels);
+                draw_legends(&flight.view, &metrics.stats, labels);
                 let mut status = StatusLine::new(&flight.view.document.name);
                 describe(&flight.view, metrics, &mut status);
                 status.add_session(&self.keymap, metrics, grid.format().mode);

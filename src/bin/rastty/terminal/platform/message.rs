@@ -1,11 +1,10 @@
 //! What the threads that wait on the system tell the loop.
 
-use std::sync::mpsc::SyncSender;
 use std::time::Instant;
 
 use crossterm::event::Event;
 
-#[cfg_attr(windows, expect(dead_code, reason = "a console has neither signals nor replies"))]
+#[cfg_attr(windows, expect(dead_code, reason = "a console has no signals"))]
 pub enum Message {
     /// Raw input and when it came. No more is read until the buffer is handed back.
     Bytes(Vec<u8>, Instant),
@@ -21,14 +20,4 @@ pub enum Message {
     Terminate(i32),
     /// The terminal is gone.
     Hangup,
-}
-
-/// Hands on crossterm's events until the loop has ended.
-pub fn forward_events(inbox: &SyncSender<Message>) {
-    while let Ok(event) = crossterm::event::read() {
-        if inbox.send(Message::Event(event)).is_err() {
-            return;
-        }
-    }
-    let _ = inbox.send(Message::Hangup);
 }

@@ -1,5 +1,7 @@
 //! All that differs between Unix and Windows.
 
+#[cfg(windows)]
+mod console;
 mod message;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]

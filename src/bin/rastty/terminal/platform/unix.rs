@@ -15,7 +15,7 @@ use rustix::termios::{OptionalActions, SpecialCodeIndex, Termios, tcgetattr, tcg
 use signal_hook::consts::{SIGABRT, SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
 
-use super::message::{Message, forward_events};
+use super::message::Message;
 use crate::exit::{self, Cleanup};
 
 /// Here a terminal has to be asked.
@@ -118,9 +118,6 @@ pub struct Device {
 }
 
 impl Device {
-    /// Whether replies to queries can be read.
-    pub const HEARS_REPLIES: bool = true;
-
     /// Starts the threads. `farewell` is written if a signal finds the loop unable to end.
     pub fn open(inbox: &SyncSender<Message>, farewell: String) -> io::Result<Self> {
         let (input, output) = (open_input()?, duplicate(io::stdout())?);
@@ -211,9 +208,21 @@ fn restore_on_abort(shared: Arc<TtyState>) -> io::Result<()> {
         if shared.abandon() {
             let _ = rustix::io::write(rustix::stdio::stderr(), b"rastty: aborted\n");
         }
+        // One that another process has sent would otherwise be over now.
+        let _ = signal_hook::low_level::emulate_default_handler(SIGABRT);
     };
-    // SAFETY: the handler only uses atomics, write, nanosleep and tcsetattr, which are async-signal-safe.
+    // SAFETY: the handler only uses atomics, write, nanosleep, tcsetattr, sigaction and raise, which are async-signal-safe.
     unsafe { signal_hook::low_level::register(SIGABRT, restore) }.map(drop)
+}
+
+/// Hands on crossterm's events until the loop has ended.
+fn forward_events(inbox: &SyncSender<Message>) {
+    while let Ok(event) = crossterm::event::read() {
+        if inbox.send(Message::Event(event)).is_err() {
+            return;
+        }
+    }
+    let _ = inbox.send(Message::Hangup);
 }
 
 fn forward_bytes(mut input: &File, empty: &Receiver<Vec<u8>>, inbox: &SyncSender<Message>) {

@@ -7,24 +7,24 @@ use glam::Vec3;
 use rastty::{Format, Quality};
 
 use super::*;
-use crate::session::{Activity, App, Canvas};
+use crate::session::{Activity, App, FrameComposer};
 use crate::walk::walker::Walker;
 
 struct Player {
     walker: Walker,
-    canvas: Canvas,
+    composer: FrameComposer,
 }
 
 impl Player {
     fn new(world: World, seed: u64, key_releases: bool) -> Self {
         let game = Game::new(world, Start { seed, ..Start::default() }).unwrap();
-        let mut canvas = Canvas::new(Format::default(), 80, 24);
-        canvas.key_releases = key_releases;
-        Self { walker: Walker::in_rooms(game, Settings::default(), false), canvas }
+        let mut composer = FrameComposer::new(Format::default(), 80, 24);
+        composer.key_releases = key_releases;
+        Self { walker: Walker::in_rooms(game, Settings::default(), false), composer }
     }
 
     fn send(&mut self, event: Event) {
-        self.walker.input(&event, &self.canvas.context());
+        self.walker.input(&event, &self.composer.context());
     }
 
     fn key(&mut self, code: KeyCode, kind: KeyEventKind) {
@@ -44,8 +44,8 @@ impl Player {
     }
 
     fn screen(&mut self) -> String {
-        self.canvas.frame(&mut self.walker, Quality::Moving);
-        self.canvas.grid().to_string()
+        self.composer.frame(&mut self.walker, Quality::Moving);
+        self.composer.grid().to_string()
     }
 
     /// Walks into walls until the night is over, and returns the rooms in their order.
@@ -106,7 +106,7 @@ fn the_same_keys_give_the_same_walk_at_any_frame_rate() {
             now
         });
         player.screen();
-        (path, player.canvas.grid().clone())
+        (path, player.composer.grid().clone())
     };
     let (path, picture) = play(16);
     assert!(path[0][0].distance(path[7][0]) > 0.2);
@@ -170,7 +170,10 @@ fn no_stream_of_input_leaves_the_room_or_upsets_a_tiny_screen() {
     let mut player = Player::new(World::built_in(), 0, false);
     for _ in 0..1500 {
         match random.usize(..12) {
-            0 => player.canvas = Canvas::new(Format::default(), random.usize(1..60), random.usize(1..16)),
+            0 => {
+                player.composer =
+                    FrameComposer::new(Format::default(), random.usize(1..60), random.usize(1..16))
+            }
             1 => player
                 .key([KeyCode::Enter, KeyCode::Esc, KeyCode::Tab][random.usize(..3)], KeyEventKind::Press),
             2 => drop(player.screen()),

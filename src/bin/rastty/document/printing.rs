@@ -1,55 +1,26 @@
-//! The questions that `rastty check` answers for a printer when it is asked, and their rules.
+//! The questions that `rastty check` and the panel answer for a printer, and their rules.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use rastty::analysis::{self, Fit, Part, TooLarge, Workpiece, millimeters_in};
-use rastty::load::{Loaded, printable};
-use rastty::scene::Up;
+use rastty::load::printable;
+use rastty::scene::{Scene, Up};
 use serde_json::{Map, Value, json};
 
-use crate::commands::report::{brief, place};
 use crate::options::choices::Choice;
-use crate::options::values::within;
+use crate::options::overrides::Overrides;
+use crate::options::printing::PrintingOptions;
+use crate::ui::numbers::{brief, place};
 
 /// The most collisions that are told in words.
 const MOST_LISTED: usize = 5;
 /// A figure breaks its rule only by more than this share, which covers a file's rounding.
 const SLACK: f64 = 1e-4;
-
-/// Thresholds are in millimetres, so that one command suits files of any unit.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Printing (a file that states no unit is taken to be in mm)")]
-pub struct PrintingOptions {
-    /// Find the thinnest wall, and fail if it is thinner than this
-    #[arg(long, value_name = "MM", value_parser = within(0.0..=1e9_f64))]
-    min_wall: Option<f64>,
-    /// Fail if parts collide, or come closer than this; 0 lets them touch
-    #[arg(long, value_name = "MM", value_parser = within(0.0..=1e9_f64))]
-    clearance: Option<f64>,
-    /// Fail unless it fits a printer of this size in mm, turned if need be
-    #[arg(long, value_name = "XxYxZ", value_parser = bed_size)]
-    bed: Option<DVec3>,
-    /// Give the mass when printed solid; PLA has 1.24
-    #[arg(long, value_name = "G_PER_CM3", value_parser = within(0.0..=1e3_f64))]
-    density: Option<f64>,
-    /// Fail if it weighs more than this
-    #[arg(long, value_name = "GRAMS", requires = "density", value_parser = within(0.0..=1e15_f64))]
-    max_mass: Option<f64>,
-    /// Give the area that leans further than this from the vertical, and the best way up
-    #[arg(long, value_name = "DEG", value_parser = within(0.0..=90.0_f32))]
-    overhang_angle: Option<f32>,
-    /// Fail if more than this area overhangs, at 45 degrees unless --overhang-angle is given
-    #[arg(long, value_name = "MM2", value_parser = within(0.0..=1e15_f64))]
-    max_overhang: Option<f64>,
-    /// Which of the file's axes is up [default: as its format has it]
-    #[arg(long, value_name = "AXIS", allow_hyphen_values = true, value_parser = Up::parser())]
-    up: Option<Up>,
-}
-
-fn bed_size(text: &str) -> Result<DVec3, String> {
-    let sides: Option<Vec<_>> = text.split(['x', 'X']).map(|side| within(1e-3..=1e9)(side).ok()).collect();
-    let sides = sides.and_then(|sides| <[f64; 3]>::try_from(sides).ok());
-    sides.map(DVec3::from).ok_or("expected width, depth and height, as in 250x210x220".into())
-}
+const COLLISION_COLOR: [u8; 3] = [255, 60, 50];
+const GAP_COLOR: [u8; 3] = [90, 255, 220];
+const WALL_COLOR: [u8; 3] = [255; 3];
+/// The printer and the plastic that the panel assumes: a common desktop one, and PLA.
+const USUAL_BED: DVec3 = DVec3::new(220.0, 220.0, 250.0);
+const USUAL_DENSITY: f64 = 1.24;
 
 /// The answers, for people and for programs.
 #[derive(Default)]
@@ -57,25 +28,28 @@ pub struct Answers {
     pub rows: Vec<(&'static str, String)>,
     pub facts: Map<String, Value>,
     pub broken_rules: Vec<String>,
+    /// Where the collisions, the gap and the thinnest wall are, with a colour for each.
+    pub lines: Vec<([Vec3; 2], [u8; 3])>,
 }
 
 impl Answers {
     /// `parts` are the files that the model was joined from, if any. `volume` is the model's.
     pub fn of(
-        loaded: &Loaded,
+        scene: &Scene,
+        unit: Option<&str>,
         parts: &[Part],
         volume: Option<f64>,
         options: &PrintingOptions,
     ) -> Result<Self, TooLarge> {
-        let mut writer = AnswerWriter { loaded, answers: Self::default() };
+        let mut writer = AnswerWriter { scene, unit, answers: Self::default() };
         let asks_fit = parts.len() > 1 || options.clearance.is_some();
         let asks_overhang = options.overhang_angle.is_some() || options.max_overhang.is_some();
         if let Some(density) = options.density {
-            writer.mass(volume.map(|volume| analysis::mass(volume, loaded.unit, density)), options.max_mass);
+            writer.mass(volume.map(|volume| analysis::mass(volume, unit, density)), options.max_mass);
         }
         if asks_fit || asks_overhang || options.min_wall.is_some() || options.bed.is_some() {
-            let workpiece = Workpiece::new(&loaded.scene, parts)?;
-            let up = options.up.unwrap_or(loaded.scene.up);
+            let workpiece = Workpiece::new(scene, parts)?;
+            let up = options.up.unwrap_or(scene.up);
             if asks_fit {
                 writer.fit(&workpiece.fit(), options.clearance);
             }
@@ -91,27 +65,54 @@ impl Answers {
         }
         Ok(writer.answers)
     }
+
+    /// Every answer, for a model that stands with `up` pointing up.
+    pub fn all(scene: &Scene, unit: Option<&str>, parts: &[Part], up: Up, overrides: &Overrides) -> Self {
+        let bed = overrides.inspection.bed.unwrap_or(USUAL_BED);
+        let density = overrides.inspection.density.unwrap_or(USUAL_DENSITY);
+        let options = PrintingOptions {
+            min_wall: Some(0.0),
+            clearance: Some(0.0),
+            bed: Some(bed),
+            density: Some(density),
+            overhang_angle: Some(overrides.look.settings().overhang_degrees),
+            up: Some(up),
+            ..PrintingOptions::default()
+        };
+        let mut answers = Self::of(scene, unit, parts, analysis::check(scene).volume, &options)
+            .unwrap_or_else(|error| Self { rows: vec![("error", error.to_string())], ..Self::default() });
+        // The panel has no command line beside it to tell what was assumed.
+        for (question, answer) in &mut answers.rows {
+            match *question {
+                "mass" => *answer += &format!(" solid at {density} g/cm^3"),
+                "bed" => *answer = format!("{}x{}x{}: {answer}", bed.x, bed.y, bed.z),
+                _ => {}
+            }
+        }
+        answers
+    }
 }
 
 struct AnswerWriter<'a> {
-    loaded: &'a Loaded,
+    scene: &'a Scene,
+    unit: Option<&'a str>,
     answers: Answers,
 }
 
 impl AnswerWriter<'_> {
     fn millimeters(&self) -> f64 {
-        self.loaded.unit.and_then(millimeters_in).unwrap_or(1.0)
+        self.unit.and_then(millimeters_in).unwrap_or(1.0)
     }
 
     /// A length, an area or a volume in the file's unit.
     fn measure(&self, value: f64, power: usize) -> String {
-        let unit = self.loaded.unit.map(|unit| format!(" {unit}{}", ["", "^2", "^3"][power - 1]));
+        let unit = self.unit.map(|unit| format!(" {unit}{}", ["", "^2", "^3"][power - 1]));
         brief(value) + &unit.unwrap_or_default()
     }
 
     /// A point of the scene in the file's coordinates, in words and as numbers.
     fn locate(&self, point: DVec3) -> (String, [f64; 3]) {
-        let scene = &self.loaded.scene;
+        let scene = self.scene;
         let point = point + scene.origin;
         (place(point, scene.bounds().size().max_element().into()), point.to_array())
     }
@@ -148,6 +149,9 @@ impl AnswerWriter<'_> {
             }));
         }
 
+        let outlines = fit.collisions.iter().flat_map(|collision| &collision.outline);
+        self.answers.lines.extend(outlines.map(|&ends| (ends, COLLISION_COLOR)));
+        self.answers.lines.extend(fit.gap.map(|gap| (gap.ends.map(|end| end.as_vec3()), GAP_COLOR)));
         let gap_place = fit.gap.map(|gap| self.locate(gap.ends[0].midpoint(gap.ends[1])));
         let text = match (fit.gap.zip(gap_place.as_ref()), fit.collisions.len()) {
             (Some((gap, (at, _))), _) if gap.distance == 0.0 => {
@@ -178,8 +182,9 @@ impl AnswerWriter<'_> {
     }
 
     fn wall(&mut self, workpiece: &Workpiece, least: f64) {
-        let wall =
-            workpiece.thinnest_wall().map(|it| (it.thickness, self.locate(it.ends[0].midpoint(it.ends[1]))));
+        let wall = workpiece.thinnest_wall();
+        self.answers.lines.extend(wall.as_ref().map(|wall| (wall.ends.map(|end| end.as_vec3()), WALL_COLOR)));
+        let wall = wall.map(|it| (it.thickness, self.locate(it.ends[0].midpoint(it.ends[1]))));
         let text = match &wall {
             Some((thickness, (at, _))) => format!("{} at {at}", self.measure(*thickness, 1)),
             None => "none: no two faces lie opposite each other".to_owned(),

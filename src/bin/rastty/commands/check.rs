@@ -1,7 +1,5 @@
 //! `rastty check`: would a slicer take the model?
 
-mod printing;
-
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -11,11 +9,13 @@ use rastty::analysis::{self, Finding, ObjectReport, Part, Report, TooLarge};
 use rastty::load::{Loaded, printable};
 use serde_json::{Value, json};
 
-use super::report::{BROKEN_RULE, ReportArgs, brief, figure, print};
+use super::report::{BROKEN_RULE, ReportArgs, print};
 use crate::document::folders::name_of;
 use crate::document::loader::{Loader, with_loading_bar};
+use crate::document::printing::Answers;
 use crate::messages::{complain, with_clock};
-use printing::{Answers, PrintingOptions};
+use crate::options::printing::PrintingOptions;
+use crate::ui::numbers::{brief, figure};
 
 /// The most objects that are named for their defects.
 const MOST_NAMED: usize = 5;
@@ -37,7 +37,7 @@ pub struct CheckArgs {
 pub fn run(args: &CheckArgs, loader: &Loader) -> Result<ExitCode> {
     let ReportArgs { models, json, .. } = &args.report;
     let is_batch = !args.together && (models.len() > 1 || models.iter().any(|path| path.is_dir()));
-    let mut checker = Checker { args, is_batch, tally: Tally::default() };
+    let mut checker = Checker { args, is_batch, tally: CheckTotals::default() };
     let mut to_join = Vec::new();
     for file in loader.expand(models) {
         let name = file.to_string_lossy();
@@ -65,8 +65,8 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<ExitCode> {
         print(&checker.tally.total())?;
     }
     Ok(match checker.tally {
-        Tally { unreadable: 1.., .. } => ExitCode::FAILURE,
-        Tally { failed: 1.., .. } => BROKEN_RULE.into(),
+        CheckTotals { unreadable: 1.., .. } => ExitCode::FAILURE,
+        CheckTotals { failed: 1.., .. } => BROKEN_RULE.into(),
         _ => ExitCode::SUCCESS,
     })
 }
@@ -75,7 +75,7 @@ struct Checker<'a> {
     args: &'a CheckArgs,
     /// A file that passes gets one line.
     is_batch: bool,
-    tally: Tally,
+    tally: CheckTotals,
 }
 
 impl Checker<'_> {
@@ -109,13 +109,13 @@ fn table(rows: Vec<(&str, String)>) -> String {
 }
 
 #[derive(Default)]
-struct Tally {
+struct CheckTotals {
     passed: usize,
     failed: usize,
     unreadable: usize,
 }
 
-impl Tally {
+impl CheckTotals {
     fn total(&self) -> String {
         let all = self.passed + self.failed + self.unreadable;
         let unreadable =
@@ -145,7 +145,7 @@ impl<'a> Outcome<'a> {
         let report = analysis::check_file(loaded);
         let (defects, notes): (Vec<_>, Vec<_>) = report.findings().into_iter().partition(Finding::is_defect);
         let [defects, notes] = [defects, notes].map(|list| list.iter().map(printable).collect());
-        let answers = Answers::of(loaded, parts, report.volume, &args.printing)?;
+        let answers = Answers::of(&loaded.scene, loaded.unit, parts, report.volume, &args.printing)?;
         Ok(Self { name: name.to_owned(), loaded, report, defects, notes, answers, strict: args.strict })
     }
 

@@ -16,7 +16,7 @@ const SLOW: Duration = Duration::from_millis(50);
 const MANY_VERTICES: usize = 1_000_000;
 
 /// Turns a program's state into bytes. It needs no terminal.
-pub struct Canvas {
+pub struct FrameComposer {
     /// What the terminal shows.
     pub screen: Screen,
     /// What the status line is told.
@@ -34,7 +34,7 @@ pub struct Canvas {
     is_slow: bool,
 }
 
-impl Canvas {
+impl FrameComposer {
     /// For a screen of this size, with one row for the status line.
     pub fn new(format: Format, columns: usize, rows: usize) -> Self {
         let picture_rows = rows.saturating_sub(1).max(1).min(rows);
