@@ -39,6 +39,7 @@ pub fn join(files: Vec<(String, Loaded)>) -> Option<(Loaded, Vec<Part>)> {
         let (root, objects, materials) = (scene.nodes.len(), scene.objects.len(), scene.materials.len());
         scene.nodes.push(Node { transform: transform.as_mat4(), ..Node::default() });
         scene.append(own, Some(root));
+        loaded.sheets.iter_mut().for_each(|object| *object += objects);
         parts.push(Part {
             name,
             objects: objects..scene.objects.len(),
@@ -61,6 +62,7 @@ fn add_facts(whole: &mut Loaded, part: Loaded) {
     whole.incomplete.extend(part.incomplete);
     whole.missing_textures.extend(part.missing_textures);
     whole.unwelded |= part.unwelded;
+    whole.sheets.extend(part.sheets);
     whole.files.extend(part.files);
     whole.volume_unknown = whole.volume_unknown.take().or(part.volume_unknown);
 }

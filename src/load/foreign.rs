@@ -15,7 +15,6 @@ type Unread = (&'static str, &'static [&'static str], &'static [&'static str], &
 const XACRO: Unread = ("xacro", &[], &["xacro"], XACRO_ADVICE);
 
 const UNREAD: &[Unread] = &[
-    ("STEP", &["iso-10303"], &[], "export it as 3MF or STL"),
     ("USD", &["pxr-usdc", "#usda"], &["usd", "usda", "usdc", "usdz"], AS_GLTF),
     ("a Blender project", &["blender-v", "blender17-"], &["blend"], AS_GLTF),
     ("AMF", &["<amf"], &["amf"], "open it in a slicer and export it as 3MF"),

@@ -40,6 +40,8 @@ pub enum Format {
     Spz,
     /// Gaussian splats in PlayCanvas's pictures, zipped or loose.
     Sog,
+    /// STEP, the exchange format of CAD programs.
+    Step,
     /// No file: a model that the library makes itself.
     BuiltIn,
 }

@@ -40,6 +40,10 @@ pub const SPLATS: Limit = Limit { what: "splats", most: 50_000_000 };
 pub const FIELDS: Limit = Limit { what: "values at a vertex", most: 4096 };
 /// Corners of one polygon. Cutting up a tangled one takes time by their square.
 pub const CORNERS: Limit = Limit { what: "corners in a polygon", most: 30_000 };
+/// The degree of a B-spline in a STEP file.
+pub const SPLINE_DEGREE: Limit = Limit { what: "as a spline's degree", most: 25 };
+/// The work of meshing a STEP file, beyond three billion steps of about a nanosecond.
+pub const STEP_WORK: Limit = Limit { what: "steps of meshing for each byte", most: 5000 };
 /// Placed meshes, and likewise nodes.
 pub const INSTANCES: Limit = Limit { what: "instances", most: 2_000_000 };
 /// Levels of nodes or components inside each other.

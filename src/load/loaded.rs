@@ -27,6 +27,8 @@ pub struct Loaded {
     pub incomplete: Vec<String>,
     /// Why the surfaces do not bound the true volume, if they do not.
     pub volume_unknown: Option<String>,
+    /// The objects that the file declares to be surfaces and not solids, in rising order.
+    pub sheets: Vec<usize>,
     /// Whether a 3MF mesh is joined only by equal positions, and not by its vertex numbers.
     pub unwelded: bool,
     /// The textures that could not be found or read. They are among the warnings too.
@@ -47,6 +49,7 @@ impl Loaded {
             warnings: Vec::new(),
             incomplete: Vec::new(),
             volume_unknown: None,
+            sheets: Vec::new(),
             unwelded: false,
             missing_textures: Vec::new(),
             files: Vec::new(),

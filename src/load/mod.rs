@@ -54,6 +54,8 @@ mod off;
 mod panorama;
 mod ply;
 mod splats;
+#[cfg(feature = "step")]
+mod step;
 mod stl;
 #[cfg(feature = "3mf")]
 mod three_mf;

@@ -213,6 +213,19 @@ const TABLE: &[FormatRow] = &[
         read: feature!("3mf", super::three_mf::read),
     },
     FormatRow {
+        format: Format::Step,
+        name: "STEP",
+        extensions: &["step", "stp", "p21"],
+        signature: |it| {
+            it.text.starts_with("iso-10303-21")
+                || (it.text.starts_with("/*") && it.text.contains("iso-10303-21;"))
+        },
+        resembles: |_| false,
+        up: Up::Z,
+        unit: Some("mm"),
+        read: feature!("step", super::step::read),
+    },
+    FormatRow {
         format: Format::Obj,
         name: "OBJ",
         extensions: &["obj"],

@@ -22,6 +22,7 @@ mod references;
 mod samples;
 mod shapes;
 mod splats;
+mod step;
 mod stl;
 mod support;
 mod textures;

@@ -27,6 +27,11 @@ use solids::{Alone, ShellVerdict, Solids};
 /// Looks for what would keep a model from being printed: in each object by itself, and then in the
 /// whole. Within an object, vertices at one position count as one.
 pub fn check(scene: &Scene) -> Report {
+    check_beside_sheets(scene, &[])
+}
+
+/// `sheets` are objects that are not meant to enclose anything, so the rest has a volume though they are open.
+fn check_beside_sheets(scene: &Scene, sheets: &[usize]) -> Report {
     let pose = Pose::rest(scene);
     let (bodies, placements) = bodies_of(scene, &pose, Body::with_tree);
     let alone: Vec<_> = bodies.par_iter().map(Alone::of).collect();
@@ -54,7 +59,8 @@ pub fn check(scene: &Scene) -> Report {
 
     let volume_of = |some: &[&Placement]| match some.len() == placements.len() {
         _ if !some.iter().all(|placement| bodies[placement.body].has_volume()) => None,
-        true => solids.volume.filter(|_| !some.is_empty()),
+        _ if some.is_empty() => None,
+        true => solids.volume,
         false => Solids::of(&bodies, &alone, some).volume,
     };
     let object_report = |(object, tally): (usize, &ObjectTally)| ObjectReport {
@@ -68,7 +74,12 @@ pub fn check(scene: &Scene) -> Report {
         tallies.par_iter().enumerate().filter(|it| !it.1.placements.is_empty()).map(object_report).collect();
     report.closed = report.components > 0 && report.objects.iter().all(|object| object.closed);
     report.watertight = report.closed && report.non_manifold_edges.count == 0;
-    report.volume = volume_of(&placements);
+    let is_open_sheet = |it: &Placement| {
+        !bodies[it.body].has_volume()
+            && it.instances.iter().all(|&it| sheets.binary_search(&scene.instances[it].object).is_ok())
+    };
+    report.volume =
+        volume_of(&placements.iter().copied().filter(|it| !is_open_sheet(it)).collect::<Vec<_>>());
     report.volume_is_estimate = report.volume.is_some() && solids.estimated;
     report.search_unfinished = solids.unfinished || alone.iter().any(|it| it.contacts.unfinished);
     let crossings = solids.crossings.places.iter().map(|ends| ends.map(|end| end.as_vec3()));
@@ -78,7 +89,7 @@ pub fn check(scene: &Scene) -> Report {
 
 /// [`check`], and what reading the file has shown. One that was not read in full is never sound.
 pub fn check_file(loaded: &Loaded) -> Report {
-    let mut report = check(&loaded.scene);
+    let mut report = check_beside_sheets(&loaded.scene, &loaded.sheets);
     report.file_findings = file_findings(loaded);
     if loaded.volume_unknown.is_some() {
         report.volume = None;

@@ -44,7 +44,8 @@ pub struct Report {
     pub components: usize,
     /// Of all triangles.
     pub area: f64,
-    /// Of the union of all solids, as if no face were flipped. `None` unless it is closed.
+    /// Of the union of all solids, as if no face were flipped. `None` unless it is closed, but
+    /// for any [`Loaded::sheets`](crate::load::Loaded::sheets).
     pub volume: Option<f64>,
     /// Solids overlap, so the volume is partly sampled. It is then good to about 0.1%.
     pub volume_is_estimate: bool,
