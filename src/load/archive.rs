@@ -1,12 +1,14 @@
 //! The ZIP archives that several formats are.
 
-use std::io::Cursor;
+use std::fmt::Display;
+use std::io::{Cursor, Read};
 
 use hashbrown::HashMap;
 use zip::ZipArchive;
 
+use super::blocks;
 use super::error::Cause;
-use super::progress::Progress;
+use super::progress::{self, Progress};
 use super::{input, limits};
 
 pub(super) struct Archive<'a> {
@@ -43,19 +45,49 @@ impl<'a> Archive<'a> {
     }
 
     pub fn read(&mut self, path: &str) -> Result<Vec<u8>, Cause> {
-        let broken = |error: &dyn std::fmt::Display| Cause::Malformed(format!("{path}: {error}"));
+        self.unpack(path, |entry, size, go_on| {
+            input::read_while(entry, size, |_, so_far| go_on(so_far.len()))
+        })
+    }
+
+    /// Parses an entry as it is unpacked; see [`blocks::parse_blocks`].
+    pub fn parse_blocks<T: Send>(
+        &mut self,
+        path: &str,
+        last_cut: impl Fn(&[u8]) -> Option<usize> + Send,
+        parse: impl Fn(usize, &[u8]) -> T + Sync,
+    ) -> Result<Vec<T>, Cause> {
+        let progress = self.progress;
+        self.unpack(path, |entry, size, go_on| {
+            // A small entry would fill the bar at once.
+            let report =
+                |so_far| go_on(so_far).and(progress.report(progress::PARSING, so_far, size.max(1 << 22)));
+            blocks::parse_blocks(entry, report, last_cut, parse)
+        })
+    }
+
+    /// Hands `read` an entry, its stated size, and a check to call with the bytes that it has read.
+    fn unpack<T>(
+        &mut self,
+        path: &str,
+        read: impl FnOnce(
+            &mut (dyn Read + Send),
+            usize,
+            &(dyn Fn(usize) -> Result<(), Cause> + Sync),
+        ) -> Result<T, Cause>,
+    ) -> Result<T, Cause> {
+        let broken = |error: &dyn Display| Cause::Malformed(format!("{path}: {error}"));
         let index = *self.entries.get(&key(path)).ok_or_else(|| broken(&"not in the archive"))?;
-        let entry = self.archive.by_index(index).map_err(|error| broken(&error))?;
-        let check = |size: u64| limits::check_unpacked(self.packed, self.unpacked.saturating_add(size));
-        // The stated size lets a bomb be refused at once; the true one is checked as it comes.
+        let mut entry = self.archive.by_index(index).map_err(|error| broken(&error))?;
+        // The stated size lets a bomb be refused at once, and the entry is held to it.
         let size = entry.size();
-        check(size)?;
-        let bytes = input::read_while(entry, size as usize, |_, so_far| {
-            check(so_far.len() as u64).and(self.progress.check())
-        });
-        let bytes =
-            bytes.map_err(|cause| if let Cause::Io(error) = cause { broken(&error) } else { cause })?;
-        self.unpacked += bytes.len() as u64;
-        Ok(bytes)
+        self.unpacked = self.unpacked.saturating_add(size);
+        limits::check_unpacked(self.packed, self.unpacked)?;
+        let progress = self.progress;
+        let go_on = |so_far: usize| {
+            if so_far as u64 > size { Err(broken(&"it is larger than it states")) } else { progress.check() }
+        };
+        read(&mut entry, size as usize, &go_on)
+            .map_err(|cause| if let Cause::Io(error) = cause { broken(&error) } else { cause })
     }
 }

@@ -64,6 +64,26 @@ impl<'a> Input<'a> {
         Ok(bytes.into())
     }
 
+    /// All of it, from the start.
+    pub fn stream(&self) -> io::Result<Box<dyn Read + Send + '_>> {
+        Ok(match self {
+            Self::Memory(bytes) => Box::new(&bytes[..]),
+            Self::File { file, length } => {
+                let mut file: &File = file;
+                file.rewind()?;
+                Box::new(file.take(*length as u64))
+            }
+        })
+    }
+
+    /// Turns text that has a byte order mark into UTF-8 without one.
+    pub fn without_mark(self, progress: &Progress) -> Result<Self, Cause> {
+        if encoding_rs::Encoding::for_bom(&self.piece(0..self.len().min(3))?).is_none() {
+            return Ok(self);
+        }
+        Ok(Self::Memory(encoding_rs::UTF_8.decode(&self.whole(progress)?).0.into_owned().into_bytes().into()))
+    }
+
     pub fn whole(self, progress: &Progress) -> Result<Cow<'a, [u8]>, Cause> {
         match self {
             Self::Memory(bytes) => Ok(bytes),

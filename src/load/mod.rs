@@ -21,6 +21,7 @@ mod table;
 // What readers share.
 #[cfg(any(feature = "3mf", feature = "npy", feature = "splats"))]
 mod archive;
+mod blocks;
 mod bump;
 mod context;
 mod error;

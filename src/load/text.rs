@@ -26,26 +26,18 @@ pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     })
 }
 
-/// Cuts text, from `start` on, into pieces for threads. `next_cut` gives the first place in some
-/// text at which it may be cut.
-pub(super) fn pieces(
-    text: &[u8],
-    mut start: usize,
-    next_cut: impl Fn(&[u8]) -> Option<usize>,
-) -> Vec<Range<usize>> {
+/// Cuts text, from `start` on, into pieces of whole lines for threads.
+pub(super) fn pieces(text: &[u8], mut start: usize) -> Vec<Range<usize>> {
     let mut pieces = Vec::new();
     while start < text.len() {
         let least = text.len().min(start + PIECE);
-        // Looking no further than needed keeps the search linear.
-        let near = &text[least..text.len().min(least + PIECE)];
-        let end = next_cut(near).or_else(|| next_cut(&text[least..])).map_or(text.len(), |cut| least + cut);
+        let end = line_end(&text[least..]).map_or(text.len(), |cut| least + cut);
         pieces.push(start..end);
         start = end;
     }
     pieces
 }
 
-/// The first line end, for [`pieces`].
 pub(super) fn line_end(text: &[u8]) -> Option<usize> {
     memchr::memchr2(b'\n', b'\r', text)
 }

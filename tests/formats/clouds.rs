@@ -291,3 +291,21 @@ fn each_scan_of_an_e57_file_is_an_object_at_its_pose() {
     assert_are_the_points(&loaded, SURVEY);
     assert_refused("a", &file.get_ref()[..1500], "cut short");
 }
+
+#[test]
+fn a_spreadsheets_thousands_are_read_and_a_bad_cell_costs_only_its_point() {
+    for row in [r#""1,234.5",0.5,"2,000""#, "1.234,5;0,5;2000", "1 234,5;0,5;2 000"] {
+        assert_near(
+            load("a.csv", format!("{row}\n0{0}0{0}0\n", if row.contains(';') { ';' } else { ',' }))
+                .scene
+                .bounds()
+                .max,
+            [1234.5, 0.5, 2000.0],
+        );
+    }
+    for bad in ["n/a", "#DIV/0!", "about 3"] {
+        let loaded = load("a.csv", format!("x,y,z,i\n{bad},0,0,1\n1.5,2,3,1\n4,-5,6,1\n7,8,9.25,1\n"));
+        assert_are_the_points(&loaded, DVec3::ZERO);
+        assert_warns(&loaded, "1 of its 4 points");
+    }
+}

@@ -237,3 +237,29 @@ fn a_mesh_reads_alike_however_its_tags_are_written_and_tells_if_it_is_unwelded()
         .replace("</triangles>", r#"<triangle v1="2" v2="1" v3="3"/></triangles>"#);
     assert!(load("a.3mf", three_mf(&object(1, &doubled), &[])).unwelded);
 }
+
+#[test]
+fn a_large_mesh_keeps_its_order_and_its_objects_material() {
+    let ball = crate::shapes::sphere(1.0, 80, 80);
+    let vertices: String = ball
+        .positions
+        .iter()
+        .map(|it| format!("<vertex x=\"{}\" y=\"{}\" z=\"{}\"/>\n", it.x, it.y, it.z))
+        .collect();
+    let corners: String = ball
+        .triangles
+        .iter()
+        .map(|[a, b, c]| format!(r#"<triangle v1="{a}" v2="{b}" v3="{c}" p1="1"/>"#))
+        .collect();
+    let resources = format!(
+        r##"<basematerials id="5"><base displaycolor="#000000"/><base displaycolor="#00FF00"/></basematerials>
+        <object id="1" pid="5"><mesh><vertices>{vertices}</vertices><triangles>{corners}</triangles></mesh></object>"##
+    );
+    let loaded = load("a.3mf", three_mf(&resources, &[]));
+    assert!(
+        triangles(&loaded.scene)
+            .into_iter()
+            .eq(ball.triangles.iter().map(|&it| ball.corners(it).map(|it| it.as_dvec3())))
+    );
+    assert_eq!(material(&loaded, 0).color.truncate(), Vec3::Y);
+}

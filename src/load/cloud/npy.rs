@@ -96,15 +96,17 @@ fn members<'a>(description: &str, data: &'a [u8]) -> Result<Vec<Column<'a>>, Cau
     let unknown = || Cause::Unsupported("it holds objects or text, and not numbers".into());
     let plain = format!("'',{}", description.split(',').next().unwrap_or_default());
     let list =
-        description.strip_prefix('[').map_or(&*plain, |list| list.split(']').next().unwrap_or_default());
+        description.strip_prefix('[').map_or(&*plain, |list| list.split(")]").next().unwrap_or_default());
     let (mut columns, mut size) = (Vec::new(), 0_usize);
     let mut words = list.split('\'').skip(1);
     while let (Some(name), Some(_), Some(code)) = (words.next(), words.next(), words.next()) {
         let shape = words.next().and_then(|after| dimensions(after.trim_start_matches([',', ' '])));
         let count = shape.into_iter().flatten().fold(1, usize::saturating_mul);
         limits::FIELDS.check(count.saturating_add(columns.len()))?;
-        let (letter, bytes) =
-            code.get(1..2).zip(code.get(2..).and_then(|it| it.parse::<u16>().ok())).ok_or_else(unknown)?;
+        let (letter, bytes) = code
+            .get(1..2)
+            .zip(code.get(2..).and_then(|it| it.split('[').next()?.parse::<u16>().ok()))
+            .ok_or_else(unknown)?;
         let bytes = usize::from(bytes) * if letter == "U" { 4 } else { 1 };
         if let Some(kind) = NumberType::of(letter, bytes) {
             let parts = (0..count).map(|part| Column::new("", data, size + part * bytes, 0, kind));

@@ -112,10 +112,7 @@ impl Header {
 }
 
 pub(in crate::load) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> {
-    let mut bytes = input.whole(context.progress)?;
-    if encoding_rs::Encoding::for_bom(&bytes).is_some() {
-        bytes = text::decode(&bytes).into_owned().into_bytes().into();
-    }
+    let bytes = input.without_mark(context.progress)?.whole(context.progress)?;
     let mut header = Header::parse(&bytes)?;
     let (body, is_compressed) = (&bytes[header.length..], header.encoding == "binary_compressed");
     let row_size = |header: &Header| header.attributes.iter().map(Attribute::size).sum::<usize>();
@@ -183,10 +180,8 @@ fn rows_of_text(text: &[u8], header: &mut Header) -> Result<Vec<u8>, Cause> {
         }
         Ok(rows)
     };
-    let pieces: Vec<_> = text::pieces(text, header.length, text::line_end)
-        .into_par_iter()
-        .map(read_piece)
-        .collect::<Result<_, _>>()?;
+    let pieces: Vec<_> =
+        text::pieces(text, header.length).into_par_iter().map(read_piece).collect::<Result<_, _>>()?;
     for attribute in header.attributes.iter_mut().filter(|it| !(it.is_packed_color() && it.count == 1)) {
         attribute.kind = NumberType::F64;
     }

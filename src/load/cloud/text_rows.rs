@@ -14,16 +14,20 @@ impl Separator {
     pub fn of_row(line: &[u8]) -> Option<(Self, usize)> {
         let count = |separator: Self| {
             let is_list = |cell: &[u8]| cell.ends_with(b",");
-            let numbers =
-                separator.cells(line).filter(|cell| !is_list(cell) && text::number(cell).is_some()).count();
+            let numbers = separator
+                .cells(line)
+                .filter(|cell| !is_list(cell) && cell_number(cell, false).is_some())
+                .count();
             let cells = separator.cells(line).count();
             // A row may have a label or two, where a title has a number or two.
             ((numbers >= 3 || numbers == 2 && cells == 2) && !separator.cells(line).any(is_list))
                 .then_some((separator, cells))
         };
         // Where a tab does not part all numbers, it is only white space.
-        let is_mixed =
-            Self(b'\t').cells(line).any(|cell| Self::SPACE.cells(cell).filter_map(text::number).count() > 1);
+        let is_several = |cell: &[u8]| {
+            cell_number(cell, false).is_none() && Self::SPACE.cells(cell).filter_map(text::number).count() > 1
+        };
+        let is_mixed = Self(b'\t').cells(line).any(is_several);
         b";|\t ,".iter().filter(|&&byte| byte != b'\t' || !is_mixed).find_map(|&byte| count(Self(byte)))
     }
 
@@ -50,7 +54,30 @@ impl Separator {
 }
 
 pub(super) fn is_comment(line: &[u8]) -> bool {
-    matches!(line, [b'#' | b'%', ..] | [b'/', b'/', ..])
+    let is_error = || {
+        ["#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?"]
+            .iter()
+            .any(|it| line.starts_with(it.as_bytes()))
+    };
+    matches!(line, [b'#' | b'%', ..] | [b'/', b'/', ..]) && !is_error()
+}
+
+/// A number, also with the marks between thousands that spreadsheets add. `has_points` says that
+/// other cells have a decimal point, so that `1,234` is a thousand and more.
+#[inline]
+pub(super) fn cell_number(cell: &[u8], has_points: bool) -> Option<f64> {
+    fast_float2::parse(cell).ok().or_else(|| grouped_number(cell, has_points)).or_else(|| text::number(cell))
+}
+
+#[cold]
+fn grouped_number(cell: &[u8], has_points: bool) -> Option<f64> {
+    let cell = str::from_utf8(cell).ok()?;
+    let decimal = if has_points || cell.rfind('.') > cell.rfind(',') { '.' } else { ',' };
+    let (whole, fraction) = cell.rsplit_once(decimal).unwrap_or((cell, "0"));
+    let groups: Vec<_> = whole.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
+    let is_grouped =
+        groups[0].trim_start_matches('-').len() <= 3 && groups[1..].iter().all(|group| group.len() == 3);
+    format!("{}.{fraction}", groups.concat()).parse().ok().filter(|_| is_grouped)
 }
 
 /// Whether the start of a text soon turns into rows of at least three numbers.

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::columns::{self, Column};
-use super::text_rows::{Separator, is_comment};
+use super::text_rows::{Separator, cell_number, is_comment};
 use crate::load::context::Context;
 use crate::load::error::{Cause, excerpt};
 use crate::load::input::Input;
@@ -25,6 +25,8 @@ struct Layout {
     /// One for each cell of a row. They are empty without a header.
     names: Vec<String>,
     is_words: Vec<bool>,
+    /// Some number has a decimal point.
+    has_points: bool,
 }
 
 impl Layout {
@@ -39,7 +41,6 @@ impl Layout {
         let (separator, width) = usual;
         let first =
             rows.iter().position(|row| row.is_some_and(|row| row.0 == separator && row.1 >= width.min(3)))?;
-        let is_word = |cell: &[u8]| !is_blank(cell) && text::number(cell).is_none();
 
         let header = lines[..first].iter().rev().find_map(|line| {
             let line = &line[line.iter().position(|byte| !b"#%/ ".contains(byte))?..];
@@ -57,9 +58,27 @@ impl Layout {
             *index = "index".to_owned();
         }
         names.resize(width, String::new());
-        let mut is_words: Vec<_> = separator.cells(lines[first]).map(is_word).collect();
-        is_words.resize(width, false);
-        Some(Self { separator, start: lines[first].as_ptr().addr() - text.as_ptr().addr(), names, is_words })
+        // One bad cell does not make a column of words.
+        let sample: Vec<_> = lines[first..].iter().filter(|line| !is_comment(line)).collect();
+        let mut votes = vec![0; width];
+        for line in &sample {
+            for (cell, votes) in separator.cells(line).zip(&mut votes).filter(|(cell, _)| !is_blank(cell)) {
+                *votes += if cell_number(cell, false).is_some() { -1 } else { 1 };
+            }
+        }
+        let is_words = votes.into_iter().map(|votes| votes > 0).collect();
+        let is_fraction = |cell: &[u8]| {
+            cell.rsplit(|&byte| byte == b',').next().is_some_and(|end| end.contains(&b'.'))
+                && cell_number(cell, false).is_some()
+        };
+        let has_points = sample.iter().flat_map(|line| separator.cells(line)).any(is_fraction);
+        Some(Self {
+            separator,
+            start: lines[first].as_ptr().addr() - text.as_ptr().addr(),
+            names,
+            is_words,
+            has_points,
+        })
     }
 }
 
@@ -86,7 +105,7 @@ impl<'a> Piece<'a> {
             let (start, words_before) = (piece.numbers.len(), piece.words.len());
             let mut found = 0;
             for (cell, &is_word) in layout.separator.cells(line).zip(&layout.is_words) {
-                let number = if is_word { None } else { text::number(cell) };
+                let number = if is_word { None } else { cell_number(cell, layout.has_points) };
                 found += usize::from(number.is_some());
                 piece.numbers.push(number.unwrap_or(f64::NAN));
                 piece.words.extend(is_word.then_some(cell));
@@ -118,7 +137,7 @@ pub(in crate::load) fn read(input: Input, context: &mut Context) -> Result<Scene
     let width = layout.names.len();
     limits::FIELDS.check(width)?;
 
-    let ranges = text::pieces(text, layout.start, text::line_end);
+    let ranges = text::pieces(text, layout.start);
     let step = context.progress.steps(ranges.len());
     let pieces: Vec<_> = ranges
         .into_par_iter()

@@ -13,7 +13,7 @@ use super::geometry::{self, Faces};
 use super::input::{self, Input};
 use super::loaded::Counts;
 use super::references::FileKind;
-use super::text::{self, Words};
+use super::text::Words;
 use super::{progress, textures};
 use crate::scene::{Instance, Mesh, Node, Scene, Up};
 use body::Body;
@@ -27,13 +27,7 @@ pub(super) fn read(mut input: Input, context: &mut Context) -> Result<Scene, Cau
     let mut header = match header {
         Some(header) => header,
         None => {
-            let mut bytes = input.whole(context.progress)?;
-            if encoding_rs::Encoding::for_bom(&bytes)
-                .is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8)
-            {
-                bytes = text::decode(&bytes).into_owned().into_bytes().into();
-            }
-            input = Input::Memory(bytes);
+            input = Input::Memory(input.without_mark(context.progress)?.whole(context.progress)?);
             Header::parse(&input.piece(0..input.len())?)?
         }
     };

@@ -92,7 +92,11 @@ pub(in crate::load) fn read(input: Input, context: &mut Context) -> Result<Scene
         let read = |name: &str| {
             context.read(name, FileKind::Picture).map(Into::into).map_err(|it| it.of_reference(name))
         };
-        convert(&meta, &meta.pictures(read)?, context)
+        let mut scene = convert(&meta, &meta.pictures(read)?, context)?;
+        if let Some(folder) = context.name.parent().and_then(|folder| folder.file_name()) {
+            scene.objects[0] = folder.to_string_lossy().into_owned();
+        }
+        Ok(scene)
     }
 }
 

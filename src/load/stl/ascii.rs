@@ -1,16 +1,15 @@
 //! Text STL, read in pieces side by side.
 
-use std::ops::Range;
-
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::solids::Solids;
+use crate::load::blocks::parse_blocks;
 use crate::load::context::Context;
 use crate::load::error::Cause;
 use crate::load::geometry::Positions;
-use crate::load::limits;
+use crate::load::input::Input;
 use crate::load::text::{self, Words};
+use crate::load::{limits, progress};
 use crate::scene::weld::weld;
 
 /// Whole facets.
@@ -21,22 +20,34 @@ struct Piece {
     names: Vec<(usize, String)>,
     /// Whether a solid is open at its end, if it says.
     in_solid: Option<bool>,
+    has_binary: bool,
 }
 
-pub(super) fn read(text: &str, context: &mut Context) -> Result<Solids, Cause> {
-    let after_facet = |rest: &[u8]| {
-        let end = memchr::memmem::find(rest, b"endfacet").or_else(|| memchr::memmem::find(rest, b"ENDFACET"));
+pub(super) fn read(input: &Input, context: &mut Context) -> Result<Solids, Cause> {
+    let after_facet = |text: &[u8]| {
+        let end =
+            memchr::memmem::rfind(text, b"endfacet").or_else(|| memchr::memmem::rfind(text, b"ENDFACET"));
         end.map(|start| start + "endfacet".len())
     };
-    let (bytes, ranges) = (text.as_bytes(), text::pieces(text.as_bytes(), 0, after_facet));
-    let step = context.progress.steps(ranges.len());
-    let pieces: Vec<_> =
-        ranges.into_par_iter().map(|range| step().and_then(|()| read_piece(bytes, range))).collect();
+    let progress = context.progress;
+    let report = |done| progress.report(progress::PARSING, done, input.len());
+    let parse =
+        |start, block: &[u8]| read_piece(block, 0).map_err(|cause| (start..start + block.len(), cause));
+    let pieces = parse_blocks(input.stream()?, report, after_facet, parse)?;
 
-    let (mut soup, mut solids, mut in_solid) = (Positions::default(), Solids::default(), false);
+    let total = pieces.iter().flatten().map(|piece| piece.corners.len()).sum();
+    let (mut soup, mut solids) = (Positions::exact(Vec::with_capacity(total)), Solids::default());
+    let (mut in_solid, mut has_binary) = (false, false);
     let number = |names: &[String]| names.len().saturating_sub(1) as u32;
     for piece in pieces {
-        let piece = piece?;
+        let piece = match piece {
+            Ok(piece) => piece,
+            // Only the text before it can tell the number of the line.
+            Err((range, cause)) => {
+                return Err(read_piece(&input.piece(0..range.end)?, range.start).err().unwrap_or(cause));
+            }
+        };
+        has_binary |= piece.has_binary;
         for (triangles, name) in piece.names {
             solids.faces.parts.resize(soup.len() / 3 + triangles, number(&solids.names));
             solids.names.push(name);
@@ -47,10 +58,10 @@ pub(super) fn read(text: &str, context: &mut Context) -> Result<Solids, Cause> {
     solids.faces.parts.resize(soup.len() / 3, number(&solids.names));
     limits::INSTANCES.check(solids.names.len())?;
 
-    let last_word = text.split_whitespace().next_back().unwrap_or_default();
-    if text.trim_end_matches('\0').contains('\0') {
+    let tail = input.piece(input.len().saturating_sub(256)..input.len())?;
+    if has_binary {
         context.leave_out("it has binary data after its text, which is not understood");
-    } else if in_solid && !last_word.eq_ignore_ascii_case("endfacet") {
+    } else if in_solid && !tail.trim_ascii_end().to_ascii_lowercase().ends_with(b"endfacet") {
         return Err(Cause::Truncated("it has no `endsolid`".into()));
     } else if in_solid {
         context.leave_out("no `endsolid`, so the file may be cut short");
@@ -60,9 +71,12 @@ pub(super) fn read(text: &str, context: &mut Context) -> Result<Solids, Cause> {
     Ok(Solids { origin, positions, corners, ..solids })
 }
 
-fn read_piece(text: &[u8], range: Range<usize>) -> Result<Piece, Cause> {
-    let mut words = Words::starting_at(&text[..range.end], range.start);
+fn read_piece(text: &[u8], start: usize) -> Result<Piece, Cause> {
+    let mut words = Words::starting_at(text, start);
     let (mut piece, mut polygon, mut in_facet) = (Piece::default(), Vec::new(), false);
+    // Some writers end a text with zeros.
+    piece.has_binary = memchr::memchr(0, text)
+        .is_some_and(|zero| text[zero..].trim_ascii_end().iter().any(|&byte| byte != 0));
     while let Some(word) = words.next() {
         let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
         if is("vertex") {
@@ -83,7 +97,7 @@ fn read_piece(text: &[u8], range: Range<usize>) -> Result<Piece, Cause> {
             piece.in_solid = Some(is("solid"));
             let name = words.name_before("facet");
             if is("solid") {
-                piece.names.push((piece.corners.len() / 3, String::from_utf8_lossy(name).into_owned()));
+                piece.names.push((piece.corners.len() / 3, text::decode(name).into_owned()));
             }
         }
     }

@@ -23,7 +23,7 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
         && !words.contains('\0')
         && (words.contains("solid") || words.contains("facet"));
     let solids = match is_text {
-        true => ascii::read(&text::decode(&input.whole(context.progress)?), context)?,
+        true => ascii::read(&input.without_mark(context.progress)?, context)?,
         false => binary::read(&head, input, context)?,
     };
     context.progress.report(progress::FINISHING, 0, 1)?;

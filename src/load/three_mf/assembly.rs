@@ -115,7 +115,9 @@ impl Assembly<'_, '_, '_> {
             context.loaded.volume_unknown = Some(reason.to_owned());
             context.warn(reason);
         }
-        if triangles.has_fine_paint && !self.project.filaments.is_empty() {
+        if self.project.filaments.len() < 2 {
+            triangles.paints.iter_mut().for_each(|paint| _ = paint.take_if(|paint| paint.0 == FILAMENTS));
+        } else if triangles.has_fine_paint {
             context.warn("a triangle that is painted in several filaments shows only the main one");
         }
 

@@ -3,6 +3,7 @@
 mod assembly;
 mod looks;
 mod model;
+mod runs;
 mod slicer;
 mod triangles;
 mod xml;
@@ -71,7 +72,7 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
 fn root_path(archive: &mut Archive) -> Result<String, Cause> {
     let mut root = archive::key("3D/3dmodel.model");
     if archive.has("_rels/.rels") {
-        xml::read(archive, "_rels/.rels", |tag| {
+        xml::read("_rels/.rels", &archive.read("_rels/.rels")?, archive.progress, |tag| {
             if tag.text("Type").ends_with("/3dmodel") {
                 root = archive::key(&tag.text("Target"));
             }

@@ -1,10 +1,11 @@
 //! One model part of a 3MF file, as it is written.
 
-use glam::{DAffine3, DVec3, Vec2};
+use glam::{DAffine3, Vec2};
 use hashbrown::HashMap;
 
+use super::runs::{self, Run};
 use super::triangles::{Paint, Triangles};
-use super::xml::{self, Attributes, Next, Tag};
+use super::xml::{self, Next, Tag};
 use crate::load::archive::{self, Archive};
 use crate::load::error::Cause;
 use crate::load::geometry::Positions;
@@ -77,14 +78,16 @@ pub(super) struct Model {
 
 impl Model {
     pub fn read(archive: &mut Archive, path: &str) -> Result<Self, Cause> {
+        let (text, runs) = runs::extract(archive, path)?;
         let mut reader = ModelReader {
             path,
+            runs,
             model: Self { unit: unit(""), ..Self::default() },
             objects: Vec::new(),
             groups: Vec::new(),
             namespaces: HashMap::new(),
         };
-        xml::read(archive, path, |tag| reader.visit(tag))?;
+        xml::read(path, &text, archive.progress, |tag| reader.visit(tag))?;
         let ModelReader { model, objects, groups, .. } = reader;
         Ok(Self { objects: objects.into_iter().collect(), groups: groups.into_iter().collect(), ..model })
     }
@@ -93,6 +96,7 @@ impl Model {
 /// Tags add to the object or the group that was opened last.
 struct ModelReader<'a> {
     path: &'a str,
+    runs: Vec<Run>,
     model: Model,
     objects: Vec<(u32, Object)>,
     groups: Vec<(u32, Group)>,
@@ -115,29 +119,19 @@ impl ModelReader<'_> {
             return self.visit_foreign(tag);
         }
         match (tag.name(), self.objects.last_mut()) {
-            ("vertices", Some((_, object))) => {
-                if let Some((lists, length)) = tag.plain_children("vertex", add_vertex) {
-                    lists.into_iter().for_each(|list| object.positions.append(list));
-                    return Ok(Next::Skip(length));
-                }
+            ("run", Some((_, object))) => {
+                let run = tag.index("number").ok().and_then(|number| self.runs.get_mut(number as usize));
+                run.into_iter().for_each(|run| object.append(std::mem::take(run)));
             }
-            ("triangles", Some((_, object))) => {
-                let group = object.paint.map(|paint| paint.0);
-                if let Some((lists, length)) =
-                    tag.plain_children("triangle", |list, it| Triangles::add(list, it, group))
-                {
-                    lists.into_iter().for_each(|list| object.triangles.append(list));
-                    return Ok(Next::Skip(length));
-                }
-            }
-            ("vertex", Some((_, object))) => {
-                add_vertex(&mut object.positions, tag.attributes()).ok_or_else(|| tag.unreadable())?
-            }
-            ("triangle", Some((_, object))) => {
-                object
-                    .triangles
-                    .add(tag.attributes(), object.paint.map(|paint| paint.0))
-                    .ok_or_else(|| tag.unreadable())?;
+            (name @ ("vertex" | "triangle"), Some((_, object))) => {
+                let mut run = Run::default();
+                let added = if name == "vertex" {
+                    run.add_vertex(tag.attributes())
+                } else {
+                    run.triangles.add([None; 3], tag.attributes())
+                };
+                added.ok_or_else(|| tag.unreadable())?;
+                object.append(run);
             }
             ("metadata", Some((_, object))) => {
                 let is_mark = CURA_HELPERS.contains(&tag.text("name").trim_start_matches("cura:"));
@@ -218,8 +212,11 @@ impl ModelReader<'_> {
     }
 }
 
-fn add_vertex(positions: &mut Positions, attributes: Attributes) -> Option<()> {
-    attributes.numbers(*b"xyz").map(|position| positions.push(DVec3::from(position)))
+impl Object {
+    fn append(&mut self, run: Run) {
+        self.positions.append(run.positions);
+        self.triangles.append(run.triangles, self.paint.map(|paint| paint.0));
+    }
 }
 
 fn placed(tag: &Tag, own_path: &str) -> Result<Placed, Cause> {

@@ -64,7 +64,9 @@ impl Project {
         let mut project = Self::default();
         for (objects, print) in OBJECT_SETTINGS.into_iter().zip(PRINT_SETTINGS) {
             if archive.has(objects) {
-                xml::read(archive, objects, |tag| project.visit(tag).map(|()| Next::Children))?;
+                xml::read(objects, &archive.read(objects)?, archive.progress, |tag| {
+                    project.visit(tag).map(|()| Next::Children)
+                })?;
             }
             if archive.has(print) && project.filaments.is_empty() {
                 project.filaments = filament_colors(&text::decode(&archive.read(print)?));

@@ -11,6 +11,9 @@ pub(super) type Paint = (u32, [u32; 3]);
 /// The group that stands for a slicer's filaments. A file's own ids are below 2³¹.
 pub(super) const FILAMENTS: u32 = u32::MAX;
 
+/// Stands for the group of the enclosing object, until that is known.
+const OBJECTS_GROUP: u32 = u32::MAX - 1;
+
 /// Slicers count filaments from 1, and mean by 0 that of the enclosing object.
 pub(super) fn filament_paint(filament: u32) -> Option<Paint> {
     Some((FILAMENTS, [filament.checked_sub(1)?; 3]))
@@ -26,15 +29,15 @@ pub(super) struct Triangles {
 }
 
 impl Triangles {
-    /// `group` is the object's own.
+    /// Adds a triangle, whose `corners` may have been read already.
     #[inline]
-    pub fn add(&mut self, attributes: Attributes, mut group: Option<u32>) -> Option<()> {
-        let (mut corners, mut entries, mut paint) = ([None; 3], [None; 3], None);
+    pub fn add(&mut self, mut corners: [Option<u32>; 3], attributes: Attributes) -> Option<()> {
+        let (mut group, mut entries, mut paint) = (None, [None; 3], None);
         for (name, value) in attributes {
             match *name {
                 [b'v', digit @ b'1'..=b'3'] => corners[usize::from(digit - b'1')] = whole_number(value),
                 [b'p', digit @ b'1'..=b'3'] => entries[usize::from(digit - b'1')] = whole_number(value),
-                [b'p', b'i', b'd'] => group = whole_number(value).or(group),
+                [b'p', b'i', b'd'] => group = whole_number(value),
                 _ if name == b"paint_color" || name.ends_with(b":mmu_segmentation") => {
                     self.has_fine_paint |= value.last().and_then(hex_digit).is_some_and(|code| code & 3 != 0);
                     paint = main_filament(value).and_then(filament_paint);
@@ -42,20 +45,24 @@ impl Triangles {
                 _ => {}
             }
         }
+        let corners = [corners[0]?, corners[1]?, corners[2]?];
         let stated =
-            group.zip(entries[0]).map(|(group, first)| (group, entries.map(|it| it.unwrap_or(first))));
+            entries[0].map(|first| (group.unwrap_or(OBJECTS_GROUP), entries.map(|it| it.unwrap_or(first))));
         if let Some(paint) = paint.or(stated) {
             self.paints.resize(self.corners.len(), None);
             self.paints.push(Some(paint));
         }
-        self.corners.push([corners[0]?, corners[1]?, corners[2]?]);
+        self.corners.push(corners);
         Some(())
     }
 
-    pub fn append(&mut self, more: Self) {
+    /// Adds triangles to those of an object that has this `group` of its own.
+    pub fn append(&mut self, more: Self, group: Option<u32>) {
         if !more.paints.is_empty() {
+            let settle =
+                |paint: Paint| if paint.0 == OBJECTS_GROUP { Some((group?, paint.1)) } else { Some(paint) };
             self.paints.resize(self.corners.len(), None);
-            self.paints.extend(more.paints);
+            self.paints.extend(more.paints.into_iter().map(|paint| paint.and_then(settle)));
         }
         self.corners.extend(more.corners);
         self.has_fine_paint |= more.has_fine_paint;
@@ -96,6 +103,9 @@ fn hex_digit(digit: &u8) -> Option<u32> {
 /// piece are cut. With none, the high two hold its filament, and 3 means that more digits add to it.
 fn main_filament(digits: &[u8]) -> Option<u32> {
     let mut digits = digits.iter().rev().map_while(hex_digit);
+    if digits.clone().next()? & 3 == 0 {
+        return leaf_filament(digits.next()?, &mut digits);
+    }
     let (mut pieces, mut shares) = (vec![1.0_f32], [0.0; 64]);
     while let Some(share) = pieces.pop() {
         let code = digits.next()?;
@@ -103,13 +113,17 @@ fn main_filament(digits: &[u8]) -> Option<u32> {
             pieces.extend(std::iter::repeat_n(share / (cuts + 1) as f32, cuts as usize + 1));
             continue;
         }
-        let (mut filament, mut goes_on) = (code >> 2, code >> 2 == 3);
-        while goes_on && filament < 64 {
-            let more = digits.next()?;
-            filament += more;
-            goes_on = more == 15;
-        }
-        *shares.get_mut(filament as usize)? += share;
+        *shares.get_mut(leaf_filament(code, &mut digits)? as usize)? += share;
     }
     (0..64).max_by(|&a, &b| shares[a as usize].total_cmp(&shares[b as usize]))
+}
+
+fn leaf_filament(code: u32, digits: &mut impl Iterator<Item = u32>) -> Option<u32> {
+    let (mut filament, mut goes_on) = (code >> 2, code >> 2 == 3);
+    while goes_on && filament < 64 {
+        let more = digits.next()?;
+        filament += more;
+        goes_on = more == 15;
+    }
+    Some(filament)
 }

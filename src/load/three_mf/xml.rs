@@ -1,45 +1,37 @@
-//! The XML of a 3MF file, tag by tag. Meshes are nearly all of it, and have a quicker way.
+//! The XML of a 3MF file, tag by tag.
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
-use rayon::prelude::*;
 
-use crate::load::archive::Archive;
 use crate::load::error::{Cause, excerpt};
+use crate::load::progress::Progress;
 use crate::load::text;
 
 /// What to read after a tag.
 pub(super) enum Next {
     Children,
-    /// Pass over this many bytes of [`Tag::rest`].
-    Skip(usize),
     Sibling,
 }
 
 /// Hands over each opening tag of an XML part.
 pub(super) fn read(
-    archive: &mut Archive,
     path: &str,
+    bytes: &[u8],
+    progress: &Progress,
     mut visit: impl FnMut(&Tag) -> Result<Next, Cause>,
 ) -> Result<(), Cause> {
-    let bytes = archive.read(path)?;
-    let text = text::decode(&bytes);
+    let text = text::decode(bytes);
     let broken = |error| Cause::Malformed(format!("{path}: {error}"));
     let mut reader = Reader::from_str(&text);
     let mut depth = 0_usize;
-    for step in 0.. {
+    loop {
         match reader.read_event().map_err(broken)? {
             Event::Start(start) => {
                 let tag = Tag { start, rest: reader.get_ref() };
                 match visit(&tag)? {
-                    Next::Children => {}
-                    Next::Skip(length) => *reader.get_mut() = &tag.rest[length..],
-                    Next::Sibling => {
-                        reader.read_to_end(tag.start.name()).map_err(broken)?;
-                        continue;
-                    }
+                    Next::Children => depth += 1,
+                    Next::Sibling => _ = reader.read_to_end(tag.start.name()).map_err(broken)?,
                 }
-                depth += 1;
             }
             Event::Empty(start) => _ = visit(&Tag { start, rest: &[] })?,
             Event::End(_) => depth = depth.saturating_sub(1),
@@ -47,7 +39,7 @@ pub(super) fn read(
             Event::Eof => break,
             _ => {}
         }
-        archive.progress.report_sometimes(step, text.len() - reader.get_ref().len(), text.len())?;
+        progress.check()?;
     }
     Ok(())
 }
@@ -93,31 +85,6 @@ impl Tag<'_> {
         self.rest[..memchr::memchr(b'<', self.rest).unwrap_or(0)].trim_ascii()
     }
 
-    /// Reads the children on all threads, if all are plain tags of this `name` that `add` accepts.
-    /// Gives the lists that `add` has filled, in order, and how much text they cover.
-    pub fn plain_children<T: Default + Send>(
-        &self,
-        name: &str,
-        add: impl Fn(&mut T, Attributes) -> Option<()> + Sync,
-    ) -> Option<(Vec<T>, usize)> {
-        let opening =
-            if self.prefix().is_empty() { format!("<{name}") } else { format!("<{}:{name}", self.prefix()) };
-        let children = &self.rest[..memchr::memmem::find(self.rest, b"</")?];
-        let read_piece = |range| {
-            let (mut list, mut rest): (T, &[u8]) = (T::default(), &children[range]);
-            while let Some(end) = memchr::memchr(b'>', rest) {
-                let inside =
-                    rest[..end].trim_ascii_start().strip_prefix(opening.as_bytes())?.strip_suffix(b"/")?;
-                inside.first().filter(|byte| byte.is_ascii_whitespace())?;
-                add(&mut list, Attributes(inside))?;
-                rest = &rest[end + 1..];
-            }
-            rest.trim_ascii().is_empty().then_some(list)
-        };
-        let pieces = text::pieces(children, 0, |text| memchr::memchr(b'<', text));
-        Some((pieces.into_par_iter().map(read_piece).collect::<Option<_>>()?, children.len()))
-    }
-
     #[cold]
     pub fn unreadable(&self) -> Cause {
         Cause::Malformed(format!("cannot read the element {}", excerpt(self.start.as_bytes())))
@@ -125,7 +92,7 @@ impl Tag<'_> {
 }
 
 /// The names and the raw values of a tag's attributes.
-pub(super) struct Attributes<'a>(&'a [u8]);
+pub(super) struct Attributes<'a>(pub &'a [u8]);
 
 impl<'a> Iterator for Attributes<'a> {
     type Item = (&'a [u8], &'a [u8]);
