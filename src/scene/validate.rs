@@ -20,13 +20,13 @@ pub struct Invalid {
     pub problem: &'static str,
 }
 
-type Verdict = Result<(), &'static str>;
+type RuleResult = Result<(), &'static str>;
 
-fn require(holds: bool, problem: &'static str) -> Verdict {
+fn require(holds: bool, problem: &'static str) -> RuleResult {
     if holds { Ok(()) } else { Err(problem) }
 }
 
-fn each<T>(item: &'static str, list: &[T], rule: impl Fn(usize, &T) -> Verdict) -> Result<(), Invalid> {
+fn each<T>(item: &'static str, list: &[T], rule: impl Fn(usize, &T) -> RuleResult) -> Result<(), Invalid> {
     let judge = |(index, value)| rule(index, value).map_err(|problem| Invalid { item, index, problem });
     list.iter().enumerate().try_for_each(judge)
 }
@@ -75,7 +75,7 @@ impl Scene {
         each("clip", &self.clips, |_, clip| self.check_clip(clip))
     }
 
-    fn check_mesh(&self, mesh: &Mesh) -> Verdict {
+    fn check_mesh(&self, mesh: &Mesh) -> RuleResult {
         let count = mesh.positions.len();
         require(mesh.material < self.materials.len(), "refers to a missing material")?;
         let morphs = mesh.morphs.iter().flat_map(|morph| [morph.positions.len(), morph.normals.len()]);
@@ -101,13 +101,13 @@ impl Scene {
         require(lists.all(|list| list.par_chunks(1 << 18).all(in_range)), "refers to a missing vertex")
     }
 
-    fn check_texture(&self, texture: &Texture) -> Verdict {
+    fn check_texture(&self, texture: &Texture) -> RuleResult {
         require(texture.image < self.images.len(), "refers to a missing image")?;
         require(texture.uv_set < 2, "refers to a third set of texture coordinates")?;
         require(texture.frames > 0, "has a texture of no frames")
     }
 
-    fn check_instance(&self, instance: &Instance, highest_joints: &[Option<u16>]) -> Verdict {
+    fn check_instance(&self, instance: &Instance, highest_joints: &[Option<u16>]) -> RuleResult {
         require(instance.mesh < self.meshes.len(), "refers to a missing mesh")?;
         require(instance.node < self.nodes.len(), "refers to a missing node")?;
         require(instance.object < self.objects.len(), "refers to a missing object")?;
@@ -117,7 +117,7 @@ impl Scene {
         require(known, "has a mesh that refers to a missing joint")
     }
 
-    fn check_clip(&self, clip: &Clip) -> Verdict {
+    fn check_clip(&self, clip: &Clip) -> RuleResult {
         require(clip.duration.is_finite() && clip.duration >= 0.0, "has no proper duration")?;
         require(clip.tracks.is_sorted_by(|a, b| a.node < b.node), "has tracks out of order")?;
         clip.tracks.iter().try_for_each(|track| {
@@ -134,7 +134,7 @@ fn highest_joint(mesh: &Mesh) -> Option<u16> {
     mesh.influences.iter().flatten().flat_map(|influence| influence.joints).max()
 }
 
-fn check_curve<T>(curve: &Curve<T>) -> Verdict {
+fn check_curve<T>(curve: &Curve<T>) -> RuleResult {
     let values = curve.times.len() * curve.interpolation.values_per_key();
     require(values > 0 && curve.values.len() == values, "has a curve whose times and values do not match")
 }

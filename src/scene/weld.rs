@@ -36,7 +36,7 @@ pub(crate) fn try_weld<P: Position, E: Send>(
     let shards = count.div_ceil(SHARD).next_power_of_two().min(256);
     let mut numbers = vec![0; count];
     let sift = |(batch, numbers): (usize, &mut [u32])| {
-        Ok(Batch::new(&fetch(batch * BATCH..batch * BATCH + numbers.len())?, numbers, shards))
+        Ok(WeldBatch::new(&fetch(batch * BATCH..batch * BATCH + numbers.len())?, numbers, shards))
     };
     let batches: Vec<_> = numbers.par_chunks_mut(BATCH).enumerate().map(sift).collect::<Result<_, E>>()?;
 
@@ -46,7 +46,7 @@ pub(crate) fn try_weld<P: Position, E: Send>(
     let firsts: Vec<_> = (0..starts[batches.len()]).map(|_| AtomicU32::new(0)).collect();
     let hasher = DefaultHashBuilder::default();
     let find_repeats = |shard: usize| {
-        let places = |batch: &Batch<P>| batch.shard_starts[shard]..batch.shard_starts[shard + 1];
+        let places = |batch: &WeldBatch<P>| batch.shard_starts[shard]..batch.shard_starts[shard + 1];
         let mut seen = HashTable::with_capacity(batches.iter().map(|batch| places(batch).len()).sum());
         let hash = |(position, _): &(P, u32)| hasher.hash_one(position.bits());
         for (batch, start) in batches.iter().zip(&starts) {
@@ -64,7 +64,7 @@ pub(crate) fn try_weld<P: Position, E: Send>(
 /// Gives the distinct positions, and turns each batch's own `numbers` into places among them.
 /// `firsts` has, for each candidate, the earliest one at its position.
 fn number<P: Position>(
-    batches: &[Batch<P>],
+    batches: &[WeldBatch<P>],
     starts: &[usize],
     firsts: &[AtomicU32],
     numbers: &mut [u32],
@@ -72,7 +72,7 @@ fn number<P: Position>(
     /// Marks an entry of `firsts` that has been replaced by its final number.
     const FINAL: u32 = 1 << 31;
     let first = |candidate: usize| firsts[candidate].load(Relaxed);
-    let new_ones = |(batch, &start): (&Batch<P>, &usize)| {
+    let new_ones = |(batch, &start): (&WeldBatch<P>, &usize)| {
         let is_new = |&place: &u16| first(start + usize::from(place)) as usize == start + usize::from(place);
         batch.places.iter().copied().filter(is_new).collect()
     };
@@ -103,7 +103,7 @@ fn number<P: Position>(
 }
 
 /// A run of positions without most of its repeats.
-struct Batch<P> {
+struct WeldBatch<P> {
     /// Those of one shard stand together.
     positions: Vec<P>,
     shard_starts: Vec<usize>,
@@ -111,8 +111,8 @@ struct Batch<P> {
     places: Vec<u16>,
 }
 
-impl<P: Position> Batch<P> {
-    /// Sets `numbers` to each position's entry in [`Batch::places`].
+impl<P: Position> WeldBatch<P> {
+    /// Sets `numbers` to each position's entry in [`WeldBatch::places`].
     fn new(all: &[P], numbers: &mut [u32], shards: usize) -> Self {
         // A collision only forgets a position. Neither loop has a branch to mispredict.
         let mut recent = [0_u16; RECENT];

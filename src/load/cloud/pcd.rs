@@ -12,13 +12,13 @@ use crate::load::{limits, text};
 use crate::scene::{Scene, Up};
 
 /// A value of each point, or several under one name.
-struct Attribute {
+struct PcdField {
     name: String,
     kind: NumberType,
     count: usize,
 }
 
-impl Attribute {
+impl PcdField {
     fn size(&self) -> usize {
         self.kind.size() * self.count
     }
@@ -47,8 +47,8 @@ impl Attribute {
     }
 }
 
-struct Header {
-    attributes: Vec<Attribute>,
+struct PcdHeader {
+    attributes: Vec<PcdField>,
     points: usize,
     /// The points are the pixels of a depth camera.
     is_organized: bool,
@@ -56,7 +56,7 @@ struct Header {
     length: usize,
 }
 
-impl Header {
+impl PcdHeader {
     fn parse(bytes: &[u8]) -> Result<Self, Cause> {
         let (mut statements, mut length) = (Vec::<Vec<String>>::new(), None);
         for line in text::lines(bytes).take(1000) {
@@ -84,7 +84,7 @@ impl Header {
                 Cause::Malformed(format!("the field {} has an unknown type", excerpt(name.as_bytes())))
             })?;
             let count = number("count", place).unwrap_or(1);
-            limits::FIELDS.check(count).map(|()| Attribute { name: name.clone(), kind, count })
+            limits::FIELDS.check(count).map(|()| PcdField { name: name.clone(), kind, count })
         };
         let attributes: Vec<_> = values("fields")
             .iter()
@@ -113,9 +113,9 @@ impl Header {
 
 pub(in crate::load) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> {
     let bytes = input.without_mark(context.progress)?.whole(context.progress)?;
-    let mut header = Header::parse(&bytes)?;
+    let mut header = PcdHeader::parse(&bytes)?;
     let (body, is_compressed) = (&bytes[header.length..], header.encoding == "binary_compressed");
-    let row_size = |header: &Header| header.attributes.iter().map(Attribute::size).sum::<usize>();
+    let row_size = |header: &PcdHeader| header.attributes.iter().map(PcdField::size).sum::<usize>();
     let decoded = match &*header.encoding {
         "ascii" => rows_of_text(&bytes, &mut header)?,
         "binary" => Vec::new(),
@@ -147,7 +147,7 @@ pub(in crate::load) fn read(input: Input, context: &mut Context) -> Result<Scene
 
 /// Turns text into binary rows, and changes the header's types to suit. A last row that is cut short
 /// is dropped.
-fn rows_of_text(text: &[u8], header: &mut Header) -> Result<Vec<u8>, Cause> {
+fn rows_of_text(text: &[u8], header: &mut PcdHeader) -> Result<Vec<u8>, Cause> {
     let write_row = |line: &[u8], rows: &mut Vec<u8>| {
         let mut cells = Separator::SPACE.cells(line);
         for attribute in &header.attributes {

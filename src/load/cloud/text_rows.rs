@@ -71,7 +71,7 @@ pub(super) fn cell_number(cell: &[u8], has_points: bool) -> Option<f64> {
 
 #[cold]
 fn grouped_number(cell: &[u8], has_points: bool) -> Option<f64> {
-    let cell = str::from_utf8(cell).ok()?;
+    let cell = str::from_utf8(cell).ok().filter(|cell| cell.ends_with(|c: char| c.is_ascii_digit()))?;
     let decimal = if has_points || cell.rfind('.') > cell.rfind(',') { '.' } else { ',' };
     let (whole, fraction) = cell.rsplit_once(decimal).unwrap_or((cell, "0"));
     let groups: Vec<_> = whole.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']).collect();

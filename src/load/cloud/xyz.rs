@@ -18,7 +18,7 @@ const MOST_TITLES: usize = 200;
 /// A column with more different words than this holds names and not classes, and is left out.
 const MOST_LABELS: usize = 4096;
 
-struct Layout {
+struct ColumnLayout {
     separator: Separator,
     /// Where the first row begins.
     start: usize,
@@ -29,7 +29,7 @@ struct Layout {
     has_points: bool,
 }
 
-impl Layout {
+impl ColumnLayout {
     fn of(text: &[u8]) -> Option<Self> {
         let lines: Vec<_> = text::lines(text).take(MOST_TITLES).collect();
         let rows: Vec<_> =
@@ -88,7 +88,7 @@ fn is_blank(cell: &[u8]) -> bool {
 }
 
 #[derive(Default)]
-struct Piece<'a> {
+struct ParsedLines<'a> {
     numbers: Vec<f64>,
     /// The cells of the columns of words, row after row.
     words: Vec<&'a [u8]>,
@@ -98,8 +98,8 @@ struct Piece<'a> {
     announced: f64,
 }
 
-impl<'a> Piece<'a> {
-    fn read(text: &'a [u8], range: Range<usize>, layout: &Layout) -> Self {
+impl<'a> ParsedLines<'a> {
+    fn read(text: &'a [u8], range: Range<usize>, layout: &ColumnLayout) -> Self {
         let (mut piece, width) = (Self::default(), layout.names.len());
         for line in text::lines(&text[range]).filter(|line| !is_comment(line)) {
             let (start, words_before) = (piece.numbers.len(), piece.words.len());
@@ -133,7 +133,7 @@ pub(in crate::load) fn read(input: Input, context: &mut Context) -> Result<Scene
     let bytes = input.whole(context.progress)?;
     let text = text::decode(&bytes);
     let text = text.trim_end_matches(['\0', '\x1a']).as_bytes();
-    let layout = Layout::of(text).ok_or(Cause::NoGeometry("it has no rows of numbers"))?;
+    let layout = ColumnLayout::of(text).ok_or(Cause::NoGeometry("it has no rows of numbers"))?;
     let width = layout.names.len();
     limits::FIELDS.check(width)?;
 
@@ -141,9 +141,9 @@ pub(in crate::load) fn read(input: Input, context: &mut Context) -> Result<Scene
     let step = context.progress.steps(ranges.len());
     let pieces: Vec<_> = ranges
         .into_par_iter()
-        .map(|range| step().map(|()| Piece::read(text, range, &layout)))
+        .map(|range| step().map(|()| ParsedLines::read(text, range, &layout)))
         .collect::<Result<_, _>>()?;
-    let mut all = Piece::default();
+    let mut all = ParsedLines::default();
     all.numbers.reserve_exact(pieces.iter().map(|piece| piece.numbers.len()).sum());
     for piece in pieces {
         all.numbers.extend(piece.numbers);
@@ -183,7 +183,7 @@ pub(in crate::load) fn read(input: Input, context: &mut Context) -> Result<Scene
 }
 
 /// Gives the different words of each column of words, and puts their places among the numbers.
-fn number_words(all: &mut Piece, layout: &Layout) -> Vec<Vec<String>> {
+fn number_words(all: &mut ParsedLines, layout: &ColumnLayout) -> Vec<Vec<String>> {
     let places: Vec<_> = (0..layout.names.len()).filter(|&place| layout.is_words[place]).collect();
     let number_column = |(nth, &place): (usize, &usize)| {
         let (mut labels, mut known) = (Vec::new(), HashMap::new());

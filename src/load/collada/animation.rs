@@ -7,9 +7,9 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use hashbrown::HashMap;
 
-use super::document::{Document, Element, Source};
-use super::nodes::Placed;
-use super::transforms::{self, Step};
+use super::document::{ColladaDocument, ElementRef, NumberRows};
+use super::nodes::VisualScene;
+use super::transforms::{self, TransformStep};
 use crate::load::error::Cause;
 use crate::scene::{Clip, Curve, Interpolation, Track};
 
@@ -17,7 +17,7 @@ use crate::scene::{Clip, Curve, Interpolation, Track};
 const SAMPLES_A_SECOND: f32 = 30.0;
 const MOST_BETWEEN: f32 = 64.0;
 
-struct Channel<'a> {
+struct ColladaChannel<'a> {
     /// The id of a node, or of the weights of morph targets.
     id: &'a str,
     /// The step of the node.
@@ -25,14 +25,14 @@ struct Channel<'a> {
     /// The first number that it drives.
     first: usize,
     times: Vec<f32>,
-    values: Source,
+    values: NumberRows,
     kinds: Vec<&'a str>,
     /// The handles before and after each key of a Bézier curve.
-    handles: Option<[Source; 2]>,
+    handles: Option<[NumberRows; 2]>,
 }
 
-impl<'a> Channel<'a> {
-    fn read(document: &Document<'a>, channel: Element<'a>) -> Result<Self, Cause> {
+impl<'a> ColladaChannel<'a> {
+    fn read(document: &ColladaDocument<'a>, channel: ElementRef<'a>) -> Result<Self, Cause> {
         let sampler = document.follow(channel, "source", "sampler")?;
         let numbers = |semantic| document.numbers(document.input(sampler, semantic)?);
         let (times, values) = (numbers("INPUT")?, numbers("OUTPUT")?);
@@ -104,7 +104,10 @@ impl<'a> Channel<'a> {
     }
 }
 
-pub(super) fn clips<'a>(document: &Document<'a>, placed: &Placed<'a>) -> Result<Vec<Clip>, Cause> {
+pub(super) fn clips<'a>(
+    document: &ColladaDocument<'a>,
+    placed: &VisualScene<'a>,
+) -> Result<Vec<Clip>, Cause> {
     let mut by_id = HashMap::<_, Vec<_>>::new();
     for (element, node) in placed.elements.iter().zip(1..) {
         by_id.entry(element.attribute("id").unwrap_or_default()).or_default().push(node);
@@ -128,16 +131,17 @@ pub(super) fn clips<'a>(document: &Document<'a>, placed: &Placed<'a>) -> Result<
 }
 
 fn clip<'a>(
-    document: &Document<'a>,
-    placed: &Placed<'a>,
+    document: &ColladaDocument<'a>,
+    placed: &VisualScene<'a>,
     by_id: &HashMap<&str, Vec<usize>>,
-    animations: impl Iterator<Item = Element<'a>>,
+    animations: impl Iterator<Item = ElementRef<'a>>,
     [start, end]: [Option<f32>; 2],
 ) -> Result<Clip, Cause> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for element in animations.flat_map(|animation| animation.descendants()) {
         document.spend(16)?;
-        let channel = (element.name == "channel").then(|| Channel::read(document, element)).transpose()?;
+        let channel =
+            (element.name == "channel").then(|| ColladaChannel::read(document, element)).transpose()?;
         channel
             .filter(|it| !it.times.is_empty())
             .into_iter()
@@ -150,7 +154,8 @@ fn clip<'a>(
     let mut tracks = BTreeMap::new();
     for (id, channels) in &groups {
         document.spend(channels.iter().map(|channel| 4 * channel.moments().count()).sum())?;
-        let inside = channels.iter().flat_map(Channel::moments).filter(|time| (start..end).contains(time));
+        let inside =
+            channels.iter().flat_map(ColladaChannel::moments).filter(|time| (start..end).contains(time));
         let mut moments: Vec<_> = inside.chain([start, end]).collect();
         moments.sort_by(f32::total_cmp);
         moments.dedup();
@@ -184,8 +189,8 @@ fn clip<'a>(
 }
 
 fn motion(
-    mut steps: Vec<Step>,
-    channels: &[Channel],
+    mut steps: Vec<TransformStep>,
+    channels: &[ColladaChannel],
     moments: &[f32],
     times: &Arc<[f32]>,
 ) -> (Curve<Vec3>, Curve<Quat>, Curve<Vec3>) {

@@ -2,17 +2,17 @@
 
 use glam::{Mat4, Vec3};
 
-use super::document::{Document, Element, floats_at};
+use super::document::{ColladaDocument, ElementRef, floats_at};
 use crate::load::error::Cause;
 use crate::load::geometry::MeshBuilder;
 use crate::scene::Morph;
 
 /// A geometry, with what deforms it.
 #[derive(Clone, Copy)]
-pub(super) struct Shape<'a> {
-    pub geometry: Element<'a>,
-    pub skin: Option<Element<'a>>,
-    pub morph: Option<Element<'a>>,
+pub(super) struct ControlledGeometry<'a> {
+    pub geometry: ElementRef<'a>,
+    pub skin: Option<ElementRef<'a>>,
+    pub morph: Option<ElementRef<'a>>,
 }
 
 /// Matrices are written row by row.
@@ -20,9 +20,9 @@ pub(super) fn matrix(numbers: &[f32]) -> Mat4 {
     numbers.first_chunk().map_or(Mat4::IDENTITY, |rows| Mat4::from_cols_array(rows).transpose())
 }
 
-impl<'a> Shape<'a> {
+impl<'a> ControlledGeometry<'a> {
     /// What an `instance_geometry` or an `instance_controller` shows.
-    pub fn of(document: &Document<'a>, instance: Element<'a>) -> Result<Self, Cause> {
+    pub fn of(document: &ColladaDocument<'a>, instance: ElementRef<'a>) -> Result<Self, Cause> {
         if instance.name == "instance_geometry" {
             return Ok(Self {
                 geometry: document.follow(instance, "url", "geometry")?,
@@ -44,7 +44,7 @@ impl<'a> Shape<'a> {
     }
 
     /// The name of each joint, and the matrix from the geometry's space to the joint's.
-    pub fn joints(&self, document: &Document<'a>) -> Result<Vec<(&'a str, Mat4)>, Cause> {
+    pub fn joints(&self, document: &ColladaDocument<'a>) -> Result<Vec<(&'a str, Mat4)>, Cause> {
         let Some((skin, joints)) = self.skin.and_then(|skin| Some((skin, skin.find("joints")?))) else {
             return Ok(Vec::new());
         };
@@ -58,16 +58,16 @@ impl<'a> Shape<'a> {
     }
 
     /// The `source` element that holds the weights of the morph targets.
-    pub fn morph_weights(&self, document: &Document<'a>) -> Option<Element<'a>> {
+    pub fn morph_weights(&self, document: &ColladaDocument<'a>) -> Option<ElementRef<'a>> {
         document.input(self.morph?.find("targets")?, "MORPH_WEIGHT").ok()
     }
 
     /// Gives a mesh its joints and targets. The joint after the last is the one that holds still.
-    pub fn deform(&self, document: &Document<'a>, builder: &mut MeshBuilder) -> Result<(), Cause> {
+    pub fn deform(&self, document: &ColladaDocument<'a>, builder: &mut MeshBuilder) -> Result<(), Cause> {
         if let Some(table) = self.skin.and_then(|skin| skin.find("vertex_weights")) {
             let joints = self.joints(document)?.len() as u32;
             let weights = document.numbers(document.input(table, "WEIGHT")?)?;
-            let offset = |input: Element| {
+            let offset = |input: ElementRef| {
                 input.attribute("offset").and_then(|it| it.parse::<u8>().ok()).map_or(0, usize::from)
             };
             let place = |semantic| {

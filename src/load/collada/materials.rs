@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::document::{Document, Element, floats_at, identity};
+use super::document::{ColladaDocument, ElementRef, floats_at, identity};
 use crate::color::to_linear;
 use crate::load::context::Context;
 use crate::load::error::Cause;
@@ -13,12 +13,12 @@ use crate::load::xml::XmlElement;
 use crate::scene::{Alpha, ImageSource, Lighting, Material, Texture, Wrap};
 
 /// The file that an `image` element names, if it is not embedded.
-pub(super) fn file_of(image: Element, context: &mut Context) -> Option<String> {
+pub(super) fn file_of(image: ElementRef, context: &mut Context) -> Option<String> {
     let uri = image.find("init_from/ref").or(image.find("init_from"))?.text();
     (!uri.is_empty()).then(|| context.name_in_uri(uri, FileKind::Picture))
 }
 
-fn open_image(image: Element, context: &mut Context) -> Result<Option<ImageSource>, Cause> {
+fn open_image(image: ElementRef, context: &mut Context) -> Result<Option<ImageSource>, Cause> {
     if let Some(file) = file_of(image, context) {
         return textures::referred_to(&file, context);
     }
@@ -29,13 +29,13 @@ fn open_image(image: Element, context: &mut Context) -> Result<Option<ImageSourc
 }
 
 pub(super) struct Effect<'a> {
-    effect: Element<'a>,
+    effect: ElementRef<'a>,
     /// A `phong`, `blinn`, `lambert` or `constant`.
-    shader: Element<'a>,
+    shader: ElementRef<'a>,
 }
 
 impl<'a> Effect<'a> {
-    pub fn of(document: &Document<'a>, material: Element<'a>) -> Option<Self> {
+    pub fn of(document: &ColladaDocument<'a>, material: ElementRef<'a>) -> Option<Self> {
         let effect = document.follow(material.find("instance_effect")?, "url", "effect").ok()?;
         let technique = effect.find("profile_COMMON/technique")?;
         Some(Self {
@@ -51,7 +51,7 @@ impl<'a> Effect<'a> {
         self.shader.find("diffuse/texture")?.attribute("texcoord")
     }
 
-    fn parameter(&self, name: &str) -> Option<Element<'a>> {
+    fn parameter(&self, name: &str) -> Option<ElementRef<'a>> {
         let scopes = [
             self.effect.find("profile_COMMON/technique"),
             self.effect.find("profile_COMMON"),
@@ -72,7 +72,11 @@ impl<'a> Effect<'a> {
     }
 
     /// A texture leads to its image by a sampler and a surface, or by the image's own id.
-    fn image(&self, document: &Document<'a>, slot: Option<Element<'a>>) -> Option<(Element<'a>, [Wrap; 2])> {
+    fn image(
+        &self,
+        document: &ColladaDocument<'a>,
+        slot: Option<ElementRef<'a>>,
+    ) -> Option<(ElementRef<'a>, [Wrap; 2])> {
         let name = slot?.find("texture")?.attribute("texture")?;
         let sampler = self.parameter(name).and_then(|it| it.find("sampler2D"));
         let by_surface =
@@ -104,7 +108,7 @@ impl<'a> Effect<'a> {
 
     pub fn convert(
         &self,
-        document: &Document<'a>,
+        document: &ColladaDocument<'a>,
         pictures: &mut Pictures<usize>,
         context: &mut Context,
     ) -> Result<Material, Cause> {
@@ -116,9 +120,9 @@ impl<'a> Effect<'a> {
         for (image, _) in [color, mask, specular, glow, bump].into_iter().flatten() {
             pictures.open(identity(image), || open_image(image, context))?;
         }
-        let key = |map: Option<(Element, _)>| map.map(|map| identity(map.0));
+        let key = |map: Option<(ElementRef, _)>| map.map(|map| identity(map.0));
         let painted = pictures.make_color(key(color), key(mask));
-        let mut texture = |map: Option<(Element, _)>, recipe: fn(usize) -> Recipe<usize>| {
+        let mut texture = |map: Option<(ElementRef, _)>, recipe: fn(usize) -> Recipe<usize>| {
             Some(Texture { wrap: map?.1, ..Texture::new(pictures.make(recipe(key(map)?))?) })
         };
         let (specular_map, emissive_map) = (texture(specular, Recipe::Plain), texture(glow, Recipe::Plain));

@@ -14,14 +14,14 @@ use super::input::Input;
 use super::references::FileKind;
 use super::{limits, text, xml};
 use crate::scene::{Scene, Up};
-use document::Document;
-use nodes::Placed;
+use document::ColladaDocument;
+use nodes::VisualScene;
 
 pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> {
     let bytes = input.whole(context.progress)?;
     let text = text::decode(&bytes);
     let root = xml::parse(&text, limits::DEPTH.most)?;
-    let document = Document::new(&root, text.len());
+    let document = ColladaDocument::new(&root, text.len());
     context.up = match root.find("asset/up_axis").map(|axis| axis.text()) {
         Some("Z_UP") => Up::Z,
         Some("X_UP") => Up::X,
@@ -35,7 +35,7 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
     let unit = root.find("asset/unit").and_then(|unit| text::number(unit.attribute("meter")?.as_bytes()));
     let unit = unit.map(|unit| unit as f32).filter(|unit| unit.is_normal()).unwrap_or(1.0);
 
-    let placed = Placed::read(&document, unit, context)?;
+    let placed = VisualScene::read(&document, unit, context)?;
     let clips = animation::clips(&document, &placed).unwrap_or_else(|cause| {
         context.warn(format!("the animations are left out: {cause}"));
         Vec::new()

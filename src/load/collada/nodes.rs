@@ -3,8 +3,8 @@
 use glam::{Mat4, Vec3};
 use hashbrown::HashMap;
 
-use super::controllers::Shape;
-use super::document::{Document, Element, floats_at, identity};
+use super::controllers::ControlledGeometry;
+use super::document::{ColladaDocument, ElementRef, floats_at, identity};
 use super::materials::Effect;
 use super::{primitives, transforms};
 use crate::load::context::Context;
@@ -17,10 +17,10 @@ use crate::scene::{
 };
 
 /// A scene as it is being filled. Node 0 scales all to metres, and each later one is an element.
-pub(super) struct Placed<'a> {
+pub(super) struct VisualScene<'a> {
     pub scene: Scene,
     /// The element of each node after the first.
-    pub elements: Vec<Element<'a>>,
+    pub elements: Vec<ElementRef<'a>>,
     /// The nodes whose morph targets take their weights from the source of an id.
     pub morphed: HashMap<&'a str, Vec<usize>>,
     /// The nodes by their `sid`, `id` and `name`, in rising order.
@@ -31,12 +31,12 @@ pub(super) struct Placed<'a> {
     pictures: Pictures<usize>,
 }
 
-fn name_of(element: Element) -> String {
+fn name_of(element: ElementRef) -> String {
     element.attribute("name").or(element.attribute("id")).unwrap_or_default().chars().take(256).collect()
 }
 
-impl<'a> Placed<'a> {
-    pub fn read(document: &Document<'a>, unit: f32, context: &mut Context) -> Result<Self, Cause> {
+impl<'a> VisualScene<'a> {
+    pub fn read(document: &ColladaDocument<'a>, unit: f32, context: &mut Context) -> Result<Self, Cause> {
         let mut placed = Self {
             scene: Scene {
                 nodes: vec![Node { parent: None, transform: Mat4::from_scale(Vec3::splat(unit)) }],
@@ -54,10 +54,12 @@ impl<'a> Placed<'a> {
             context.progress.check()?;
             for child in &element.children {
                 match &*child.name {
-                    "instance_geometry" | "instance_controller" => match Shape::of(document, child) {
-                        Ok(shape) => placed.add_shape(document, shape, Some(child), node, context)?,
-                        Err(cause) => context.leave_out(cause),
-                    },
+                    "instance_geometry" | "instance_controller" => {
+                        match ControlledGeometry::of(document, child) {
+                            Ok(shape) => placed.add_shape(document, shape, Some(child), node, context)?,
+                            Err(cause) => context.leave_out(cause),
+                        }
+                    }
                     "instance_camera" => placed.scene.cameras.extend(camera(document, child, node, unit)),
                     "instance_light" => placed.scene.lights.extend(light(document, child, node)),
                     _ => {}
@@ -69,14 +71,20 @@ impl<'a> Placed<'a> {
             for geometry in
                 document.root.all("library_geometries").flat_map(|library| library.all("geometry"))
             {
-                placed.add_shape(document, Shape { geometry, skin: None, morph: None }, None, 0, context)?;
+                placed.add_shape(
+                    document,
+                    ControlledGeometry { geometry, skin: None, morph: None },
+                    None,
+                    0,
+                    context,
+                )?;
             }
         }
         placed.scene.images = std::mem::replace(&mut placed.pictures, Pictures::new()).finish(context)?;
         Ok(placed)
     }
 
-    fn add_nodes(&mut self, document: &Document<'a>, context: &mut Context) -> Result<(), Cause> {
+    fn add_nodes(&mut self, document: &ColladaDocument<'a>, context: &mut Context) -> Result<(), Cause> {
         let chosen = document
             .root
             .find("scene/instance_visual_scene")
@@ -124,9 +132,9 @@ impl<'a> Placed<'a> {
 
     fn add_skin(
         &mut self,
-        document: &Document<'a>,
-        shape: Shape<'a>,
-        instance: Option<Element>,
+        document: &ColladaDocument<'a>,
+        shape: ControlledGeometry<'a>,
+        instance: Option<ElementRef>,
         node: usize,
     ) -> Result<usize, Cause> {
         // Several skeletons may use the same names, and each follows its root.
@@ -144,9 +152,9 @@ impl<'a> Placed<'a> {
 
     fn add_shape(
         &mut self,
-        document: &Document<'a>,
-        shape: Shape<'a>,
-        instance: Option<Element<'a>>,
+        document: &ColladaDocument<'a>,
+        shape: ControlledGeometry<'a>,
+        instance: Option<ElementRef<'a>>,
         node: usize,
         context: &mut Context,
     ) -> Result<(), Cause> {
@@ -229,7 +237,12 @@ impl<'a> Placed<'a> {
     }
 }
 
-fn camera<'a>(document: &Document<'a>, instance: Element, node: usize, unit: f32) -> Option<SceneCamera> {
+fn camera<'a>(
+    document: &ColladaDocument<'a>,
+    instance: ElementRef,
+    node: usize,
+    unit: f32,
+) -> Option<SceneCamera> {
     let camera = document.follow(instance, "url", "camera").ok()?;
     let optics = camera.find("optics/technique_common")?.children.first()?;
     let stated = |name| floats_at(optics, name).first().copied().filter(|&value| value > 0.0);
@@ -246,7 +259,7 @@ fn camera<'a>(document: &Document<'a>, instance: Element, node: usize, unit: f32
     Some(SceneCamera { name: name_of(camera), node, projection })
 }
 
-fn light<'a>(document: &Document<'a>, instance: Element, node: usize) -> Option<Light> {
+fn light<'a>(document: &ColladaDocument<'a>, instance: ElementRef, node: usize) -> Option<Light> {
     let light = document.follow(instance, "url", "light").ok()?;
     let source = light.find("technique_common")?.children.first()?;
     let outer = floats_at(source, "falloff_angle").first().map_or(90.0, |cone| cone / 2.0).to_radians();

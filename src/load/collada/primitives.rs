@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::document::{Document, Element, Source};
+use super::document::{ColladaDocument, ElementRef, NumberRows};
 use crate::color::{to_byte, to_srgb};
 use crate::load::error::Cause;
 use crate::load::geometry::{self, MeshBuilder, PolygonCorner};
@@ -12,26 +12,26 @@ pub(super) const KINDS: [&str; 7] =
     ["triangles", "polylist", "polygons", "tristrips", "trifans", "lines", "linestrips"];
 
 /// An attribute's values, and where its index stands among those of a corner.
-type Input = (Source, usize);
+type CornerInput = (NumberRows, usize);
 
-struct Inputs {
-    position: Input,
-    normal: Option<Input>,
-    uv: Option<Input>,
-    color: Option<Input>,
+struct CornerInputs {
+    position: CornerInput,
+    normal: Option<CornerInput>,
+    uv: Option<CornerInput>,
+    color: Option<CornerInput>,
     /// The indices of a corner.
     stride: usize,
 }
 
-impl Inputs {
+impl CornerInputs {
     /// `uv_set` is the set that the material asks for.
     fn of<'a>(
-        document: &Document<'a>,
-        mesh: Element<'a>,
-        primitive: Element<'a>,
+        document: &ColladaDocument<'a>,
+        mesh: ElementRef<'a>,
+        primitive: ElementRef<'a>,
         uv_set: Option<&str>,
     ) -> Result<Self, Cause> {
-        let offset = |input: Element| {
+        let offset = |input: ElementRef| {
             input.attribute("offset").and_then(|it| it.parse::<u16>().ok()).map_or(0, usize::from)
         };
         // The inputs of `vertices` share the index of the vertex.
@@ -66,7 +66,7 @@ impl Inputs {
     }
 
     fn corner(&self, indices: &[u32], is_linear: bool) -> Option<PolygonCorner> {
-        fn get<const N: usize>((source, offset): &Input, indices: &[u32]) -> Option<[f32; N]> {
+        fn get<const N: usize>((source, offset): &CornerInput, indices: &[u32]) -> Option<[f32; N]> {
             source.get(indices[*offset] as usize)
         }
         let color =
@@ -82,17 +82,17 @@ impl Inputs {
 }
 
 pub(super) fn read<'a>(
-    document: &Document<'a>,
-    mesh: Element<'a>,
-    primitive: Element<'a>,
+    document: &ColladaDocument<'a>,
+    mesh: ElementRef<'a>,
+    primitive: ElementRef<'a>,
     uv_set: Option<&str>,
 ) -> Result<MeshBuilder, Cause> {
     let mut builder = MeshBuilder::default();
     if primitive.descendants().all(|it| it.name != "p" || it.text().is_empty()) {
         return Ok(builder);
     }
-    let inputs = Inputs::of(document, mesh, primitive, uv_set)?;
-    let vertices_of = |list: Element, builder: &mut MeshBuilder| -> Result<Vec<u32>, Cause> {
+    let inputs = CornerInputs::of(document, mesh, primitive, uv_set)?;
+    let vertices_of = |list: ElementRef, builder: &mut MeshBuilder| -> Result<Vec<u32>, Cause> {
         let indices = document.indices(Some(list))?;
         let vertex = |indices| Some(builder.vertex(&inputs.corner(indices, document.is_linear)?));
         let vertices: Option<_> = indices.chunks_exact(inputs.stride).map(vertex).collect();

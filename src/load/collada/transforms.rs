@@ -3,29 +3,29 @@
 use glam::{Mat4, Vec3};
 
 use super::controllers::matrix;
-use super::document::{Element, floats_at};
+use super::document::{ElementRef, floats_at};
 
 #[derive(Clone)]
-pub(super) struct Step<'a> {
+pub(super) struct TransformStep<'a> {
     pub kind: &'a str,
     /// The name by which animations know it.
     pub sid: &'a str,
     pub numbers: [f32; 16],
 }
 
-pub(super) fn steps(node: Element<'_>) -> Vec<Step<'_>> {
+pub(super) fn steps(node: ElementRef<'_>) -> Vec<TransformStep<'_>> {
     let is_step =
-        |child: &Element| matches!(&*child.name, "matrix" | "translate" | "rotate" | "scale" | "lookat");
+        |child: &ElementRef| matches!(&*child.name, "matrix" | "translate" | "rotate" | "scale" | "lookat");
     let step = |child| {
         let numbers = floats_at(child, "");
         let numbers = std::array::from_fn(|place| numbers.get(place).copied().unwrap_or(0.0));
-        Step { kind: &child.name, sid: child.attribute("sid").unwrap_or_default(), numbers }
+        TransformStep { kind: &child.name, sid: child.attribute("sid").unwrap_or_default(), numbers }
     };
     node.children.iter().filter(is_step).map(step).collect()
 }
 
-pub(super) fn product(steps: &[Step]) -> Mat4 {
-    let single = |step: &Step| {
+pub(super) fn product(steps: &[TransformStep]) -> Mat4 {
+    let single = |step: &TransformStep| {
         let [first, second, third] = [0, 3, 6].map(|place| Vec3::from_slice(&step.numbers[place..]));
         match step.kind {
             "translate" => Mat4::from_translation(first),

@@ -5,17 +5,17 @@ use super::schema::{Accessor, SparseList, item};
 use crate::load::error::Cause;
 
 /// What a stored number becomes.
-pub(super) trait Number: Copy + Default {
+pub(super) trait StoredNumber: Copy + Default {
     fn from(value: f64) -> Self;
 }
 
-impl Number for f32 {
+impl StoredNumber for f32 {
     fn from(value: f64) -> Self {
         value as f32
     }
 }
 
-impl Number for u32 {
+impl StoredNumber for u32 {
     fn from(value: f64) -> Self {
         value as u32
     }
@@ -94,7 +94,7 @@ impl<'a> Elements<'a> {
     }
 
     /// The elements at `places`, cut to `N` numbers or filled up with zeros.
-    fn read<T: Number, const N: usize>(&self, places: impl Iterator<Item = usize>) -> Vec<[T; N]> {
+    fn read<T: StoredNumber, const N: usize>(&self, places: impl Iterator<Item = usize>) -> Vec<[T; N]> {
         match self.component_type {
             BYTE => self.convert(places, i8::from_le_bytes),
             UNSIGNED_BYTE => self.convert(places, u8::from_le_bytes),
@@ -105,7 +105,7 @@ impl<'a> Elements<'a> {
         }
     }
 
-    fn convert<T: Number, const N: usize, const SIZE: usize, S: Into<f64>>(
+    fn convert<T: StoredNumber, const N: usize, const SIZE: usize, S: Into<f64>>(
         &self,
         places: impl Iterator<Item = usize>,
         decode: impl Fn([u8; SIZE]) -> S,
@@ -126,7 +126,7 @@ impl Data<'_> {
     }
 
     /// An accessor's numbers as they are stored: all its elements, or those at the rising `picks`.
-    pub fn stored<T: Number, const N: usize>(
+    pub fn stored<T: StoredNumber, const N: usize>(
         &self,
         index: usize,
         picks: Option<&[u32]>,

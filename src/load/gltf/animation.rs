@@ -7,13 +7,13 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 use super::buffers::Data;
-use super::schema::{Animation, Document, Keys, item};
+use super::schema::{Animation, GltfDocument, GltfKeys, item};
 use crate::load::context::Context;
 use crate::load::error::Cause;
 use crate::scene::{Clip, Curve, Interpolation, Track};
 
 /// Makes ordinary channels of the pointers that lead to a node's motion or weights.
-pub(super) fn follow_pointers(document: &mut Document, context: &mut Context) {
+pub(super) fn follow_pointers(document: &mut GltfDocument, context: &mut Context) {
     let channels = document.animations.iter_mut().flat_map(|animation| &mut animation.channels);
     for target in channels.map(|channel| &mut channel.target).filter(|target| target.path == "pointer") {
         let pointer = &target.extensions.pointer.pointer;
@@ -92,7 +92,7 @@ fn times(data: &Data, accessor: usize) -> Result<Arc<[f32]>, Cause> {
     Ok(times.into())
 }
 
-fn interpolation(keys: &Keys) -> Interpolation {
+fn interpolation(keys: &GltfKeys) -> Interpolation {
     match keys.interpolation.as_str() {
         "STEP" => Interpolation::Step,
         "CUBICSPLINE" => Interpolation::Cubic,
@@ -100,7 +100,7 @@ fn interpolation(keys: &Keys) -> Interpolation {
     }
 }
 
-fn curve<T>(keys: &Keys, times: &Arc<[f32]>, values: impl Iterator<Item = T>) -> Result<Curve<T>, Cause> {
+fn curve<T>(keys: &GltfKeys, times: &Arc<[f32]>, values: impl Iterator<Item = T>) -> Result<Curve<T>, Cause> {
     let interpolation = interpolation(keys);
     let needed = times.len() * interpolation.values_per_key();
     let values: Arc<[T]> = values.take(needed).collect();

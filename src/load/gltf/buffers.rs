@@ -10,7 +10,7 @@ use percent_encoding::percent_decode_str;
 use rayon::prelude::*;
 
 use super::codecs;
-use super::schema::{Document, View, item};
+use super::schema::{GltfDocument, GltfView, item};
 use crate::load::context::Context;
 use crate::load::error::Cause;
 use crate::load::limits;
@@ -23,7 +23,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 
 /// A document with its buffers.
 pub(super) struct Data<'a> {
-    pub document: &'a Document,
+    pub document: &'a GltfDocument,
     /// The bytes of each distinct URI, and for each buffer its place among them.
     files: Vec<Cow<'a, [u8]>>,
     buffers: Vec<usize>,
@@ -35,7 +35,7 @@ pub(super) struct Data<'a> {
 
 impl<'a> Data<'a> {
     pub fn read<'c: 'a>(
-        document: &'a Document,
+        document: &'a GltfDocument,
         file_size: usize,
         mut binary: Option<&'a [u8]>,
         context: &mut Context<'c>,
@@ -65,7 +65,7 @@ impl<'a> Data<'a> {
 
         let mut data =
             Self { document, files, buffers, unpacked: Vec::new(), stored_size, decoded_size: 0.into() };
-        let unpack = |view: &View| {
+        let unpack = |view: &GltfView| {
             let Some(packed) = &view.extensions.meshopt else { return Ok(None) };
             data.spend(packed.count, packed.byte_stride)?;
             codecs::meshopt(packed, data.slice(packed.buffer, packed.byte_offset, packed.byte_length)?)

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::schema::{self, Document};
+use super::schema::{self, GltfDocument};
 use crate::scene::{Light, LightKind, Mount, Projection, Scene, SceneCamera};
 
 /// Adds what `source`, which is the scene's `node`, carries.
-pub(super) fn add(document: &Document, source: &schema::Node, node: usize, scene: &mut Scene) {
+pub(super) fn add(document: &GltfDocument, source: &schema::GltfNode, node: usize, scene: &mut Scene) {
     let named = |own: &Option<String>| {
         own.as_ref().or(source.name.as_ref()).map_or_else(String::new, |it| it.chars().take(256).collect())
     };

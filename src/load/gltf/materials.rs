@@ -8,7 +8,7 @@ use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::buffers::{self, Data};
 use super::primitives::NO_MATERIAL;
-use super::schema::{self, Document, Map, item};
+use super::schema::{self, GltfDocument, GltfMap, item};
 use super::specular;
 use crate::load::context::Context;
 use crate::load::error::Cause;
@@ -36,7 +36,7 @@ pub(super) fn read(data: &Data, scene: &mut Scene, context: &mut Context) -> Res
     let wanted: BTreeSet<_> =
         described.flat_map(|it| it.maps()).filter_map(|map| image_of(document, map)).collect();
 
-    let mut textures = Textures { document, numbers: BTreeMap::new() };
+    let mut textures = TextureTable { document, numbers: BTreeMap::new() };
     for &index in &wanted {
         if let Some(image) = open_image(data, index, context)? {
             textures.numbers.insert(index, images.len());
@@ -70,7 +70,7 @@ pub(super) fn read(data: &Data, scene: &mut Scene, context: &mut Context) -> Res
     Ok(())
 }
 
-fn image_of(document: &Document, map: &Map) -> Option<usize> {
+fn image_of(document: &GltfDocument, map: &GltfMap) -> Option<usize> {
     let texture = document.textures.get(map.index?)?;
     // Where there is a WebP, the plain source is only a fallback and may be a stand-in.
     let webp = texture.extensions.webp.source;
@@ -98,14 +98,14 @@ fn open_image(data: &Data, index: usize, context: &mut Context) -> Result<Option
     textures::embedded(&name, bytes, context)
 }
 
-struct Textures<'a> {
-    document: &'a Document,
+struct TextureTable<'a> {
+    document: &'a GltfDocument,
     /// The scene's number for each of the document's images that could be opened.
     numbers: BTreeMap<usize, usize>,
 }
 
-impl Textures<'_> {
-    fn get(&self, map: &Option<Map>, uv_sets: [usize; 2]) -> Option<Texture> {
+impl TextureTable<'_> {
+    fn get(&self, map: &Option<GltfMap>, uv_sets: [usize; 2]) -> Option<Texture> {
         let map = map.as_ref()?;
         let image = *self.numbers.get(&image_of(self.document, map)?)?;
         let sampler =
@@ -129,8 +129,8 @@ impl Textures<'_> {
 }
 
 fn convert(
-    source: &schema::Material,
-    textures: &Textures,
+    source: &schema::GltfMaterial,
+    textures: &TextureTable,
     images: &mut Vec<ImageSource>,
     context: &mut Context,
 ) -> Result<Material, Cause> {
@@ -143,7 +143,7 @@ fn convert(
     }
     let texture = |map| textures.get(map, uv_sets);
     let reflection = &extensions.specular;
-    let strength = |map: &Option<Map>| map.as_ref().and_then(|map| map.scale).unwrap_or(1.0);
+    let strength = |map: &Option<GltfMap>| map.as_ref().and_then(|map| map.scale).unwrap_or(1.0);
     let unit = |factor: Option<f32>| factor.unwrap_or(1.0).clamp(0.0, 1.0);
     let mut material = Material {
         name: source.name.clone().unwrap_or_default(),

@@ -22,7 +22,7 @@ use super::input::Input;
 use super::text;
 use crate::scene::Scene;
 use buffers::Data;
-use schema::{Document, Versioned};
+use schema::{GltfDocument, Versioned};
 
 /// Required extensions that are read, or that only refine how surfaces look.
 const KNOWN_EXTENSIONS: [&str; 12] = [
@@ -68,8 +68,9 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
     }
     animation::follow_pointers(&mut document, context);
 
-    let name =
-        |(scene, number): (&schema::Scene, usize)| scene.name.clone().unwrap_or(format!("scene {number}"));
+    let name = |(scene, number): (&schema::GltfScene, usize)| {
+        scene.name.clone().unwrap_or(format!("scene {number}"))
+    };
     let names = document.scenes.iter().zip(1..).map(name).collect();
     let usual = Some(document.scene).filter(|&index| index < document.scenes.len());
     let tree = nodes::Tree::new(&document, context.choose_scene(names, usual, "scene")?)?;
@@ -84,18 +85,18 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
     Ok(scene)
 }
 
-fn parse(json: &str) -> Result<Document, Cause> {
+fn parse(json: &str) -> Result<GltfDocument, Cause> {
     let json = json.trim_end_matches('\0');
     let version_1 = || {
         let version = serde_json::from_str::<Versioned>(json).ok().and_then(|it| it.asset.version);
         version.is_some_and(|version| version.to_string().trim_start_matches('"').starts_with('1'))
     };
-    let document = serde_json::from_str::<Document>(json).or_else(|error| {
+    let document = serde_json::from_str::<GltfDocument>(json).or_else(|error| {
         let mended = serde_json::from_str(json).and_then(|value| serde_json::from_value(mend(value)));
         mended.map_err(|_| error)
     });
     match document {
-        Ok(Document { asset: None, meshes, .. }) if meshes.is_empty() => {
+        Ok(GltfDocument { asset: None, meshes, .. }) if meshes.is_empty() => {
             Err(Cause::Foreign("it is JSON, but not glTF"))
         }
         Ok(document) => Ok(document),

@@ -6,7 +6,7 @@ use glam::{DMat4, DQuat, DVec3, DVec4, Mat4, Quat, Vec3};
 use rayon::prelude::*;
 
 use super::buffers::Data;
-use super::schema::{self, Attributes, Document, item};
+use super::schema::{self, GltfAttributes, GltfDocument, item};
 use super::{cameras_and_lights, primitives};
 use crate::load::context::Context;
 use crate::load::error::Cause;
@@ -14,7 +14,7 @@ use crate::load::loaded::Counts;
 use crate::load::{geometry, limits};
 use crate::scene::{Instance, Joint, NamedNode, Node, Scene, Skin, Variant};
 
-impl schema::Node {
+impl schema::GltfNode {
     pub fn scale_rotation_translation(&self) -> (DVec3, DQuat, DVec3) {
         let rotation = self.rotation.map_or(DVec4::W, DVec4::from).normalize_or(DVec4::W);
         match &self.matrix {
@@ -37,7 +37,7 @@ impl schema::Node {
 
 /// A document's nodes, known to form trees.
 pub(super) struct Tree<'a> {
-    document: &'a Document,
+    document: &'a GltfDocument,
     parents: Vec<Option<usize>>,
     /// Parents come before their children.
     order: Vec<usize>,
@@ -46,15 +46,15 @@ pub(super) struct Tree<'a> {
 }
 
 /// A mesh of the document at a node of the scene.
-struct Placement<'a> {
+struct MeshPlacement<'a> {
     mesh: usize,
     node: usize,
-    source: Option<&'a schema::Node>,
+    source: Option<&'a schema::GltfNode>,
 }
 
 impl<'a> Tree<'a> {
     /// Shows the `chosen` scene, or all.
-    pub fn new(document: &'a Document, chosen: Option<usize>) -> Result<Self, Cause> {
+    pub fn new(document: &'a GltfDocument, chosen: Option<usize>) -> Result<Self, Cause> {
         let nodes = &document.nodes;
         limits::INSTANCES.check(nodes.len())?;
         let mut parents = vec![None; nodes.len()];
@@ -111,7 +111,7 @@ impl<'a> Tree<'a> {
             .map(|skin| read_skin(data, skin, &numbers))
             .collect::<Result<_, _>>()?;
 
-        for Placement { mesh, node, source } in placements {
+        for MeshPlacement { mesh, node, source } in placements {
             let described = &self.document.meshes[mesh];
             let names = [source.and_then(|node| node.name.as_ref()), described.name.as_ref()];
             let name = names.into_iter().flatten().find(|name| !name.is_empty());
@@ -197,11 +197,11 @@ impl<'a> Tree<'a> {
         data: &Data,
         numbers: &[usize],
         scene: &mut Scene,
-    ) -> Result<Vec<Placement<'a>>, Cause> {
-        let Document { nodes, meshes, .. } = self.document;
+    ) -> Result<Vec<MeshPlacement<'a>>, Cause> {
+        let GltfDocument { nodes, meshes, .. } = self.document;
         // A library of meshes that no node uses is shown as it lies.
         if nodes.iter().all(|node| node.mesh.is_none()) {
-            return Ok((0..meshes.len()).map(|mesh| Placement { mesh, node: 0, source: None }).collect());
+            return Ok((0..meshes.len()).map(|mesh| MeshPlacement { mesh, node: 0, source: None }).collect());
         }
         let mut placements = Vec::new();
         for &index in self.order.iter().filter(|&&node| self.shown[node]) {
@@ -209,11 +209,11 @@ impl<'a> Tree<'a> {
             let Some(mesh) = nodes[index].mesh else { continue };
             item(meshes, mesh, "mesh")?;
             let Some(instancing) = &nodes[index].extensions.instancing else {
-                placements.push(Placement { mesh, node, source });
+                placements.push(MeshPlacement { mesh, node, source });
                 continue;
             };
             for transform in copies(data, &instancing.attributes, scene.nodes.len())? {
-                placements.push(Placement { mesh, node: scene.nodes.len(), source });
+                placements.push(MeshPlacement { mesh, node: scene.nodes.len(), source });
                 scene.nodes.push(Node { parent: Some(node), transform });
             }
         }
@@ -222,7 +222,7 @@ impl<'a> Tree<'a> {
 }
 
 /// The transforms of `EXT_mesh_gpu_instancing`.
-fn copies(data: &Data, attributes: &Attributes, nodes_so_far: usize) -> Result<Vec<Mat4>, Cause> {
+fn copies(data: &Data, attributes: &GltfAttributes, nodes_so_far: usize) -> Result<Vec<Mat4>, Cause> {
     let count =
         attributes.values().try_fold(0, |most, &index| data.accessor(index).map(|it| it.count.max(most)))?;
     limits::INSTANCES.check(count.saturating_add(nodes_so_far))?;
@@ -241,7 +241,7 @@ fn copies(data: &Data, attributes: &Attributes, nodes_so_far: usize) -> Result<V
 /// Reads each mesh that is placed, once. Gives where its primitives went, and their counts.
 fn read_meshes(
     data: &Data,
-    placements: &[Placement],
+    placements: &[MeshPlacement],
     scene: &mut Scene,
     context: &Context,
 ) -> Result<(Vec<Range<usize>>, Vec<Counts>), Cause> {
@@ -269,13 +269,13 @@ fn read_meshes(
         }
     }
     let step = context.progress.steps(wanted.len());
-    let read = |primitive: &&schema::Primitive| step().and_then(|()| primitives::read(data, primitive));
+    let read = |primitive: &&schema::GltfPrimitive| step().and_then(|()| primitives::read(data, primitive));
     let counts;
     (scene.meshes, counts) = wanted.par_iter().map(read).collect::<Result<_, _>>()?;
     Ok((ranges, counts))
 }
 
-fn read_skin(data: &Data, skin: &schema::Skin, numbers: &[usize]) -> Result<Skin, Cause> {
+fn read_skin(data: &Data, skin: &schema::GltfSkin, numbers: &[usize]) -> Result<Skin, Cause> {
     let matrices = skin.inverse_bind_matrices.map_or(Ok(Vec::new()), |index| data.floats::<16>(index))?;
     let joint = |(i, &node): (usize, &usize)| {
         let inverse_bind = matrices.get(i).map_or(Mat4::IDENTITY, Mat4::from_cols_array);

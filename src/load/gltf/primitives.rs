@@ -5,7 +5,7 @@ use glam::Vec4;
 
 use super::buffers::Data;
 use super::codecs::Draco;
-use super::schema::{Attributes, Primitive};
+use super::schema::{GltfAttributes, GltfPrimitive};
 use crate::color::{to_byte, to_srgb};
 use crate::load::error::Cause;
 use crate::load::loaded::Counts;
@@ -24,10 +24,10 @@ const TRIANGLE_FAN: u32 = 6;
 pub(super) const NO_MATERIAL: usize = usize::MAX;
 
 /// The mesh, whose material is still the document's number, and what the file states of it.
-pub(super) fn read(data: &Data, primitive: &Primitive) -> Result<(Mesh, Counts), Cause> {
+pub(super) fn read(data: &Data, primitive: &GltfPrimitive) -> Result<(Mesh, Counts), Cause> {
     let mut mesh = Mesh { material: primitive.material.unwrap_or(NO_MATERIAL), ..Mesh::default() };
     let Some(&position) = primitive.attributes.get("POSITION") else { return Ok((mesh, Counts::default())) };
-    let (source, indices) = Source::new(data, primitive, position)?;
+    let (source, indices) = AttributeSource::new(data, primitive, position)?;
     let restart =
         primitive.indices.map_or(Ok(u32::MAX), |indices| data.accessor(indices).map(|it| it.restart()))?;
     assemble(&mut mesh, primitive.mode.unwrap_or(TRIANGLES), indices, restart, source.count)?;
@@ -84,18 +84,22 @@ fn assemble(
 }
 
 /// Where a primitive's attributes come from.
-struct Source<'a> {
+struct AttributeSource<'a> {
     data: &'a Data<'a>,
-    primitive: &'a Primitive,
+    primitive: &'a GltfPrimitive,
     draco: Option<Draco>,
     /// The vertices that are used, where many primitives share one long list.
     picks: Option<Vec<u32>>,
     count: usize,
 }
 
-impl<'a> Source<'a> {
+impl<'a> AttributeSource<'a> {
     /// Also gives the indices.
-    fn new(data: &'a Data<'a>, primitive: &'a Primitive, position: usize) -> Result<(Self, Vec<u32>), Cause> {
+    fn new(
+        data: &'a Data<'a>,
+        primitive: &'a GltfPrimitive,
+        position: usize,
+    ) -> Result<(Self, Vec<u32>), Cause> {
         let count = data.accessor(position)?.count;
         let index_count =
             primitive.indices.map_or(Ok(count), |indices| data.accessor(indices).map(|it| it.count))?;
@@ -135,7 +139,7 @@ impl<'a> Source<'a> {
 
     fn read_from<const N: usize>(
         &self,
-        attributes: &Attributes,
+        attributes: &GltfAttributes,
         name: &str,
         draco_id: Option<usize>,
         fraction: bool,
@@ -193,7 +197,7 @@ impl<'a> Source<'a> {
         Ok(sets)
     }
 
-    fn morph(&self, target: &Attributes) -> Result<Morph, Cause> {
+    fn morph(&self, target: &GltfAttributes) -> Result<Morph, Cause> {
         let offsets = |name| self.read_from::<3>(target, name, None, false).map(cast_vec);
         Ok(Morph { positions: offsets("POSITION")?, normals: offsets("NORMAL")? })
     }

@@ -1,4 +1,4 @@
-//! The parts of a glTF document that are used, under the specification's names.
+//! The parts of a glTF document that are used, with its fields under the specification's names.
 //!
 //! The gltf crate refuses compressed and quantized files and rounds transforms to `f32`, so the
 //! document is read directly.
@@ -19,30 +19,30 @@ macro_rules! objects {
 }
 
 /// Accessors by the names of their attributes.
-pub(super) type Attributes = BTreeMap<String, usize>;
+pub(super) type GltfAttributes = BTreeMap<String, usize>;
 
 objects! {
     Versioned { asset: Asset }
     Asset { version: Option<serde_json::Value> }
-    Document {
+    GltfDocument {
         asset: Option<Asset>,
         extensions_required: Vec<String>,
         extensions_used: Vec<String>,
         extensions: DocumentExtensions,
-        cameras: Vec<Camera>,
+        cameras: Vec<GltfCamera>,
         scene: usize,
-        scenes: Vec<Scene>,
-        nodes: Vec<Node>,
-        meshes: Vec<Mesh>,
-        skins: Vec<Skin>,
+        scenes: Vec<GltfScene>,
+        nodes: Vec<GltfNode>,
+        meshes: Vec<GltfMesh>,
+        skins: Vec<GltfSkin>,
         animations: Vec<Animation>,
-        materials: Vec<Material>,
-        textures: Vec<Texture>,
-        samplers: Vec<Sampler>,
-        images: Vec<Image>,
+        materials: Vec<GltfMaterial>,
+        textures: Vec<GltfTexture>,
+        samplers: Vec<GltfSampler>,
+        images: Vec<GltfImage>,
         accessors: Vec<Accessor>,
-        buffer_views: Vec<View>,
-        buffers: Vec<Buffer>,
+        buffer_views: Vec<GltfView>,
+        buffers: Vec<GltfBuffer>,
     }
 
     DocumentExtensions {
@@ -55,11 +55,11 @@ objects! {
     }
     Present {}
 
-    Camera { name: Option<String>, perspective: Perspective, orthographic: Option<Orthographic> }
+    GltfCamera { name: Option<String>, perspective: Perspective, orthographic: Option<Orthographic> }
     Perspective { yfov: f32 }
     Orthographic { ymag: f32 }
-    Lights { lights: Vec<Light> }
-    Light {
+    Lights { lights: Vec<GltfLight> }
+    GltfLight {
         name: Option<String>,
         #[serde(rename = "type")]
         kind: String,
@@ -70,8 +70,8 @@ objects! {
     }
     Spot { inner_cone_angle: f32, outer_cone_angle: Option<f32> }
 
-    Scene { name: Option<String>, nodes: Vec<usize> }
-    Node {
+    GltfScene { name: Option<String>, nodes: Vec<usize> }
+    GltfNode {
         name: Option<String>,
         children: Vec<usize>,
         mesh: Option<usize>,
@@ -94,46 +94,46 @@ objects! {
     }
     LightUse { light: Option<usize> }
     Visibility { visible: Option<bool> }
-    Instancing { attributes: Attributes }
+    Instancing { attributes: GltfAttributes }
 
-    Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Vec<f32> }
-    Primitive {
-        attributes: Attributes,
+    GltfMesh { name: Option<String>, primitives: Vec<GltfPrimitive>, weights: Vec<f32> }
+    GltfPrimitive {
+        attributes: GltfAttributes,
         indices: Option<usize>,
         material: Option<usize>,
         mode: Option<u32>,
-        targets: Vec<Attributes>,
+        targets: Vec<GltfAttributes>,
         extensions: PrimitiveExtensions,
     }
     PrimitiveExtensions {
         #[serde(rename = "KHR_draco_mesh_compression")]
-        draco: Option<Draco>,
+        draco: Option<GltfDraco>,
         #[serde(rename = "KHR_materials_variants")]
         variants: Mappings,
     }
-    Variants { variants: Vec<Variant> }
-    Variant { name: String }
+    Variants { variants: Vec<GltfVariant> }
+    GltfVariant { name: String }
     Mappings { mappings: Vec<Mapping> }
     Mapping { material: usize, variants: Vec<usize> }
-    Draco { buffer_view: usize, attributes: Attributes }
+    GltfDraco { buffer_view: usize, attributes: GltfAttributes }
 
-    Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
-    Animation { name: Option<String>, channels: Vec<Channel>, samplers: Vec<Keys> }
-    Channel { sampler: usize, target: Target }
-    Target { node: Option<usize>, path: String, extensions: TargetExtensions }
+    GltfSkin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
+    Animation { name: Option<String>, channels: Vec<GltfChannel>, samplers: Vec<GltfKeys> }
+    GltfChannel { sampler: usize, target: GltfTarget }
+    GltfTarget { node: Option<usize>, path: String, extensions: TargetExtensions }
     TargetExtensions {
         #[serde(rename = "KHR_animation_pointer")]
         pointer: Pointer,
     }
     Pointer { pointer: String }
-    Keys { input: usize, output: usize, interpolation: String }
+    GltfKeys { input: usize, output: usize, interpolation: String }
 
-    Material {
+    GltfMaterial {
         name: Option<String>,
         pbr_metallic_roughness: MetallicRoughness,
-        normal_texture: Option<Map>,
-        occlusion_texture: Option<Map>,
-        emissive_texture: Option<Map>,
+        normal_texture: Option<GltfMap>,
+        occlusion_texture: Option<GltfMap>,
+        emissive_texture: Option<GltfMap>,
         emissive_factor: [f32; 3],
         alpha_mode: String,
         alpha_cutoff: Option<f32>,
@@ -142,10 +142,10 @@ objects! {
     }
     MetallicRoughness {
         base_color_factor: Option<[f32; 4]>,
-        base_color_texture: Option<Map>,
+        base_color_texture: Option<GltfMap>,
         metallic_factor: Option<f32>,
         roughness_factor: Option<f32>,
-        metallic_roughness_texture: Option<Map>,
+        metallic_roughness_texture: Option<GltfMap>,
     }
     MaterialExtensions {
         #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
@@ -165,24 +165,24 @@ objects! {
         #[serde(rename = "KHR_materials_ior")]
         refraction: Refraction,
     }
-    Clearcoat { clearcoat_factor: f32, clearcoat_texture: Option<Map>, clearcoat_roughness_factor: f32 }
-    Sheen { sheen_color_factor: [f32; 3], sheen_color_texture: Option<Map>, sheen_roughness_factor: f32 }
+    Clearcoat { clearcoat_factor: f32, clearcoat_texture: Option<GltfMap>, clearcoat_roughness_factor: f32 }
+    Sheen { sheen_color_factor: [f32; 3], sheen_color_texture: Option<GltfMap>, sheen_roughness_factor: f32 }
     Specular {
         specular_factor: Option<f32>,
         specular_color_factor: Option<[f32; 3]>,
-        specular_color_texture: Option<Map>,
+        specular_color_texture: Option<GltfMap>,
     }
     Refraction { ior: Option<f32> }
     SpecularGlossiness {
         diffuse_factor: Option<[f32; 4]>,
-        diffuse_texture: Option<Map>,
+        diffuse_texture: Option<GltfMap>,
         specular_factor: Option<[f32; 3]>,
         glossiness_factor: Option<f32>,
-        specular_glossiness_texture: Option<Map>,
+        specular_glossiness_texture: Option<GltfMap>,
     }
     Emission { emissive_strength: Option<f32> }
-    Transmission { transmission_factor: f32, transmission_texture: Option<Map> }
-    Map {
+    Transmission { transmission_factor: f32, transmission_texture: Option<GltfMap> }
+    GltfMap {
         index: Option<usize>,
         tex_coord: usize,
         #[serde(alias = "strength")]
@@ -194,18 +194,18 @@ objects! {
         transform: MapTransform,
     }
     MapTransform { offset: [f32; 2], rotation: f32, scale: Option<[f32; 2]>, tex_coord: Option<usize> }
-    Texture { source: Option<usize>, sampler: Option<usize>, extensions: TextureExtensions }
+    GltfTexture { source: Option<usize>, sampler: Option<usize>, extensions: TextureExtensions }
     TextureExtensions {
         #[serde(rename = "EXT_texture_webp")]
-        webp: Source,
+        webp: GltfSource,
         #[serde(rename = "KHR_texture_basisu")]
-        ktx2: Source,
+        ktx2: GltfSource,
         #[serde(rename = "MSFT_texture_dds")]
-        dds: Source,
+        dds: GltfSource,
     }
-    Source { source: Option<usize> }
-    Sampler { mag_filter: u32, wrap_s: u32, wrap_t: u32 }
-    Image { name: Option<String>, uri: Option<String>, buffer_view: Option<usize> }
+    GltfSource { source: Option<usize> }
+    GltfSampler { mag_filter: u32, wrap_s: u32, wrap_t: u32 }
+    GltfImage { name: Option<String>, uri: Option<String>, buffer_view: Option<usize> }
 
     Accessor {
         buffer_view: Option<usize>,
@@ -219,7 +219,7 @@ objects! {
     }
     Sparse { count: usize, indices: SparseList, values: SparseList }
     SparseList { buffer_view: usize, byte_offset: usize, component_type: u32 }
-    View { buffer: usize, byte_offset: usize, byte_length: usize, byte_stride: usize, extensions: ViewExtensions }
+    GltfView { buffer: usize, byte_offset: usize, byte_length: usize, byte_stride: usize, extensions: ViewExtensions }
     ViewExtensions {
         #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
         meshopt: Option<Meshopt>,
@@ -233,7 +233,7 @@ objects! {
         mode: String,
         filter: String,
     }
-    Buffer { uri: Option<String> }
+    GltfBuffer { uri: Option<String> }
 }
 
 /// Follows a reference into one of the document's lists.

@@ -6,17 +6,17 @@ use crate::load::error::Cause;
 /// Decodes one block of 4 by 4 texels.
 type BlockDecoder = fn(&[u8], &mut [[u8; 4]; 16]);
 
-enum Encoding {
+enum TexelEncoding {
     /// The bytes of a block, and its decoder.
     Blocks(usize, BlockDecoder),
     /// The bytes of a texel, and the bits of red, green, blue and alpha in it.
     Masks(usize, [u32; 4]),
 }
 
-struct Surface<'a> {
+struct DdsPicture<'a> {
     width: u32,
     height: u32,
-    encoding: Encoding,
+    encoding: TexelEncoding,
     data: &'a [u8],
 }
 
@@ -24,7 +24,7 @@ fn cut_short() -> Cause {
     Cause::Truncated("the DDS picture is smaller than its header states".into())
 }
 
-impl<'a> Surface<'a> {
+impl<'a> DdsPicture<'a> {
     fn parse(bytes: &'a [u8]) -> Result<Self, Cause> {
         const HAS_ALPHA: u32 = 1;
         const HAS_CODE: u32 = 4;
@@ -37,22 +37,24 @@ impl<'a> Surface<'a> {
         let (dxgi, start) = if &code == b"DX10" { (word(128), 148) } else { (0, 128) };
         let encoding = match (&code, dxgi) {
             (b"DXT1", _) | (_, 70..=72) => {
-                Encoding::Blocks(8, |it, out| bcdec_rs::bc1(it, out.as_flattened_mut(), 16))
+                TexelEncoding::Blocks(8, |it, out| bcdec_rs::bc1(it, out.as_flattened_mut(), 16))
             }
             (b"DXT2" | b"DXT3", _) | (_, 73..=75) => {
-                Encoding::Blocks(16, |it, out| bcdec_rs::bc2(it, out.as_flattened_mut(), 16))
+                TexelEncoding::Blocks(16, |it, out| bcdec_rs::bc2(it, out.as_flattened_mut(), 16))
             }
             (b"DXT4" | b"DXT5", _) | (_, 76..=78) => {
-                Encoding::Blocks(16, |it, out| bcdec_rs::bc3(it, out.as_flattened_mut(), 16))
+                TexelEncoding::Blocks(16, |it, out| bcdec_rs::bc3(it, out.as_flattened_mut(), 16))
             }
-            (b"ATI1" | b"BC4U", _) | (_, 79 | 80) => Encoding::Blocks(8, grey_block),
-            (b"ATI2" | b"BC5U", _) | (_, 82 | 83) => Encoding::Blocks(16, normal_block),
-            (_, 97..=99) => Encoding::Blocks(16, |it, out| bcdec_rs::bc7(it, out.as_flattened_mut(), 16)),
-            (_, 27..=29) => Encoding::Masks(4, [0xff, 0xff00, 0xff_0000, 0xff00_0000]),
-            (_, 87 | 91) => Encoding::Masks(4, [0xff_0000, 0xff00, 0xff, 0xff00_0000]),
+            (b"ATI1" | b"BC4U", _) | (_, 79 | 80) => TexelEncoding::Blocks(8, grey_block),
+            (b"ATI2" | b"BC5U", _) | (_, 82 | 83) => TexelEncoding::Blocks(16, normal_block),
+            (_, 97..=99) => {
+                TexelEncoding::Blocks(16, |it, out| bcdec_rs::bc7(it, out.as_flattened_mut(), 16))
+            }
+            (_, 27..=29) => TexelEncoding::Masks(4, [0xff, 0xff00, 0xff_0000, 0xff00_0000]),
+            (_, 87 | 91) => TexelEncoding::Masks(4, [0xff_0000, 0xff00, 0xff, 0xff00_0000]),
             ([0, 0, 0, 0], _) if matches!(word(88), 8 | 16 | 24 | 32) => {
                 let [r, g, b] = if flags & IS_GREY == 0 { [92, 96, 100] } else { [92; 3] }.map(word);
-                Encoding::Masks(word(88) as usize / 8, [r, g, b, word(104) * (flags & HAS_ALPHA)])
+                TexelEncoding::Masks(word(88) as usize / 8, [r, g, b, word(104) * (flags & HAS_ALPHA)])
             }
             _ => return Err(Cause::Unsupported("this kind of DDS picture cannot be read".into())),
         };
@@ -82,21 +84,21 @@ fn normal_block(block: &[u8], texels: &mut [[u8; 4]; 16]) {
 }
 
 pub(super) fn size(bytes: &[u8]) -> Result<(u32, u32), Cause> {
-    Surface::parse(bytes).map(|surface| (surface.width, surface.height))
+    DdsPicture::parse(bytes).map(|surface| (surface.width, surface.height))
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Vec<[u8; 4]>, Cause> {
-    let Surface { width, height, encoding, data } = Surface::parse(bytes)?;
+    let DdsPicture { width, height, encoding, data } = DdsPicture::parse(bytes)?;
     let [width, height] = [width, height].map(|side| side as usize);
     match encoding {
-        Encoding::Masks(size, masks) => {
+        TexelEncoding::Masks(size, masks) => {
             let texel = |bytes: &[u8]| {
                 let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u32::from(byte));
                 masks.map(|mask| (u64::from(bits & mask) * 255).checked_div(mask.into()).unwrap_or(255) as u8)
             };
             Ok(data.get(..width * height * size).ok_or_else(cut_short)?.chunks(size).map(texel).collect())
         }
-        Encoding::Blocks(size, decode_block) => {
+        TexelEncoding::Blocks(size, decode_block) => {
             let across = width.div_ceil(4);
             let blocks = data.get(..across * height.div_ceil(4) * size).ok_or_else(cut_short)?;
             let mut texels = vec![[0; 4]; width * height];

@@ -8,13 +8,13 @@ use crate::load::text::number;
 use crate::scene::{Texture, Wrap};
 
 /// A picture's name and the options before it.
-pub(super) struct Map {
+pub(super) struct MtlMap {
     pub file: String,
     pub texture: Texture,
     pub bump_scale: f32,
 }
 
-impl Map {
+impl MtlMap {
     pub fn parse(mut rest: &str, folder: &str) -> Option<Self> {
         let (mut scale, mut offset, mut wrap, mut bump_scale) = (Vec2::ONE, Vec2::ZERO, Wrap::Repeat, 1.0);
         loop {
@@ -58,7 +58,7 @@ impl Map {
 }
 
 /// A material's maps of colour, opacity, highlight, bumps and glow.
-pub(super) struct Maps(pub [Option<Map>; 5]);
+pub(super) struct Maps(pub [Option<MtlMap>; 5]);
 
 impl Maps {
     pub fn of(source: &tobj::Material, folder: &str) -> Self {
@@ -69,6 +69,6 @@ impl Maps {
             source.normal_texture.as_ref(),
             source.unknown_param.get("map_Ke"),
         ];
-        Self(statements.map(|statement| Map::parse(statement?, folder)))
+        Self(statements.map(|statement| MtlMap::parse(statement?, folder)))
     }
 }

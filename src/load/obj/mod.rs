@@ -21,7 +21,7 @@ use super::progress::Progress;
 use super::{limits, progress, text};
 use crate::color::to_byte;
 use crate::scene::{Instance, Material, Mesh, Node, Scene};
-use tidy::{Notes, Run, Share, Tidy};
+use tidy::{FaceRun, Notes, Share, Tidy};
 
 /// Each reader holds all vertices, so more would cost memory and gain little.
 const MOST_READERS: usize = 4;
@@ -124,7 +124,7 @@ fn origin_of(models: &[tobj::Mesh]) -> DVec3 {
 
 /// Where a run lies in the joined mesh.
 struct Span {
-    run: Run,
+    run: FaceRun,
     has_uvs: bool,
     triangles: Range<usize>,
     lines: Range<usize>,
@@ -132,7 +132,7 @@ struct Span {
 }
 
 /// Joins the runs into one mesh. An attribute that a run lacks is zero there.
-fn join(models: Vec<tobj::Mesh>, runs: &[Run], origin: DVec3) -> (Mesh, Vec<Span>) {
+fn join(models: Vec<tobj::Mesh>, runs: &[FaceRun], origin: DVec3) -> (Mesh, Vec<Span>) {
     fn append<T: Copy + Default>(list: &mut Vec<T>, start: usize, more: impl ExactSizeIterator<Item = T>) {
         if more.len() > 0 {
             list.resize(start, T::default());
@@ -194,7 +194,7 @@ fn join(models: Vec<tobj::Mesh>, runs: &[Run], origin: DVec3) -> (Mesh, Vec<Span
 }
 
 /// Makes one mesh for each pair of object and material.
-fn split(whole: Mesh, spans: &[Span]) -> Result<Vec<(Run, Mesh)>, Cause> {
+fn split(whole: Mesh, spans: &[Span]) -> Result<Vec<(FaceRun, Mesh)>, Cause> {
     let key = |span: &Span| (span.run.object, span.run.material, span.has_uvs);
     let mut spans: Vec<_> = spans.iter().collect();
     spans.sort_by_key(|span| key(span));

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 use hashbrown::{HashMap, HashSet};
 
 use super::lines::{Statements, keyword};
-use super::maps::{Map, Maps};
+use super::maps::{Maps, MtlMap};
 use super::tidy::Notes;
 use crate::color::{to_linear, to_srgb};
 use crate::load::context::Context;
@@ -103,7 +103,7 @@ fn mention_pictures(text: &str, folder: &str, context: &mut Context) {
         let (keyword, rest) = keyword(&statement);
         let keyword = keyword.to_ascii_lowercase();
         if keyword.starts_with("map_") || matches!(&*keyword, "bump" | "norm" | "disp" | "decal" | "refl") {
-            files.extend(Map::parse(rest, folder).map(|map| map.file));
+            files.extend(MtlMap::parse(rest, folder).map(|map| map.file));
         }
     }
     files.iter().for_each(|file| context.mention(file, FileKind::Picture));
@@ -142,11 +142,11 @@ fn tidy(text: &str) -> String {
 
 fn convert<'a>(source: &tobj::Material, maps: &'a Maps, pictures: &mut Pictures<&'a str>) -> Material {
     let [color, mask, specular, bump, glow] = maps.0.each_ref().map(Option::as_ref);
-    let file = |map: Option<&'a Map>| map.map(|map| &*map.file);
+    let file = |map: Option<&'a MtlMap>| map.map(|map| &*map.file);
     let painted = pictures.make_color(file(color), file(mask));
     let color_map = painted
         .and_then(|(image, colored)| Some(Texture { image, ..if colored { color } else { mask }?.texture }));
-    let mut texture = |map: Option<&'a Map>, recipe: fn(&'a str) -> Recipe<&'a str>| {
+    let mut texture = |map: Option<&'a MtlMap>, recipe: fn(&'a str) -> Recipe<&'a str>| {
         Some(Texture { image: pictures.make(recipe(&map?.file))?, ..map?.texture })
     };
 

@@ -34,7 +34,7 @@ pub(super) struct Share {
 
 /// What the faces of a run have in common.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Run {
+pub(super) struct FaceRun {
     pub block: usize,
     pub object: usize,
     pub material: usize,
@@ -67,7 +67,7 @@ impl Names {
 /// What the file says beside its geometry.
 #[derive(Default)]
 pub(super) struct Notes {
-    pub runs: Vec<Run>,
+    pub runs: Vec<FaceRun>,
     pub objects: Names,
     pub materials: Names,
     pub libraries: Names,
@@ -86,7 +86,7 @@ pub(super) struct Tidy<'a> {
     /// Whether every vertex is written with a colour.
     colored: bool,
     has_elements: bool,
-    current: Run,
+    current: FaceRun,
     /// How many `vt` and `vn` there were so far.
     uvs: usize,
     normals: usize,
@@ -107,7 +107,7 @@ impl<'a> Tidy<'a> {
             share,
             colored,
             has_elements: false,
-            current: Run::default(),
+            current: FaceRun::default(),
             uvs: 0,
             normals: 0,
             loose: 0,
@@ -251,7 +251,7 @@ impl<'a> Tidy<'a> {
         }
         let (has_uvs, has_normals) =
             (with_uv == corners && self.uvs > 0, with_normal == corners && self.normals > 0);
-        self.enter(Run { has_uvs, has_normals, ..self.current });
+        self.enter(FaceRun { has_uvs, has_normals, ..self.current });
         if (has_uvs || with_uv == 0) && (has_normals || with_normal == 0) {
             self.output.extend(["f ", rest]);
         } else {
@@ -295,7 +295,7 @@ impl<'a> Tidy<'a> {
         (self.loose, self.notes.counts.points) = (end, end);
     }
 
-    fn enter(&mut self, run: Run) {
+    fn enter(&mut self, run: FaceRun) {
         if self.notes.runs.last() != Some(&run) {
             self.notes.runs.push(run);
             self.output.push_str("g\n");

@@ -3,8 +3,8 @@
 use glam::{DVec3, Vec2};
 use rayon::prelude::*;
 
-use super::header::{COLOR, EDGE, Element, Header, NORMAL, POSITION, Role, UV};
-use super::palette::Palette;
+use super::header::{COLOR, EDGE, NORMAL, POSITION, PlyElement, PlyHeader, Role, UV};
+use super::palette::ColorScale;
 use super::rows::{self, Numbers, from_top, missing_vertex};
 use crate::load::error::Cause;
 use crate::load::geometry::{self, Faces, Positions, Triangulator};
@@ -13,7 +13,7 @@ use crate::load::progress::Progress;
 use crate::scene::{Field, Mesh};
 
 #[derive(Default)]
-pub(super) struct Body {
+pub(super) struct PlyBody {
     pub mesh: Mesh,
     pub faces: Faces,
     pub origin: DVec3,
@@ -22,9 +22,9 @@ pub(super) struct Body {
 /// The progress, and the size of the file.
 type Gauge<'a> = (&'a Progress, usize);
 
-impl Body {
-    pub fn read<N: Numbers>(header: &Header, mut numbers: N, gauge: Gauge) -> Result<Self, Cause> {
-        let is_vertex = |element: &Element| element.name == "vertex" && element.has(&POSITION[..2]);
+impl PlyBody {
+    pub fn read<N: Numbers>(header: &PlyHeader, mut numbers: N, gauge: Gauge) -> Result<Self, Cause> {
+        let is_vertex = |element: &PlyElement| element.name == "vertex" && element.has(&POSITION[..2]);
         let vertices = header.elements.iter().position(is_vertex);
         let vertices = vertices.ok_or(Cause::NoGeometry("it has no vertices with x, y and z"))?;
         // Polygons cannot be cut before their vertices are known, so those that come first wait.
@@ -48,7 +48,7 @@ impl Body {
 
     fn read_vertices<N: Numbers>(
         &mut self,
-        element: &Element,
+        element: &PlyElement,
         numbers: &mut N,
         gauge: Gauge,
     ) -> Result<(), Cause> {
@@ -104,7 +104,7 @@ impl Body {
 
     fn read_shapes(
         &mut self,
-        element: &Element,
+        element: &PlyElement,
         numbers: &mut impl Numbers,
         gauge: Gauge,
     ) -> Result<(), Cause> {
@@ -133,7 +133,7 @@ impl Body {
 
     fn read_faces(
         &mut self,
-        element: &Element,
+        element: &PlyElement,
         numbers: &mut impl Numbers,
         gauge: Gauge,
     ) -> Result<(), Cause> {
@@ -194,7 +194,7 @@ fn check(indices: &[u32], vertices: usize) -> Result<(), Cause> {
 
 /// What `read` makes of an element's rows: of runs of them side by side, where that can be done.
 fn in_pieces<N: Numbers, T: Send>(
-    element: &Element,
+    element: &PlyElement,
     numbers: &mut N,
     read: impl Fn(&mut N, usize) -> Result<T, Cause> + Sync,
 ) -> Result<Vec<T>, Cause> {
@@ -209,9 +209,9 @@ fn in_pieces<N: Numbers, T: Send>(
 }
 
 /// Reads ahead if the element's colours call for that.
-fn palette(element: &Element, numbers: &impl Numbers, gauge: Gauge) -> Result<Option<Palette>, Cause> {
-    if !Palette::needs_highest(element) {
-        return Ok(Palette::new(element, 0.0));
+fn palette(element: &PlyElement, numbers: &impl Numbers, gauge: Gauge) -> Result<Option<ColorScale>, Cause> {
+    if !ColorScale::needs_highest(element) {
+        return Ok(ColorScale::new(element, 0.0));
     }
     let highest = in_pieces(element, &mut numbers.clone(), |numbers, count| {
         let mut highest = 0.0;
@@ -221,5 +221,5 @@ fn palette(element: &Element, numbers: &impl Numbers, gauge: Gauge) -> Result<Op
         })?;
         Ok(highest)
     })?;
-    Ok(Palette::new(element, highest.into_iter().fold(0.0, f64::max)))
+    Ok(ColorScale::new(element, highest.into_iter().fold(0.0, f64::max)))
 }

@@ -103,13 +103,13 @@ impl Property {
 }
 
 #[derive(Clone)]
-pub(super) struct Element {
+pub(super) struct PlyElement {
     pub name: String,
     pub count: usize,
     pub properties: Vec<Property>,
 }
 
-impl Element {
+impl PlyElement {
     pub fn property(&self, role: Role) -> Option<&Property> {
         self.properties.iter().find(|property| property.role == role)
     }
@@ -146,9 +146,9 @@ impl Element {
 }
 
 #[derive(Clone)]
-pub(super) struct Header {
+pub(super) struct PlyHeader {
     pub encoding: Encoding,
-    pub elements: Vec<Element>,
+    pub elements: Vec<PlyElement>,
     /// The pictures that MeshLab's comments name.
     pub textures: Vec<String>,
     /// The up axis, if the comments tell it.
@@ -157,7 +157,7 @@ pub(super) struct Header {
     pub length: usize,
 }
 
-impl Header {
+impl PlyHeader {
     pub fn parse(bytes: &[u8]) -> Result<Self, Cause> {
         const END: &[u8] = b"end_header";
         let starts_line = |&at: &usize| {
@@ -203,7 +203,7 @@ impl Header {
             ["format", "binary_little_endian", ..] => self.encoding = Encoding::LittleEndian,
             ["format", "binary_big_endian", ..] => self.encoding = Encoding::BigEndian,
             ["element", name, count, ..] => {
-                self.elements.push(Element {
+                self.elements.push(PlyElement {
                     name: name.to_owned(),
                     count: count.parse().ok()?,
                     properties: Vec::new(),

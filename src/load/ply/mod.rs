@@ -16,19 +16,19 @@ use super::references::FileKind;
 use super::text::Words;
 use super::{progress, textures};
 use crate::scene::{Instance, Mesh, Node, Scene, Up};
-use body::Body;
-use header::{Encoding, Header};
+use body::PlyBody;
+use header::{Encoding, PlyHeader};
 use rows::Binary;
 
 pub(super) fn read(mut input: Input, context: &mut Context) -> Result<Scene, Cause> {
-    let header = Header::parse(&input.head()?)
+    let header = PlyHeader::parse(&input.head()?)
         .ok()
         .filter(|it| it.length < input::HEAD && it.encoding != Encoding::Text);
     let mut header = match header {
         Some(header) => header,
         None => {
             input = Input::Memory(input.without_mark(context.progress)?.whole(context.progress)?);
-            Header::parse(&input.piece(0..input.len())?)?
+            PlyHeader::parse(&input.piece(0..input.len())?)?
         }
     };
     header.textures.iter().for_each(|name| context.mention(name, FileKind::Picture));
@@ -42,7 +42,7 @@ pub(super) fn read(mut input: Input, context: &mut Context) -> Result<Scene, Cau
 }
 
 /// If the file has vertices alone, and fewer than it states, makes the header tell the truth.
-fn shorten_cloud(header: &mut Header, input: &Input, context: &mut Context) -> Result<bool, Cause> {
+fn shorten_cloud(header: &mut PlyHeader, input: &Input, context: &mut Context) -> Result<bool, Cause> {
     let mut filled = header.elements.iter_mut().filter(|element| element.count > 0);
     let (Some(vertices), None) = (filled.next(), filled.next()) else { return Ok(false) };
     let held = if header.encoding == Encoding::Text {
@@ -58,20 +58,22 @@ fn shorten_cloud(header: &mut Header, input: &Input, context: &mut Context) -> R
     Ok(true)
 }
 
-fn read_rows(header: &Header, input: &Input, context: &mut Context) -> Result<Scene, Cause> {
+fn read_rows(header: &PlyHeader, input: &Input, context: &mut Context) -> Result<Scene, Cause> {
     if splats::are_in(header) {
         // Trainers keep the axes of COLMAP's cameras.
         context.up = header.up.unwrap_or(Up::NegY);
         return splats::read(header, input, context);
     }
     let body = match table::read(header, input, context.progress)? {
-        Some((origin, mesh)) => Body { mesh, origin, ..Body::default() },
+        Some((origin, mesh)) => PlyBody { mesh, origin, ..PlyBody::default() },
         None => {
             let (bytes, gauge) = (input.piece(0..input.len())?, (context.progress, input.len()));
             match header.encoding {
-                Encoding::Text => Body::read(header, Words::starting_at(&bytes, header.length), gauge),
-                Encoding::LittleEndian => Body::read(header, Binary::<false>(&bytes[header.length..]), gauge),
-                Encoding::BigEndian => Body::read(header, Binary::<true>(&bytes[header.length..]), gauge),
+                Encoding::Text => PlyBody::read(header, Words::starting_at(&bytes, header.length), gauge),
+                Encoding::LittleEndian => {
+                    PlyBody::read(header, Binary::<false>(&bytes[header.length..]), gauge)
+                }
+                Encoding::BigEndian => PlyBody::read(header, Binary::<true>(&bytes[header.length..]), gauge),
             }?
         }
     };
@@ -80,8 +82,8 @@ fn read_rows(header: &Header, input: &Input, context: &mut Context) -> Result<Sc
 }
 
 fn scene_of(
-    Body { mut mesh, mut faces, origin }: Body,
-    header: &Header,
+    PlyBody { mut mesh, mut faces, origin }: PlyBody,
+    header: &PlyHeader,
     context: &mut Context,
 ) -> Result<Scene, Cause> {
     if mesh.is_empty() {

@@ -1,15 +1,15 @@
 //! How the numbers of a PLY element become colours.
 
-use super::header::{COLOR, Element, Property, Role};
+use super::header::{COLOR, PlyElement, Property, Role};
 use crate::color::to_byte;
 use crate::load::numbers::NumberType;
 
-pub(super) struct Palette {
+pub(super) struct ColorScale {
     offset: f32,
     scale: f32,
 }
 
-fn red(element: &Element) -> Option<&Property> {
+fn red(element: &PlyElement) -> Option<&Property> {
     element.property(Role::Red).filter(|_| element.has(&COLOR))
 }
 
@@ -18,14 +18,14 @@ fn is_harmonic(red: &Property) -> bool {
     red.name == "f_dc_0"
 }
 
-impl Palette {
+impl ColorScale {
     /// Wider types hold bytes as often as their own range, and only the highest value tells.
-    pub fn needs_highest(element: &Element) -> bool {
+    pub fn needs_highest(element: &PlyElement) -> bool {
         red(element).is_some_and(|red| red.kind.size() > 1 && !is_harmonic(red))
     }
 
     /// `None` if the element has no colours.
-    pub fn new(element: &Element, highest: f64) -> Option<Self> {
+    pub fn new(element: &PlyElement, highest: f64) -> Option<Self> {
         let red = red(element)?;
         let white = match red.kind {
             _ if is_harmonic(red) => return Some(Self { offset: 0.5, scale: 0.282_094_8 }),

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::header::{Element, Role};
+use super::header::{PlyElement, Role};
 use crate::load::error::Cause;
 use crate::load::numbers::NumberType;
 use crate::load::progress::Progress;
@@ -64,12 +64,12 @@ pub(super) trait Numbers: Clone + Send {
     }
 
     /// Checks that the rest of the file can hold an element, before memory is reserved for it.
-    fn check_room(&self, element: &Element) -> Result<(), Cause> {
+    fn check_room(&self, element: &PlyElement) -> Result<(), Cause> {
         // A list that is declared last is sometimes left out of the rows.
         let needed = element.properties.iter().enumerate().filter(|(i, it)| it.length.is_none() || *i == 0);
         let row: usize = needed.map(|(_, it)| Self::least_size(it.length.unwrap_or(it.kind))).sum();
         if row.saturating_mul(element.count) > self.bytes_left() + 1 {
-            let Element { count, name, .. } = element;
+            let PlyElement { count, name, .. } = element;
             return Err(Cause::Truncated(format!(
                 "it has no room for the {count} rows of `{name}` in its header"
             )));
@@ -81,7 +81,7 @@ pub(super) trait Numbers: Clone + Send {
     #[inline]
     fn read(
         &mut self,
-        element: &Element,
+        element: &PlyElement,
         count: usize,
         (progress, total): (&Progress, usize),
         mut take: impl FnMut(&Row) -> Result<(), Cause>,

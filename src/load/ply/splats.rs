@@ -4,8 +4,8 @@ use std::f32::consts::SQRT_2;
 
 use glam::{Vec3, Vec4};
 
-use super::header::{Element, Encoding, Header};
-use super::table::{Column, Table};
+use super::header::{Encoding, PlyElement, PlyHeader};
+use super::table::{RowSlot, Table};
 use crate::load::context::Context;
 use crate::load::error::Cause;
 use crate::load::input::Input;
@@ -17,7 +17,7 @@ use crate::scene::Scene;
 /// The splats that share their ranges in a compressed file.
 const CHUNK: usize = 256;
 
-pub(super) fn are_in(header: &Header) -> bool {
+pub(super) fn are_in(header: &PlyHeader) -> bool {
     let has = |name| header.elements.iter().any(|it| it.name == "vertex" && it.named(name).is_some());
     let has_faces = header.elements.iter().any(|it| it.name == "face" && it.count > 0);
     !has_faces
@@ -25,7 +25,7 @@ pub(super) fn are_in(header: &Header) -> bool {
             || has("packed_rotation"))
 }
 
-pub(super) fn read(header: &Header, input: &Input, context: &mut Context) -> Result<Scene, Cause> {
+pub(super) fn read(header: &PlyHeader, input: &Input, context: &mut Context) -> Result<Scene, Cause> {
     if header.encoding == Encoding::Text {
         let (header, input) = as_binary(header, input)?;
         return read(&header, &input, context);
@@ -41,10 +41,10 @@ pub(super) fn read(header: &Header, input: &Input, context: &mut Context) -> Res
 }
 
 /// Hardly any splats are saved as text, so they are not given a reader of their own.
-fn as_binary(header: &Header, input: &Input) -> Result<(Header, Input<'static>), Cause> {
+fn as_binary(header: &PlyHeader, input: &Input) -> Result<(PlyHeader, Input<'static>), Cause> {
     let text = input.piece(0..input.len())?;
     let (mut words, mut bytes) = (Words::starting_at(&text, header.length), Vec::new());
-    let mut elements: Vec<Element> = header.elements.clone();
+    let mut elements: Vec<PlyElement> = header.elements.clone();
     for element in &mut elements {
         element.properties.iter_mut().for_each(|property| property.kind = NumberType::F64);
         for _ in 0..element.count.saturating_mul(element.properties.len()) {
@@ -52,12 +52,12 @@ fn as_binary(header: &Header, input: &Input) -> Result<(Header, Input<'static>),
         }
     }
     Ok((
-        Header { encoding: Encoding::LittleEndian, elements, length: 0, ..header.clone() },
+        PlyHeader { encoding: Encoding::LittleEndian, elements, length: 0, ..header.clone() },
         Input::Memory(bytes.into()),
     ))
 }
 
-fn columns<const N: usize>(table: &Table, names: [&str; N]) -> Result<[Column; N], Cause> {
+fn columns<const N: usize>(table: &Table, names: [&str; N]) -> Result<[RowSlot; N], Cause> {
     let mut columns = [(0, NumberType::U8); N];
     for (column, name) in columns.iter_mut().zip(names) {
         *column =
@@ -67,7 +67,7 @@ fn columns<const N: usize>(table: &Table, names: [&str; N]) -> Result<[Column; N
 }
 
 /// The columns of red, green and blue for each harmonic. A file has all of red first.
-fn harmonic_columns(table: &Table) -> Vec<[Column; 3]> {
+fn harmonic_columns(table: &Table) -> Vec<[RowSlot; 3]> {
     let all: Vec<_> = (0..72).map_while(|number| table.column(&format!("f_rest_{number}"))).collect();
     let each = all.len() / 3;
     (0..each).map(|number| [0, 1, 2].map(|channel| all[channel * each + number])).collect()
@@ -135,7 +135,7 @@ fn read_compressed(
         let mut splat = Splat::default();
         for (place, row) in rows.chunks_exact(table.stride).enumerate() {
             let chunk = &all_chunks[(range.start + place) / CHUNK * chunks.stride..];
-            let within = |range: [[Column; 3]; 2], shares: Vec3| {
+            let within = |range: [[RowSlot; 3]; 2], shares: Vec3| {
                 let [min, max] = range.map(|end| Vec3::from(end.map(|column| chunks.float(chunk, column))));
                 min + (max - min) * shares
             };

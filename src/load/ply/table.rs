@@ -8,8 +8,8 @@ use bytemuck::zeroed_vec;
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
-use super::header::{COLOR, Element, Encoding, Header, NORMAL, POSITION, Role, UV};
-use super::palette::Palette;
+use super::header::{COLOR, Encoding, NORMAL, POSITION, PlyElement, PlyHeader, Role, UV};
+use super::palette::ColorScale;
 use super::rows::{self, from_top, missing_vertex};
 use crate::load::error::Cause;
 use crate::load::input::Input;
@@ -23,7 +23,7 @@ const BATCH: usize = 1 << 14;
 
 /// The origin and the mesh, if the file holds just vertices and plain triangles.
 pub(super) fn read(
-    header: &Header,
+    header: &PlyHeader,
     input: &Input,
     progress: &Progress,
 ) -> Result<Option<(DVec3, Mesh)>, Cause> {
@@ -47,7 +47,7 @@ pub(super) fn read(
 
 /// The rows of an element, on the guess that each list has three entries.
 pub(super) struct Table<'a> {
-    pub element: &'a Element,
+    pub element: &'a PlyElement,
     big_endian: bool,
     start: usize,
     pub stride: usize,
@@ -59,11 +59,11 @@ pub(super) struct Table<'a> {
 }
 
 /// Where a number stands in each row.
-pub(super) type Column = (usize, NumberType);
+pub(super) type RowSlot = (usize, NumberType);
 
 impl<'a> Table<'a> {
     /// One for each element that has rows, if the file is long enough and has no other lists.
-    pub fn all(header: &'a Header, input: &'a Input, progress: &'a Progress) -> Option<Vec<Self>> {
+    pub fn all(header: &'a PlyHeader, input: &'a Input, progress: &'a Progress) -> Option<Vec<Self>> {
         let mut start = header.length;
         let table = |element| {
             let table = Self::new(element, header.encoding, start, input, progress)?;
@@ -74,7 +74,7 @@ impl<'a> Table<'a> {
     }
 
     fn new(
-        element: &'a Element,
+        element: &'a PlyElement,
         encoding: Encoding,
         start: usize,
         input: &'a Input,
@@ -106,7 +106,9 @@ impl<'a> Table<'a> {
     }
 
     fn holds_plain_vertices(&self) -> bool {
-        self.element.name == "vertex" && self.element.has(&POSITION) && !Palette::needs_highest(self.element)
+        self.element.name == "vertex"
+            && self.element.has(&POSITION)
+            && !ColorScale::needs_highest(self.element)
     }
 
     fn holds_plain_faces(&self) -> bool {
@@ -114,7 +116,7 @@ impl<'a> Table<'a> {
         self.element.name == "face" && used.next() == Some(Role::Corners) && used.next().is_none()
     }
 
-    fn columns<const N: usize>(&self, roles: [Role; N]) -> [Column; N] {
+    fn columns<const N: usize>(&self, roles: [Role; N]) -> [RowSlot; N] {
         roles.map(|role| {
             let mut places = self.offsets.iter().zip(&self.element.properties);
             places
@@ -123,18 +125,18 @@ impl<'a> Table<'a> {
         })
     }
 
-    pub fn column(&self, name: &str) -> Option<Column> {
+    pub fn column(&self, name: &str) -> Option<RowSlot> {
         self.element.named(name).map(|place| (self.offsets[place], self.element.properties[place].kind))
     }
 
     #[inline(always)]
-    pub fn number(&self, row: &[u8], (offset, kind): Column) -> f64 {
+    pub fn number(&self, row: &[u8], (offset, kind): RowSlot) -> f64 {
         kind.read(&row[offset..], self.big_endian).unwrap_or(f64::NAN)
     }
 
     /// The same, and quick for the usual type.
     #[inline(always)]
-    pub fn float(&self, row: &[u8], column: Column) -> f32 {
+    pub fn float(&self, row: &[u8], column: RowSlot) -> f32 {
         match row[column.0..].first_chunk() {
             Some(&bytes) if column.1 == NumberType::F32 && !self.big_endian => f32::from_le_bytes(bytes),
             _ => self.number(row, column) as f32,
@@ -146,7 +148,7 @@ impl<'a> Table<'a> {
     fn decode<T, const N: usize>(
         &self,
         rows: &[u8],
-        columns: [Column; N],
+        columns: [RowSlot; N],
         list: &mut [T],
         mut convert: impl FnMut([f64; N]) -> T,
     ) {
@@ -180,7 +182,7 @@ impl<'a> Table<'a> {
     }
 
     fn vertices(&self) -> Result<(DVec3, Mesh), Cause> {
-        let Element { count, .. } = *self.element;
+        let PlyElement { count, .. } = *self.element;
         let origin = geometry::origin_of(count, |row| {
             let mut position = [DVec3::NAN];
             self.decode(
@@ -208,7 +210,7 @@ impl<'a> Table<'a> {
             colors: zeroed_vec(length(&COLOR)),
             ..Mesh::default()
         };
-        let palette = Palette::new(self.element, 0.0);
+        let palette = ColorScale::new(self.element, 0.0);
         let (mut normals, mut uvs, mut colors) =
             (mesh.normals.chunks_mut(BATCH), mesh.uvs[0].chunks_mut(BATCH), mesh.colors.chunks_mut(BATCH));
         let mut fields: Vec<_> =

@@ -17,19 +17,19 @@ use crate::load::{images, limits, text};
 use crate::scene::{Image, Scene};
 
 #[derive(Deserialize)]
-struct Meta {
+struct SogMeta {
     count: usize,
-    means: Attribute,
-    scales: Attribute,
-    quats: Attribute,
-    sh0: Attribute,
+    means: SogAttribute,
+    scales: SogAttribute,
+    quats: SogAttribute,
+    sh0: SogAttribute,
     #[serde(default, rename = "shN")]
-    harmonics: Attribute,
+    harmonics: SogAttribute,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Attribute {
+struct SogAttribute {
     files: Vec<String>,
     mins: [f32; 3],
     maxs: [f32; 3],
@@ -37,13 +37,13 @@ struct Attribute {
     codebook: Vec<Option<f32>>,
 }
 
-impl Attribute {
+impl SogAttribute {
     fn table(&self, convert: impl Fn(f32) -> f32) -> [f32; 256] {
         std::array::from_fn(|byte| convert(self.codebook.get(byte).copied().flatten().unwrap_or(0.0)))
     }
 }
 
-impl Meta {
+impl SogMeta {
     fn parse(bytes: &[u8]) -> Result<Self, Cause> {
         let broken = |error| Cause::Malformed(format!("bad SOG description: {error}"));
         let value: serde_json::Value = serde_json::from_str(&text::decode(bytes)).map_err(broken)?;
@@ -60,7 +60,7 @@ impl Meta {
         limits::SPLATS.check(meta.count).map(|()| meta)
     }
 
-    fn attributes(&self) -> [&Attribute; 5] {
+    fn attributes(&self) -> [&SogAttribute; 5] {
         [&self.means, &self.scales, &self.quats, &self.sh0, &self.harmonics]
     }
 
@@ -85,10 +85,10 @@ pub(in crate::load) fn read(input: Input, context: &mut Context) -> Result<Scene
     let bytes = input.whole(context.progress)?;
     if bytes.starts_with(b"PK") {
         let mut archive = Archive::open(&bytes, context.progress)?;
-        let meta = Meta::parse(&archive.read("meta.json")?)?;
+        let meta = SogMeta::parse(&archive.read("meta.json")?)?;
         convert(&meta, &meta.pictures(|name| archive.read(name))?, context)
     } else {
-        let meta = Meta::parse(&bytes)?;
+        let meta = SogMeta::parse(&bytes)?;
         let read = |name: &str| {
             context.read(name, FileKind::Picture).map(Into::into).map_err(|it| it.of_reference(name))
         };
@@ -100,7 +100,7 @@ pub(in crate::load) fn read(input: Input, context: &mut Context) -> Result<Scene
     }
 }
 
-fn convert(meta: &Meta, pictures: &[Image], context: &mut Context) -> Result<Scene, Cause> {
+fn convert(meta: &SogMeta, pictures: &[Image], context: &mut Context) -> Result<Scene, Cause> {
     let [low, high, scales, rotations, colors, palette, labels] =
         std::array::from_fn(|place| pictures.get(place).map_or(&[][..], |picture| &picture.texels));
     let mut per_splat = pictures.iter().enumerate().filter(|&(place, _)| place != 5);

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::solids::Solids;
+use super::solids::StlContents;
 use crate::load::blocks::parse_blocks;
 use crate::load::context::Context;
 use crate::load::error::Cause;
@@ -14,7 +14,7 @@ use crate::scene::weld::weld;
 
 /// Whole facets.
 #[derive(Default)]
-struct Piece {
+struct ParsedFacets {
     corners: Positions,
     /// The solids that begin here, each after so many of the piece's triangles.
     names: Vec<(usize, String)>,
@@ -23,7 +23,7 @@ struct Piece {
     has_binary: bool,
 }
 
-pub(super) fn read(input: &Input, context: &mut Context) -> Result<Solids, Cause> {
+pub(super) fn read(input: &Input, context: &mut Context) -> Result<StlContents, Cause> {
     let after_facet = |text: &[u8]| {
         let end =
             memchr::memmem::rfind(text, b"endfacet").or_else(|| memchr::memmem::rfind(text, b"ENDFACET"));
@@ -36,7 +36,7 @@ pub(super) fn read(input: &Input, context: &mut Context) -> Result<Solids, Cause
     let pieces = parse_blocks(input.stream()?, report, after_facet, parse)?;
 
     let total = pieces.iter().flatten().map(|piece| piece.corners.len()).sum();
-    let (mut soup, mut solids) = (Positions::exact(Vec::with_capacity(total)), Solids::default());
+    let (mut soup, mut solids) = (Positions::exact(Vec::with_capacity(total)), StlContents::default());
     let (mut in_solid, mut has_binary) = (false, false);
     let number = |names: &[String]| names.len().saturating_sub(1) as u32;
     for piece in pieces {
@@ -68,12 +68,12 @@ pub(super) fn read(input: &Input, context: &mut Context) -> Result<Solids, Cause
     }
     let (origin, soup) = soup.finish();
     let (positions, corners) = weld(soup.len(), |corner| soup[corner]);
-    Ok(Solids { origin, positions, corners, ..solids })
+    Ok(StlContents { origin, positions, corners, ..solids })
 }
 
-fn read_piece(text: &[u8], start: usize) -> Result<Piece, Cause> {
+fn read_piece(text: &[u8], start: usize) -> Result<ParsedFacets, Cause> {
     let mut words = Words::starting_at(text, start);
-    let (mut piece, mut polygon, mut in_facet) = (Piece::default(), Vec::new(), false);
+    let (mut piece, mut polygon, mut in_facet) = (ParsedFacets::default(), Vec::new(), false);
     // Some writers end a text with zeros.
     piece.has_binary = memchr::memchr(0, text)
         .is_some_and(|zero| text[zero..].trim_ascii_end().iter().any(|&byte| byte != 0));

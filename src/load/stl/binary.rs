@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use glam::Vec3;
 
 use super::colors::Convention;
-use super::solids::Solids;
+use super::solids::StlContents;
 use crate::load::context::Context;
 use crate::load::error::Cause;
 use crate::load::geometry::{self, Positions};
@@ -34,13 +34,13 @@ pub(in crate::load) fn count_fits(head: &[u8], length: usize) -> bool {
 }
 
 /// The triangles that follow one header.
-struct Section {
+struct RecordRun {
     start: usize,
     /// Their numbers in the whole file.
     triangles: Range<usize>,
 }
 
-pub(super) fn read(head: &[u8], input: Input, context: &mut Context) -> Result<Solids, Cause> {
+pub(super) fn read(head: &[u8], input: Input, context: &mut Context) -> Result<StlContents, Cause> {
     let sections = sections(head, &input, context)?;
     let count = sections.last().map_or(0, |last| last.triangles.end);
     limits::TRIANGLES.check(count)?;
@@ -58,8 +58,13 @@ pub(super) fn read(head: &[u8], input: Input, context: &mut Context) -> Result<S
     })?;
 
     let (origin, positions) = Positions::exact(positions).finish();
-    let mut solids =
-        Solids { origin, positions, corners, color: convention.object_color(), ..Solids::default() };
+    let mut solids = StlContents {
+        origin,
+        positions,
+        corners,
+        color: convention.object_color(),
+        ..StlContents::default()
+    };
     if is_colored.into_inner() {
         let plain = geometry::vertex_color(
             &solids.color.take().map_or_else(Material::default, geometry::colored_material),
@@ -77,7 +82,7 @@ pub(super) fn read(head: &[u8], input: Input, context: &mut Context) -> Result<S
 }
 
 /// Finds all triangles, also where the count is too low or whole files were joined end to end.
-fn sections(head: &[u8], input: &Input, context: &mut Context) -> Result<Vec<Section>, Cause> {
+fn sections(head: &[u8], input: &Input, context: &mut Context) -> Result<Vec<RecordRun>, Cause> {
     let mut stated =
         stated_count(head).ok_or_else(|| Cause::Truncated("it ends within the STL header".into()))?;
     let (mut sections, mut start, mut first) = (Vec::new(), HEADER, 0);
@@ -99,7 +104,7 @@ fn sections(head: &[u8], input: &Input, context: &mut Context) -> Result<Vec<Sec
                 !left.is_multiple_of(RECORD) || !are_triangles(&rest) || count * RECORD + HEADER == left
             });
         let count = if next.is_none() && are_triangles(&rest) { held } else { stated };
-        sections.push(Section { start, triangles: first..first + count });
+        sections.push(RecordRun { start, triangles: first..first + count });
         limits::INSTANCES.check(sections.len())?;
         if let Some(next) = next {
             context.warn("it is several STL files joined, of which other programs may read only the first");
@@ -131,10 +136,14 @@ fn look_like_triangles(records: &[[u8; RECORD]]) -> bool {
         && records.iter().map(corners_of).any(|[a, b, c]| a != b || b != c)
 }
 
-fn records<'a>(input: &'a Input, sections: &[Section], wanted: Range<usize>) -> Result<Cow<'a, [u8]>, Cause> {
+fn records<'a>(
+    input: &'a Input,
+    sections: &[RecordRun],
+    wanted: Range<usize>,
+) -> Result<Cow<'a, [u8]>, Cause> {
     let first = sections.partition_point(|section| section.triangles.end <= wanted.start);
     let mut bytes = Cow::from(&[][..]);
-    for Section { start, triangles } in
+    for RecordRun { start, triangles } in
         sections[first..].iter().take_while(|it| it.triangles.start < wanted.end)
     {
         let place = |triangle: usize| {

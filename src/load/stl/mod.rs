@@ -13,7 +13,7 @@ use super::input::Input;
 use super::loaded::Counts;
 use super::{geometry, progress, text};
 use crate::scene::{Mesh, Scene};
-use solids::Solids;
+use solids::StlContents;
 
 pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> {
     let head = input.piece(0..input.len().min(512))?.into_owned();
@@ -28,7 +28,7 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
     };
     context.progress.report(progress::FINISHING, 0, 1)?;
 
-    let Solids { origin, positions, corners, faces, names, color } = solids;
+    let StlContents { origin, positions, corners, faces, names, color } = solids;
     let (triangles, vertices) = (corners.len() as u64 / 3, positions.len() as u64);
     context.count(Counts { triangles, vertices, ..Counts::default() })?;
     let mesh = Mesh { positions, triangles: geometry::regroup(corners), ..Mesh::default() };

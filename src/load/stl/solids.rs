@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use crate::load::geometry::Faces;
 
 #[derive(Default)]
-pub(super) struct Solids {
+pub(super) struct StlContents {
     pub origin: DVec3,
     pub positions: Vec<Vec3>,
     pub corners: Vec<u32>,

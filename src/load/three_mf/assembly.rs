@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3};
 use hashbrown::HashMap;
 
 use super::looks::{Destination, Looks};
-use super::model::{Address, Group, Model, Object, Placed};
+use super::model::{Address, ModelPart, Object, PlacedObject, PropertyGroup};
 use super::slicer::{ObjectSettings, Project, Purpose};
 use super::triangles::{FILAMENTS, filament_paint};
 use crate::load::error::Cause;
@@ -16,7 +16,7 @@ use crate::scene::Mesh;
 
 /// An object whose mesh is in the scene, and whose components are known to end.
 #[derive(Default)]
-pub(super) struct Shape {
+pub(super) struct BuiltObject {
     pub name: String,
     pub meshes: Range<usize>,
     /// The zero of the meshes, in the object's space.
@@ -37,18 +37,18 @@ pub(super) struct Component {
     pub filament: u32,
 }
 
-pub(super) struct Assembly<'a, 'p, 'c> {
+pub(super) struct ShapeLibrary<'a, 'p, 'c> {
     pub destination: Destination<'a, 'p, 'c>,
     pub root: String,
     pub project: Project,
-    pub parts: HashMap<String, (Model, Looks)>,
-    pub shapes: Vec<Shape>,
+    pub parts: HashMap<String, (ModelPart, Looks)>,
+    pub shapes: Vec<BuiltObject>,
     /// `None` while an object's components are being followed.
     pub numbers: HashMap<Address, Option<usize>>,
 }
 
-impl Assembly<'_, '_, '_> {
-    pub fn add_part(&mut self, path: &str, mut model: Model) {
+impl ShapeLibrary<'_, '_, '_> {
+    pub fn add_part(&mut self, path: &str, mut model: ModelPart) {
         for problem in model.unknown_extensions.drain(..) {
             self.destination
                 .context
@@ -56,7 +56,7 @@ impl Assembly<'_, '_, '_> {
         }
         let filaments = self.project.filaments.iter().zip(1..);
         let filaments = filaments.map(|(&[r, g, b], number)| (format!("filament {number}"), [r, g, b, 255]));
-        model.groups.insert(FILAMENTS, Group::Materials(filaments.collect()));
+        model.groups.insert(FILAMENTS, PropertyGroup::Materials(filaments.collect()));
         self.parts.insert(path.to_owned(), (model, Looks::default()));
     }
 
@@ -84,9 +84,12 @@ impl Assembly<'_, '_, '_> {
     /// Gives the components that are printed, each with its filament. Kept out of the recursion,
     /// whose frames have to stay small.
     #[inline(never)]
-    fn read_object(&mut self, (path, id): &Address) -> Result<(Shape, Vec<(Placed, u32)>), Cause> {
+    fn read_object(
+        &mut self,
+        (path, id): &Address,
+    ) -> Result<(BuiltObject, Vec<(PlacedObject, u32)>), Cause> {
         if !self.parts.contains_key(path) {
-            let model = Model::read(self.destination.archive, path)?;
+            let model = ModelPart::read(self.destination.archive, path)?;
             self.add_part(path, model);
         }
         let missing = || Cause::Malformed(format!("it refers to object {id}, which it does not have"));
@@ -94,7 +97,7 @@ impl Assembly<'_, '_, '_> {
         let Object { name, positions, mut triangles, paint, components, is_helper, left_out } =
             model.objects.remove(id).ok_or_else(missing)?;
         if is_helper {
-            return Ok((Shape { instances: 1, ..Shape::default() }, Vec::new()));
+            return Ok((BuiltObject { instances: 1, ..BuiltObject::default() }, Vec::new()));
         }
         if triangles.corners.as_flattened().iter().any(|&index| index as usize >= positions.len()) {
             return Err(Cause::Malformed(format!(
@@ -163,7 +166,7 @@ impl Assembly<'_, '_, '_> {
             components.filter(|(_, volume)| volume.0 == Purpose::Printed).map(|(it, volume)| (it, volume.1));
         let name = own_name.unwrap_or(name);
         Ok((
-            Shape { name, meshes, origin, counts, components: Vec::new(), filament, instances },
+            BuiltObject { name, meshes, origin, counts, components: Vec::new(), filament, instances },
             components.collect(),
         ))
     }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use hashbrown::HashMap;
 
-use super::model::{Group, Model};
+use super::model::{ModelPart, PropertyGroup};
 use super::triangles::Paint;
 use crate::color::linear_rgb;
 use crate::load::archive::Archive;
@@ -48,7 +48,7 @@ impl Looks {
         &mut self,
         mesh: Mesh,
         paints: impl Iterator<Item = Option<Paint>>,
-        model: &Model,
+        model: &ModelPart,
         destination: &mut Destination,
     ) -> Result<Vec<Mesh>, Cause> {
         let mut faces = Faces::default();
@@ -57,7 +57,7 @@ impl Looks {
             let (number, corners) = match last {
                 Some((same, number, corners)) if same == paint => (number, corners),
                 _ => {
-                    let mut corners = Corners::default();
+                    let mut corners = CornerLooks::default();
                     let look = paint.and_then(|paint| corners.resolve(paint, model)).unwrap_or(Look::Plain);
                     (self.number(look, model, destination)?, corners)
                 }
@@ -76,7 +76,7 @@ impl Looks {
         Ok(finished.map(|(number, mesh)| Mesh { material: number as usize, ..mesh }).collect())
     }
 
-    fn number(&mut self, look: Look, model: &Model, destination: &mut Destination) -> Result<u32, Cause> {
+    fn number(&mut self, look: Look, model: &ModelPart, destination: &mut Destination) -> Result<u32, Cause> {
         if let Some(&number) = self.numbers.get(&look) {
             return Ok(number);
         }
@@ -96,7 +96,7 @@ impl Looks {
         &mut self,
         layers: &[u32],
         ground: [u8; 4],
-        model: &Model,
+        model: &ModelPart,
         destination: &mut Destination,
     ) -> Result<Material, Cause> {
         for id in layers {
@@ -133,8 +133,8 @@ impl Looks {
     }
 }
 
-fn named(group: &Group, entry: usize) -> Option<Material> {
-    let Group::Materials(materials) = group else { return None };
+fn named(group: &PropertyGroup, entry: usize) -> Option<Material> {
+    let PropertyGroup::Materials(materials) = group else { return None };
     let &(ref name, [r, g, b, alpha]) = materials.get(entry)?;
     let translucent = (1..255).contains(&alpha);
     Some(Material {
@@ -159,18 +159,18 @@ fn over(below: [u8; 4], above: [u8; 4]) -> [u8; 4] {
 
 /// What one triangle has at its corners.
 #[derive(Clone, Copy, Default)]
-struct Corners {
+struct CornerLooks {
     colors: Option<[[u8; 4]; 3]>,
     uvs: Option<[Vec2; 3]>,
 }
 
-impl Corners {
+impl CornerLooks {
     /// `None` if the paint refers to something that is not there.
-    fn resolve(&mut self, (group, entries): Paint, model: &Model) -> Option<Look> {
+    fn resolve(&mut self, (group, entries): Paint, model: &ModelPart) -> Option<Look> {
         let mut pictures = Vec::new();
         match model.groups.get(&group)? {
-            Group::Materials(_) => return Some(Look::Named { group, entry: entries[0] }),
-            Group::Layers { groups, entries: layered } => {
+            PropertyGroup::Materials(_) => return Some(Look::Named { group, entry: entries[0] }),
+            PropertyGroup::Layers { groups, entries: layered } => {
                 let rows = pick(layered, entries)?;
                 // More layers than this are not made in earnest.
                 for (layer, group) in groups.iter().enumerate().take(8) {
@@ -194,15 +194,15 @@ impl Corners {
 
     fn add_layer(
         &mut self,
-        group: &Group,
+        group: &PropertyGroup,
         entries: [u32; 3],
         pictures: &mut Vec<u32>,
-        model: &Model,
+        model: &ModelPart,
     ) -> Option<()> {
         let colors = match group {
-            Group::Materials(materials) => pick(materials, entries)?.map(|material| material.1),
-            Group::Colors(colors) => pick(colors, entries)?.map(|&color| color),
-            Group::Coordinates { texture, uvs } => {
+            PropertyGroup::Materials(materials) => pick(materials, entries)?.map(|material| material.1),
+            PropertyGroup::Colors(colors) => pick(colors, entries)?.map(|&color| color),
+            PropertyGroup::Coordinates { texture, uvs } => {
                 let uvs = model.pictures.get(texture).and(pick(uvs, entries))?.map(|&uv| uv);
                 // Pictures can be merged only where they lie alike; otherwise the upper one is kept.
                 if self.uvs.replace(uvs) != Some(uvs) {
@@ -211,7 +211,7 @@ impl Corners {
                 pictures.push(*texture);
                 return Some(());
             }
-            Group::Layers { .. } => return None,
+            PropertyGroup::Layers { .. } => return None,
         };
         self.colors = Some(
             self.colors.map_or(colors.map(opaque), |below| [0, 1, 2].map(|i| over(below[i], colors[i]))),

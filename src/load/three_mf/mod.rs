@@ -17,9 +17,9 @@ use super::error::Cause;
 use super::input::Input;
 use super::{geometry, limits};
 use crate::scene::{Instance, Material, Node, Scene};
-use assembly::{Assembly, Component, Shape};
+use assembly::{BuiltObject, Component, ShapeLibrary};
 use looks::Destination;
-use model::{Model, Placed};
+use model::{ModelPart, PlacedObject};
 use slicer::{Plate, Project};
 use xml::Next;
 
@@ -28,7 +28,7 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
     let mut archive = Archive::open(&bytes, context.progress)?;
     let root = root_path(&mut archive)?;
     let project = Project::read(&mut archive)?;
-    let mut model = Model::read(&mut archive, &root)?;
+    let mut model = ModelPart::read(&mut archive, &root)?;
     context.loaded.unit = Some(model.unit.0);
     let mut build = std::mem::take(&mut model.build);
     if build.is_empty() {
@@ -42,7 +42,7 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
     choose_plate(&mut build, &project.plates, context)?;
 
     let mut scene = Scene::default();
-    let mut assembly = Assembly {
+    let mut assembly = ShapeLibrary {
         destination: Destination { archive: &mut archive, scene: &mut scene, context },
         root: root.clone(),
         project,
@@ -59,7 +59,7 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
             filament: 0,
         });
     }
-    let Assembly { shapes, project, .. } = assembly;
+    let ShapeLibrary { shapes, project, .. } = assembly;
     limits::INSTANCES
         .check(items.iter().map(|item| shapes[item.shape].instances).fold(0, u64::saturating_add))?;
     let filaments = place(&shapes, &items, &mut scene, context)?;
@@ -87,16 +87,16 @@ fn root_path(archive: &mut Archive) -> Result<String, Cause> {
 }
 
 /// A file with nothing to build still shows its meshes.
-fn unplaced(model: &Model, path: &str) -> Vec<Placed> {
+fn unplaced(model: &ModelPart, path: &str) -> Vec<PlacedObject> {
     let mut ids: Vec<_> =
         model.objects.iter().filter(|(_, it)| !it.triangles.corners.is_empty()).map(|(&id, _)| id).collect();
     ids.sort_unstable();
     ids.into_iter()
-        .map(|id| Placed { object: (path.to_owned(), id), transform: DAffine3::IDENTITY })
+        .map(|id| PlacedObject { object: (path.to_owned(), id), transform: DAffine3::IDENTITY })
         .collect()
 }
 
-fn choose_plate(build: &mut Vec<Placed>, plates: &[Plate], context: &mut Context) -> Result<(), Cause> {
+fn choose_plate(build: &mut Vec<PlacedObject>, plates: &[Plate], context: &mut Context) -> Result<(), Cause> {
     let several_used = plates.iter().filter(|plate| !plate.items.is_empty()).count() > 1;
     let first = plates.iter().position(|plate| !plate.items.is_empty());
     let usual = first.filter(|_| several_used && context.options.one_plate);
@@ -106,7 +106,7 @@ fn choose_plate(build: &mut Vec<Placed>, plates: &[Plate], context: &mut Context
     };
     if let Some(chosen) = context.choose_scene(plates.iter().zip(1..).map(name).collect(), usual, "plate")? {
         let (wanted, mut seen): (HashSet<_>, _) = (plates[chosen].items.iter().collect(), HashMap::new());
-        build.retain(|&Placed { object: (_, id), .. }| {
+        build.retain(|&PlacedObject { object: (_, id), .. }| {
             wanted.contains(&(id, *seen.entry(id).and_modify(|earlier| *earlier += 1).or_insert(0)))
         });
     }
@@ -116,7 +116,7 @@ fn choose_plate(build: &mut Vec<Placed>, plates: &[Plate], context: &mut Context
 /// Each item of the build becomes an object, with a node for each mesh among its components.
 /// Gives each instance's filament.
 fn place(
-    shapes: &[Shape],
+    shapes: &[BuiltObject],
     items: &[Component],
     scene: &mut Scene,
     context: &mut Context,

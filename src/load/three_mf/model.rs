@@ -3,9 +3,9 @@
 use glam::{DAffine3, Vec2};
 use hashbrown::HashMap;
 
-use super::runs::{self, Run};
+use super::runs::{self, TagRun};
 use super::triangles::{Paint, Triangles};
-use super::xml::{self, Next, Tag};
+use super::xml::{self, Next, OpeningTag};
 use crate::load::archive::{self, Archive};
 use crate::load::error::Cause;
 use crate::load::geometry::Positions;
@@ -24,7 +24,7 @@ const CURA_HELPERS: [&str; 4] = ["anti_overhang_mesh", "cutting_mesh", "infill_m
 pub(super) type Address = (String, u32);
 
 /// An object put somewhere, by the build or by another object.
-pub(super) struct Placed {
+pub(super) struct PlacedObject {
     pub object: Address,
     pub transform: DAffine3,
 }
@@ -36,7 +36,7 @@ pub(super) struct Object {
     pub triangles: Triangles,
     /// For the triangles that have none of their own.
     pub paint: Option<Paint>,
-    pub components: Vec<Placed>,
+    pub components: Vec<PlacedObject>,
     /// It only steers the slicing.
     pub is_helper: bool,
     /// What it has that cannot be read.
@@ -44,7 +44,7 @@ pub(super) struct Object {
 }
 
 /// A list of the properties that triangles can have.
-pub(super) enum Group {
+pub(super) enum PropertyGroup {
     Materials(Vec<(String, [u8; 4])>),
     Colors(Vec<[u8; 4]>),
     Coordinates {
@@ -65,18 +65,18 @@ pub(super) struct Picture {
 }
 
 #[derive(Default)]
-pub(super) struct Model {
+pub(super) struct ModelPart {
     /// The unit's symbol and its length in millimetres.
     pub unit: (&'static str, f64),
     pub objects: HashMap<u32, Object>,
-    pub groups: HashMap<u32, Group>,
+    pub groups: HashMap<u32, PropertyGroup>,
     pub pictures: HashMap<u32, Picture>,
-    pub build: Vec<Placed>,
+    pub build: Vec<PlacedObject>,
     /// The addresses of the extensions that it requires in vain.
     pub unknown_extensions: Vec<String>,
 }
 
-impl Model {
+impl ModelPart {
     pub fn read(archive: &mut Archive, path: &str) -> Result<Self, Cause> {
         let (text, runs) = runs::extract(archive, path)?;
         let mut reader = ModelReader {
@@ -96,16 +96,16 @@ impl Model {
 /// Tags add to the object or the group that was opened last.
 struct ModelReader<'a> {
     path: &'a str,
-    runs: Vec<Run>,
-    model: Model,
+    runs: Vec<TagRun>,
+    model: ModelPart,
     objects: Vec<(u32, Object)>,
-    groups: Vec<(u32, Group)>,
+    groups: Vec<(u32, PropertyGroup)>,
     /// The address of each prefix.
     namespaces: HashMap<String, String>,
 }
 
 impl ModelReader<'_> {
-    fn visit(&mut self, tag: &Tag) -> Result<Next, Cause> {
+    fn visit(&mut self, tag: &OpeningTag) -> Result<Next, Cause> {
         for (name, address) in tag.attributes() {
             if let Some(prefix) = name.strip_prefix(b"xmlns:").filter(|_| tag.name() == "model") {
                 self.namespaces.insert(text::decode(prefix).into(), text::decode(address).into());
@@ -124,7 +124,7 @@ impl ModelReader<'_> {
                 run.into_iter().for_each(|run| object.append(std::mem::take(run)));
             }
             (name @ ("vertex" | "triangle"), Some((_, object))) => {
-                let mut run = Run::default();
+                let mut run = TagRun::default();
                 let added = if name == "vertex" {
                     run.add_vertex(tag.attributes())
                 } else {
@@ -170,7 +170,7 @@ impl ModelReader<'_> {
     }
 
     /// An extension may use the core's names for other things, so nothing inside it is read.
-    fn visit_foreign(&mut self, tag: &Tag) -> Result<Next, Cause> {
+    fn visit_foreign(&mut self, tag: &OpeningTag) -> Result<Next, Cause> {
         match (tag.name(), self.objects.last_mut()) {
             ("beamlattice", Some((_, object))) => object.left_out = Some("beam lattice"),
             ("displacementmesh", Some((_, object))) => object.left_out = Some("displaced mesh"),
@@ -184,21 +184,21 @@ impl ModelReader<'_> {
         Ok(Next::Sibling)
     }
 
-    fn visit_property(&mut self, tag: &Tag) -> Result<(), Cause> {
+    fn visit_property(&mut self, tag: &OpeningTag) -> Result<(), Cause> {
         let list = |name| tag.text(name).split_whitespace().map(|word| word.parse().unwrap_or(0)).collect();
         let opened = match tag.name() {
-            "basematerials" => Group::Materials(Vec::new()),
-            "colorgroup" => Group::Colors(Vec::new()),
-            "texture2dgroup" => Group::Coordinates { texture: tag.index("texid")?, uvs: Vec::new() },
-            "multiproperties" => Group::Layers { groups: list("pids"), entries: Vec::new() },
+            "basematerials" => PropertyGroup::Materials(Vec::new()),
+            "colorgroup" => PropertyGroup::Colors(Vec::new()),
+            "texture2dgroup" => PropertyGroup::Coordinates { texture: tag.index("texid")?, uvs: Vec::new() },
+            "multiproperties" => PropertyGroup::Layers { groups: list("pids"), entries: Vec::new() },
             name => {
                 match (name, self.groups.last_mut().map(|(_, group)| group)) {
-                    ("base", Some(Group::Materials(all))) => {
+                    ("base", Some(PropertyGroup::Materials(all))) => {
                         all.push((tag.text("name"), color(&tag.text("displaycolor"))))
                     }
-                    ("color", Some(Group::Colors(all))) => all.push(color(&tag.text("color"))),
-                    ("multi", Some(Group::Layers { entries, .. })) => entries.push(list("pindices")),
-                    ("tex2coord", Some(Group::Coordinates { uvs, .. })) => {
+                    ("color", Some(PropertyGroup::Colors(all))) => all.push(color(&tag.text("color"))),
+                    ("multi", Some(PropertyGroup::Layers { entries, .. })) => entries.push(list("pindices")),
+                    ("tex2coord", Some(PropertyGroup::Coordinates { uvs, .. })) => {
                         let [u, v] = tag.attributes().numbers(*b"uv").ok_or_else(|| tag.unreadable())?;
                         uvs.push(Vec2::new(u as f32, 1.0 - v as f32));
                     }
@@ -213,13 +213,13 @@ impl ModelReader<'_> {
 }
 
 impl Object {
-    fn append(&mut self, run: Run) {
+    fn append(&mut self, run: TagRun) {
         self.positions.append(run.positions);
         self.triangles.append(run.triangles, self.paint.map(|paint| paint.0));
     }
 }
 
-fn placed(tag: &Tag, own_path: &str) -> Result<Placed, Cause> {
+fn placed(tag: &OpeningTag, own_path: &str) -> Result<PlacedObject, Cause> {
     let path = tag.text("path");
     let numbers: Option<Vec<_>> =
         tag.text("transform").split_whitespace().map(|word| text::number(word.as_bytes())).collect();
@@ -229,7 +229,7 @@ fn placed(tag: &Tag, own_path: &str) -> Result<Placed, Cause> {
         _ => return Err(tag.unreadable()),
     };
     let part = if path.is_empty() { own_path.to_owned() } else { archive::key(&path) };
-    Ok(Placed { object: (part, tag.index("objectid")?), transform })
+    Ok(PlacedObject { object: (part, tag.index("objectid")?), transform })
 }
 
 fn unit(name: &str) -> (&'static str, f64) {

@@ -6,20 +6,20 @@
 use glam::DVec3;
 
 use super::triangles::Triangles;
-use super::xml::Attributes;
+use super::xml::TagAttributes;
 use crate::load::archive::Archive;
 use crate::load::error::Cause;
 use crate::load::geometry::Positions;
 
 #[derive(Default)]
-pub(super) struct Run {
+pub(super) struct TagRun {
     pub positions: Positions,
     pub triangles: Triangles,
 }
 
-impl Run {
+impl TagRun {
     #[inline]
-    pub fn add_vertex(&mut self, attributes: Attributes) -> Option<()> {
+    pub fn add_vertex(&mut self, attributes: TagAttributes) -> Option<()> {
         attributes.numbers(*b"xyz").map(|position| self.positions.push(DVec3::from(position)))
     }
 
@@ -52,9 +52,9 @@ impl Run {
 
 /// What is left of a tag that closes itself, and the text after it.
 #[inline]
-fn split_tag(text: &[u8]) -> Option<(Attributes<'_>, &[u8])> {
+fn split_tag(text: &[u8]) -> Option<(TagAttributes<'_>, &[u8])> {
     let end = text.iter().position(|&byte| byte == b'>' || byte == b'<').filter(|&end| text[end] == b'>')?;
-    Some((Attributes(text[..end].strip_suffix(b"/")?), &text[end + 1..]))
+    Some((TagAttributes(text[..end].strip_suffix(b"/")?), &text[end + 1..]))
 }
 
 /// Reads `x="1" y="2" z="3"/>`, as nearly every program writes it.
@@ -83,12 +83,12 @@ fn usual_corners(mut text: &[u8]) -> Option<([u32; 3], &[u8])> {
 }
 
 /// The text of a part without its runs, and those.
-pub(super) fn extract(archive: &mut Archive, path: &str) -> Result<(Vec<u8>, Vec<Run>), Cause> {
+pub(super) fn extract(archive: &mut Archive, path: &str) -> Result<(Vec<u8>, Vec<TagRun>), Cause> {
     // Each piece of other text, and the run after it.
     let split = |_, mut block: &[u8]| {
         let (mut pieces, mut other) = (Vec::new(), Vec::new());
         while !block.is_empty() {
-            let mut run = Run::default();
+            let mut run = TagRun::default();
             let rest = run.take(block);
             if rest.len() < block.len() {
                 pieces.push((std::mem::take(&mut other), Some(run)));

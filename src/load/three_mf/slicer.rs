@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use hashbrown::HashMap;
 
-use super::xml::{self, Next, Tag};
+use super::xml::{self, Next, OpeningTag};
 use crate::load::archive::Archive;
 use crate::load::error::Cause;
 use crate::load::text;
@@ -75,7 +75,7 @@ impl Project {
         Ok(project)
     }
 
-    fn visit(&mut self, tag: &Tag) -> Result<(), Cause> {
+    fn visit(&mut self, tag: &OpeningTag) -> Result<(), Cause> {
         match (tag.name(), self.current.map(|id| self.objects.entry(id).or_default())) {
             ("object", _) => self.current = Some(tag.index("id")?),
             ("plate", _) => {

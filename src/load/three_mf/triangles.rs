@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::xml::Attributes;
+use super::xml::TagAttributes;
 use crate::scene::weld::weld;
 
 /// A group of properties, and an entry in it for each corner of a triangle.
@@ -31,7 +31,7 @@ pub(super) struct Triangles {
 impl Triangles {
     /// Adds a triangle, whose `corners` may have been read already.
     #[inline]
-    pub fn add(&mut self, mut corners: [Option<u32>; 3], attributes: Attributes) -> Option<()> {
+    pub fn add(&mut self, mut corners: [Option<u32>; 3], attributes: TagAttributes) -> Option<()> {
         let (mut group, mut entries, mut paint) = (None, [None; 3], None);
         for (name, value) in attributes {
             match *name {

@@ -18,7 +18,7 @@ pub(super) fn read(
     path: &str,
     bytes: &[u8],
     progress: &Progress,
-    mut visit: impl FnMut(&Tag) -> Result<Next, Cause>,
+    mut visit: impl FnMut(&OpeningTag) -> Result<Next, Cause>,
 ) -> Result<(), Cause> {
     let text = text::decode(bytes);
     let broken = |error| Cause::Malformed(format!("{path}: {error}"));
@@ -27,13 +27,13 @@ pub(super) fn read(
     loop {
         match reader.read_event().map_err(broken)? {
             Event::Start(start) => {
-                let tag = Tag { start, rest: reader.get_ref() };
+                let tag = OpeningTag { start, rest: reader.get_ref() };
                 match visit(&tag)? {
                     Next::Children => depth += 1,
                     Next::Sibling => _ = reader.read_to_end(tag.start.name()).map_err(broken)?,
                 }
             }
-            Event::Empty(start) => _ = visit(&Tag { start, rest: &[] })?,
+            Event::Empty(start) => _ = visit(&OpeningTag { start, rest: &[] })?,
             Event::End(_) => depth = depth.saturating_sub(1),
             Event::Eof if depth > 0 => return Err(Cause::Truncated(format!("{path} has no end"))),
             Event::Eof => break,
@@ -45,13 +45,13 @@ pub(super) fn read(
 }
 
 /// An opening tag.
-pub(super) struct Tag<'a> {
+pub(super) struct OpeningTag<'a> {
     start: BytesStart<'a>,
     /// The text after it, unless it closes itself.
     rest: &'a [u8],
 }
 
-impl Tag<'_> {
+impl OpeningTag<'_> {
     /// Without the prefix, which each file chooses for itself.
     pub fn name(&self) -> &str {
         self.start.local_name().into_inner()
@@ -61,8 +61,8 @@ impl Tag<'_> {
         self.start.name().into_inner().split_once(':').map_or("", |parts| parts.0)
     }
 
-    pub fn attributes(&self) -> Attributes<'_> {
-        Attributes(&self.start.as_bytes()[self.start.name().into_inner().len()..])
+    pub fn attributes(&self) -> TagAttributes<'_> {
+        TagAttributes(&self.start.as_bytes()[self.start.name().into_inner().len()..])
     }
 
     /// An attribute as text; empty if absent.
@@ -92,9 +92,9 @@ impl Tag<'_> {
 }
 
 /// The names and the raw values of a tag's attributes.
-pub(super) struct Attributes<'a>(pub &'a [u8]);
+pub(super) struct TagAttributes<'a>(pub &'a [u8]);
 
-impl<'a> Iterator for Attributes<'a> {
+impl<'a> Iterator for TagAttributes<'a> {
     type Item = (&'a [u8], &'a [u8]);
 
     #[inline]
@@ -107,7 +107,7 @@ impl<'a> Iterator for Attributes<'a> {
     }
 }
 
-impl Attributes<'_> {
+impl TagAttributes<'_> {
     /// The numbers whose names are these single letters.
     #[inline]
     pub fn numbers<const N: usize>(self, letters: [u8; N]) -> Option<[f64; N]> {

@@ -11,7 +11,7 @@ use super::input::Input;
 use super::references::FileKind;
 use super::{foreign, limits, text, xml};
 use crate::scene::{Instance, Material, Scene};
-use shapes::{ReadMesh, Shapes};
+use shapes::{LinkShapes, ReadMesh};
 
 pub(super) fn read(input: Input, context: &mut Context, read_mesh: ReadMesh) -> Result<Scene, Cause> {
     if context.is_within_another {
@@ -39,7 +39,7 @@ pub(super) fn read(input: Input, context: &mut Context, read_mesh: ReadMesh) -> 
         context.warn(format!("it has no {kind} shapes, so its {other} shapes are shown"));
         kind = other;
     }
-    let mut shapes = Shapes::new(&robot, read_mesh);
+    let mut shapes = LinkShapes::new(&robot, read_mesh);
     for (node, link) in links.into_iter().enumerate() {
         let instances_before = scene.instances.len();
         for shape in link.all(kind) {

@@ -24,7 +24,7 @@ pub(in crate::load) type ReadMesh = fn(Input, &mut Context) -> Result<Scene, Cau
 /// The meshes of one shape, which are in the scene, each with its place in the shape's space.
 type Parts = Rc<[(usize, Mat4)]>;
 
-pub(super) struct Shapes<'a> {
+pub(super) struct LinkShapes<'a> {
     read_mesh: ReadMesh,
     /// The first definition of each named material.
     definitions: HashMap<&'a str, &'a XmlElement<'a>>,
@@ -34,7 +34,7 @@ pub(super) struct Shapes<'a> {
     painted: HashMap<(usize, usize), usize>,
 }
 
-impl<'a> Shapes<'a> {
+impl<'a> LinkShapes<'a> {
     pub fn new(robot: &'a XmlElement<'a>, read_mesh: ReadMesh) -> Self {
         let mut definitions = HashMap::new();
         for material in robot.all("material").chain(robot.descendants().filter(|it| it.name == "material")) {
