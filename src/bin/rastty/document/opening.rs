@@ -102,6 +102,9 @@ impl Document {
             ..LookOptions::default()
         };
         let overrides = Overrides { camera, look, ..Overrides::default() };
-        Self { files: self.files.clone(), ..Self::of(name, layout_scene(scene, material), overrides) }
+        let layout = layout_scene(scene, material);
+        // The view holds the texture once, and not its repeats.
+        let points = layout.framing().corners().into();
+        Self { files: self.files.clone(), points, ..Self::of(name, layout, overrides) }
     }
 }

@@ -12,18 +12,23 @@ pub fn mapped_materials(scene: &Scene) -> Vec<usize> {
     mapped.map(|mesh| mesh.material).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }
 
-/// The texture fills x and y from 0 to 1, with its top at the top.
+/// The texture fills x and y from 0 to 1, with its top at the top, and repeats beyond.
 pub fn layout_scene(scene: &Scene, material: usize) -> Scene {
     let own = &scene.materials[material];
     let texture = own.color_map.or(own.textures().next().copied());
     let flat = |uv: Vec2, height| Vec3::new(uv.x, 1.0 - uv.y, height);
 
-    let corners = vec![Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO];
+    // One triangle far past the picture's edges, as a square would have a wire across it.
+    let corners = vec![Vec2::new(-20.0, 21.0), Vec2::new(60.0, 21.0), Vec2::new(-20.0, -59.0)];
     let picture = Mesh {
         positions: corners.iter().map(|&uv| flat(uv, 0.0)).collect(),
         uvs: [corners, Vec::new()],
-        triangles: vec![[0, 1, 2], [0, 2, 3]],
-        diagonals: vec![0b100, 0b001],
+        triangles: vec![[0, 1, 2]],
+        ..Mesh::default()
+    };
+    let border = Mesh {
+        positions: [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|uv| flat(uv, ISLAND_HEIGHT)).into(),
+        lines: vec![[0, 1], [1, 2], [2, 3], [3, 0]],
         ..Mesh::default()
     };
     let mut islands = Mesh::default();
@@ -40,7 +45,8 @@ pub fn layout_scene(scene: &Scene, material: usize) -> Scene {
     let shift = Bounds::around(islands.uvs[0].iter().map(|uv| uv.extend(0.0))).center().floor().truncate();
     islands.positions = islands.uvs[0].iter().map(|&uv| flat(uv - shift, ISLAND_HEIGHT)).collect();
 
-    let mut layout = Scene::default();
+    let mut layout =
+        Scene { frame: Some(Bounds::around(border.positions.iter().copied())), ..Scene::default() };
     layout.images.extend(texture.map(|texture| scene.images[texture.image].clone()));
     let brightness = if texture.is_some() { 1.0 } else { 0.3 };
     let unlit = |share: f32| Material {
@@ -52,5 +58,6 @@ pub fn layout_scene(scene: &Scene, material: usize) -> Scene {
     // What no triangle uses is dimmed.
     layout.add("texture", picture, unlit(0.15));
     layout.add("triangles", islands, unlit(1.0));
+    layout.add("border", border, Material { lighting: Lighting::Unlit, ..Material::white() });
     layout
 }

@@ -40,6 +40,9 @@ pub struct InspectionOptions {
     /// Show the bounding box and its dimensions
     #[arg(long)]
     pub bounds: bool,
+    /// Write no legend over the picture
+    #[arg(long)]
+    pub no_legend: bool,
     /// Leave out an object, or a file of --together, by its name or its number from 1; may be repeated
     #[arg(long, value_name = "OBJECT")]
     pub hide: Vec<String>,

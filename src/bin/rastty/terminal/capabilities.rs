@@ -145,11 +145,13 @@ impl Capabilities {
 
     /// Reads the window's size anew. The terminal's own word on the size of a cell comes first.
     pub(super) fn measure(&mut self) {
-        let Some([columns, rows, width, height]) =
-            platform::window_size().filter(|size| size[0] > 0 && size[1] > 0)
-        else {
+        platform::window_size().into_iter().for_each(|size| self.take_window_size(size));
+    }
+
+    pub(super) fn take_window_size(&mut self, [columns, rows, width, height]: [u16; 4]) {
+        if columns == 0 || rows == 0 {
             return;
-        };
+        }
         self.size = Some([columns, rows].map(|count| usize::from(count).min(Format::MAX_CELLS)));
         if !self.tells_cell_size && [width, height] != MADE_UP_WINDOW {
             self.cell_size = plausible_cell([width / columns, height / rows]).or(self.cell_size);

@@ -278,6 +278,19 @@ mod tests {
     }
 
     #[test]
+    fn a_cell_is_as_the_terminal_says_and_never_as_the_ssh_of_windows_does() {
+        for (replies, window, cell) in [
+            ("", [120, 30, 640, 480], None),
+            ("", [80, 24, 720, 480], Some([9, 20])),
+            ("\x1b[6;19;9t", [120, 30, 600, 480], Some([9, 19])),
+        ] {
+            let mut found = detected("TERM=xterm", replies);
+            found.take_window_size(window);
+            assert_eq!(found.cell_size, cell);
+        }
+    }
+
+    #[test]
     fn rxvt_unicode_9_30() {
         let found = detected("TERM=rxvt-unicode-256color", "\x1b[>85;95;0c\x1b[?2026;0$y\x1b[?1;2c");
         assert_eq!((found.depth, found.name, found.background), (ColorDepth::Ansi256, None, None));

@@ -18,6 +18,9 @@ const MOST_CLASSES: usize = 8;
 
 pub fn draw_legends(view: &ViewState, stats: &Stats, labels: &mut Labels) {
     let document = &view.document;
+    if document.overrides.inspection.no_legend {
+        return;
+    }
     let unit = document.unit_suffix();
     let [left, mut row] = labels.corner;
     if let Some(comparison) = &document.comparison {

@@ -14,7 +14,7 @@ use crate::ui::status::{Priority, StatusLine};
 /// The size, the count of what is drawn, and the switches that are not as usual.
 pub fn describe(view: &ViewState, metrics: &FrameMetrics, line: &mut StatusLine) {
     let ViewState { document, settings, .. } = view;
-    if !document.is_empty() {
+    if document.stated.is_some() || document.comparison.is_some() {
         line.add(format_args!(" {}", document.dimensions()), Style::PANEL, Priority::Middle);
     }
     let stats = metrics.stats;

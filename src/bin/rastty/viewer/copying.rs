@@ -16,6 +16,7 @@ const FIXED_OPTIONS: &[&str] = &[
     "background",
     "overhang-angle",
     "color",
+    "no-legend",
     "environment",
     "uv-layout",
     "scene",

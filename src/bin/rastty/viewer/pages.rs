@@ -118,7 +118,12 @@ impl PanelPage {
         let plain = |text| PanelRow { text, is_dim: false, swatch: None };
         match self {
             Self::Objects => {
-                let is_dim = document.visibility.hidden[index];
+                let hidden = if document.comparison.is_some() {
+                    &document.model.hidden
+                } else {
+                    &document.visibility.hidden
+                };
+                let is_dim = hidden[index];
                 let tick = if is_dim {
                     ' '
                 } else if document.visibility.translucent[index] {
