@@ -258,3 +258,25 @@ fn keys_can_be_bound_anew() {
     pty.send("\x1b");
     assert!(pty.finish().success());
 }
+
+#[test]
+fn a_key_shows_a_robots_collision_shapes_if_they_can_be_read() {
+    let shape = |role, side| format!(r#"<{role}><geometry><box size="{side} 1 1"/></geometry></{role}>"#);
+    let robot = |shapes: String| format!(r#"<robot name="r"><link name="base">{shapes}</link></robot>"#);
+    let folder = Folder::new().with("a.urdf", robot(shape("visual", 2) + &shape("collision", 3))).with(
+        "b.urdf",
+        robot(
+            shape("visual", 2) + r#"<collision><geometry><mesh filename="gone.stl"/></geometry></collision>"#,
+        ),
+    );
+    let mut pty = open(&folder, "a.urdf");
+    for size in ["2 × 1 × 1", "3 × 1 × 1", "2 × 1 × 1"] {
+        pty.until_text(size);
+        pty.send("Z");
+    }
+    let mut pty = open(&folder, "b.urdf");
+    pty.until_text("2 × 1 × 1");
+    pty.send("Z");
+    pty.until_text("b.urdf: ");
+    assert!(!pty.screen.text().trim_end().lines().last().unwrap().contains("collision"));
+}

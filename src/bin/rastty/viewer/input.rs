@@ -246,6 +246,7 @@ impl Viewer {
             return self.tell("that key is for a robot");
         }
         self.loader.swaps_shapes.fetch_not(Ordering::Relaxed);
+        self.awaits_shapes = true;
         self.playlist.reload();
     }
 

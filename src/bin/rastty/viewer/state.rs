@@ -63,6 +63,8 @@ pub struct Viewer {
     pub(super) changed: bool,
     /// Whether the loop has been asked for another mode, which has yet to get its caption.
     pub(super) awaits_mode: bool,
+    /// Whether the load under way is for a robot's other shapes.
+    pub(super) awaits_shapes: bool,
     pub(super) saving: Vec<Task<io::Result<PathBuf>>>,
     /// The command line that was copied last.
     pub(super) copied: Option<String>,
@@ -99,6 +101,7 @@ impl Viewer {
             up: None,
             changed: true,
             awaits_mode: false,
+            awaits_shapes: false,
             saving: Vec::new(),
             copied: None,
             waker: waker.clone(),
@@ -134,6 +137,13 @@ impl Viewer {
         let Some(Arrival { outcome, is_reload }) = self.playlist.poll(patience) else { return };
         if let Some((model, _)) = self.behind_layout.take() {
             self.view = model;
+        }
+        if std::mem::take(&mut self.awaits_shapes)
+            && let Err(error) = &outcome
+        {
+            self.loader.swaps_shapes.fetch_not(Ordering::Relaxed);
+            self.notice = Some(Notice::new(error, Style::ALERT));
+            return;
         }
         self.failure = outcome.as_ref().err().map(|error| match self.playlist.awaited() {
             Some(path) if path.is_dir() => format!("waiting for a model in {}", path.display()),
