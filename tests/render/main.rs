@@ -5,6 +5,7 @@ mod blending;
 mod coverage;
 mod depth;
 mod hostile;
+mod lesson;
 mod light;
 mod materials;
 mod rays;

@@ -1,0 +1,15 @@
+//! `rastty learn`: the pipeline, stage by stage, on a live model. It is built on the library's public
+//! `stages` and shaders.
+
+mod inspect;
+mod lesson;
+mod magnify;
+mod panels;
+mod program;
+mod shaders;
+mod steps;
+mod triangles;
+
+pub use lesson::Lesson;
+pub use program::LearnApp;
+pub use steps::Step;
