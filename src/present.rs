@@ -107,8 +107,10 @@ impl Presenter {
         self.resize(target, quality);
         self.settings.clone_from(settings);
         self.settings.aa = self.aa.unwrap_or_else(|| self.samples(target, quality));
-        self.settings.multisample |=
-            quality == Quality::Moving && self.framebuffer.pixels().len() >= MULTISAMPLED_PIXELS;
+        // Only samples within one pixel share their shading, but the pixels of blocks are samples.
+        let is_blocks = matches!(target, Target::Cells(Format { mode: Mode::Blocks, .. }, _));
+        let is_large = self.settings.aa > 1 && self.framebuffer.pixels().len() >= MULTISAMPLED_PIXELS;
+        self.settings.multisample |= quality == Quality::Moving && (is_blocks || is_large);
         self.settings.level_of_detail &= quality == Quality::Moving;
         if let Target::Cells(format, _) = target
             && format.wants_transparency()
@@ -143,9 +145,9 @@ impl Presenter {
         &mut self.framebuffer
     }
 
-    /// The renderer of the last frame.
-    pub fn renderer(&self) -> &Renderer {
-        &self.renderer
+    /// The samples along a pixel's side in the last frame.
+    pub fn samples_used(&self) -> usize {
+        self.settings.aa
     }
 
     fn resize(&mut self, target: Target, quality: Quality) {

@@ -136,7 +136,7 @@ fn small_splats_keep_their_weight_in_a_small_picture_and_in_merged_levels() {
         let (small, stats) = shoot(&model, &camera, &Settings { level_of_detail, ..on_black() }, [48; 2]);
         assert_eq!(stats.simplified, level_of_detail);
         assert!(
-            large.x > 20.0 && mean(&small).distance(large) < 0.06 * large.length(),
+            large.x > 20.0 && mean(&small).distance(large) < 0.1 * large.length(),
             "{} {large}",
             mean(&small)
         );

@@ -101,6 +101,8 @@ pub fn simd_levels() -> Vec<Level> {
     let mut levels = vec![Level::baseline(), Level::new()];
     #[cfg(target_arch = "x86_64")]
     levels.extend(Level::new().as_avx2().map(Level::Avx2));
+    // A build for AVX2 processors has nothing below that.
+    levels.drain(..usize::from(cfg!(target_feature = "avx2")));
     levels.dedup_by_key(|level| std::mem::discriminant(level));
     levels
 }

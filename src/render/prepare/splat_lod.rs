@@ -19,6 +19,8 @@ const FURTHER_SHARE: f32 = 0.6;
 const MERGED_DEGREE: usize = 1;
 /// A cell counts as this much error for each unit of its side, so it is drawn up to 1.4 pixels wide.
 const ERROR_A_SIDE: f32 = 0.35;
+/// The blur that trainers add to every splat, as a share of a subject that fills their picture.
+const TRAINED_BLUR: f32 = 0.55 / 480.0;
 /// Along each axis of the Morton code.
 const BITS: u32 = 21;
 
@@ -44,10 +46,11 @@ pub fn simplify(positions: &[Vec3], splats: &Splats) -> Option<(Level, Vec<Level
     // Finer cells than a typical splat would merge nothing.
     let mut sizes: Vec<f32> = splats.gaussians.iter().step_by(positions.len() / 1000).map(size_of).collect();
     sizes.sort_unstable_by(f32::total_cmp);
+    let blur = subject_size(positions) * TRAINED_BLUR;
     for shift in (sizes[sizes.len() / 2] / grid.side).log2() as u32..BITS {
         let (positions, splats) =
             merged.last().map_or((positions, splats), |last| (&last.positions, &last.splats));
-        let cells = Cells { positions, splats, shift, side: grid.side * (1 << shift) as f32 };
+        let cells = Cells { positions, splats, blur, shift, side: grid.side * (1 << shift) as f32 };
         let share = if merged.is_empty() { FIRST_SHARE } else { FURTHER_SHARE };
         if cells.count(&sorted) as f32 > share * sorted.len() as f32 {
             continue;
@@ -64,6 +67,17 @@ pub fn simplify(positions: &[Vec3], splats: &Splats) -> Option<(Level, Vec<Level
         }
     }
     Some((exact, levels, merged))
+}
+
+/// The longest side of the box around the splats, but for floaters.
+fn subject_size(positions: &[Vec3]) -> f32 {
+    let along = |axis: usize| {
+        let mut values: Vec<f32> =
+            positions.iter().step_by(positions.len() / 1000).map(|position| position[axis]).collect();
+        values.sort_unstable_by(f32::total_cmp);
+        1.5 * (values[values.len() * 19 / 20] - values[values.len() / 20])
+    };
+    along(0).max(along(1)).max(along(2))
 }
 
 fn size_of(gaussian: &Gaussian) -> f32 {
@@ -105,6 +119,8 @@ impl MortonGrid {
 struct Cells<'a> {
     positions: &'a [Vec3],
     splats: &'a Splats,
+    /// The width that every splat gains when it is drawn.
+    blur: f32,
     shift: u32,
     side: f32,
 }
@@ -154,6 +170,12 @@ impl Cells<'_> {
         (all, all_codes)
     }
 
+    /// Proportional to how much of the screen an ellipsoid covers, over all directions.
+    fn area(&self, scale: DVec3) -> f64 {
+        let DVec3 { x, y, z } = scale * scale + f64::from(self.blur).powi(2);
+        (x * y + y * z + z * x).sqrt().max(1e-300)
+    }
+
     /// Each splat counts by its opacity times its area, and the result keeps the sum of those.
     fn push_merged(&self, members: impl Iterator<Item = u32> + Clone, out: &mut MergedSplats) {
         let Some(origin) = members.clone().next().map(|first| self.positions[first as usize]) else { return };
@@ -163,7 +185,7 @@ impl Cells<'_> {
         for member in members.map(|member| member as usize) {
             let gaussian = &self.splats.gaussians[member];
             let scale = Vec3::from(gaussian.scale).as_dvec3().abs();
-            let weight = f64::from(gaussian.opacity) * area(scale);
+            let weight = f64::from(gaussian.opacity) * self.area(scale);
             let rotation =
                 Quat::from_vec4(Vec4::from(gaussian.rotation.map(f32::from)).normalize_or(Vec4::W));
             let axes = Mat3::from_quat(rotation).as_dmat3() * DMat3::from_diagonal(scale);
@@ -187,18 +209,13 @@ impl Cells<'_> {
                 scale: scale.as_vec3().into(),
                 rotation: Quat::from_mat3(&rotation.as_mat3()).to_array().map(|part| (part * 32767.0) as i16),
                 color: (color / total).as_vec3().into(),
-                opacity: (total / area(scale)) as f32,
+                opacity: (total / self.area(scale)) as f32,
             });
             out.splats.harmonics.extend(
                 harmonics[..kept].iter().map(|sum| (*sum / total).round().to_array().map(|term| term as i8)),
             );
         }
     }
-}
-
-/// Proportional to how much of the screen an ellipsoid covers, over all directions.
-fn area(scale: DVec3) -> f64 {
-    DVec3::new(scale.x * scale.y, scale.y * scale.z, scale.z * scale.x).length().max(1e-300)
 }
 
 fn outer(vector: DVec3) -> DMat3 {

@@ -3,10 +3,10 @@
 
 use glam::Vec3;
 
+use super::lights::ViewLight;
 use super::material::{emission, mapped};
 use super::shader::{Colors, simd_shader};
 use super::surfaces::Surfaces;
-use super::values::BATCH;
 use crate::render::prepare::textures::Map;
 use crate::render::simd::*;
 use crate::scene::Light;
@@ -42,45 +42,82 @@ fn blinn_phong<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
     if !surfaces.takes_light() {
         return;
     }
-    let (view, lights, material) = (surfaces.context.view, surfaces.context.lights, surfaces.material);
+    let lights = surfaces.context.lights;
+    let (first, others) = lights.punctual.split_first().unwrap_or((&ViewLight::OFF, &[]));
+    // Lighting replaces the colours that further lights need.
+    let base_colors = if others.is_empty() { Vec::new() } else { colors.groups.to_vec() };
     let (normals, exposure) = (surfaces.mapped_normals(), surfaces.exposure());
     let specular_map = surfaces.map(Map::Specular);
-    let shininess = material.shininess.max(1.0);
-    let rim_color = lights.rim();
     // Highlights are balanced so that the studio's key light gives white ones.
-    let white_balance = Light::KEY_COLOR.recip();
+    let specular = |light: &ViewLight| surfaces.material.specular * light.color / Light::KEY_COLOR;
 
-    // A loop of its own lets the processor overlap the slow roots.
-    let mut to_eyes = [Wide3::default(); BATCH];
-    for (fragment, to_eye) in surfaces.fragments.iter().zip(&mut to_eyes) {
-        to_eye.store(fragment.eye_direction(simd, view));
-    }
-    for (group, (fragment, out)) in surfaces.fragments.iter().zip(&mut colors.groups).enumerate() {
-        let normal = normals[group].normal.load(simd);
-        let to_eye = to_eyes[group].load(simd);
-        let normal_eye = normal.dot(to_eye);
+    direct_terms(simd, surfaces, first, true, colors);
+    let (rim_color, tint) = (lights.rim(), specular(first));
+    for (group, (out, [lambert, highlight, normal_eye, _])) in
+        colors.groups.iter_mut().zip(&colors.terms).take(normals.len()).enumerate()
+    {
         let ambient = exposure[group].ambient.load(simd);
-        let edge = 1.0 - normal_eye.abs();
+        let edge = 1.0 - normal_eye.load(simd).abs();
         let rim = edge * edge * (edge * ambient);
-
+        let around = lights.ambient(normals[group].normal.load(simd), 1.0) * ambient;
         // Most of the rim takes the surface's colour, or it would grey a flat side.
-        let mut diffuse = (lights.ambient(normal, 1.0) * ambient).add_scaled(rim_color, rim);
-        let mut highlights = Vec3x16::splat(simd, Vec3::ZERO);
-        let mut unshadowed = exposure[group].key.load(simd);
-        for light in &lights.punctual {
-            let (to_light, share) = light.at(simd, fragment, view);
-            let normal_light = normal.dot(to_light);
-            let lambert = normal_light.max(0.0) * unshadowed;
-            let highlight =
-                cosine_power(half_cosine_squared(normal_light, normal_eye, to_light.dot(to_eye)), shininess);
-            diffuse = diffuse.add_scaled(light.color, lambert * share);
-            // The highlight fades in with the light, or it would end in a line at the shadow's edge.
-            highlights = highlights
-                .add_scaled(light.color * white_balance, highlight * (lambert * 4.0).min(1.0) * share);
-            unshadowed = ambient;
+        let diffuse = albedo(out.rgb.load(simd))
+            * around.add_scaled(first.color, lambert.load(simd)).add_scaled(rim_color, rim);
+        let specular = mapped(simd, tint, specular_map.as_deref(), group);
+        out.rgb.store(diffuse.add_scaled(rim_color * 0.3, rim).add_scaled(specular, highlight.load(simd)));
+    }
+    for light in others {
+        direct_terms(simd, surfaces, light, false, colors);
+        for (group, (out, [lambert, highlight, ..])) in
+            colors.groups.iter_mut().zip(&colors.terms).take(normals.len()).enumerate()
+        {
+            let diffuse = albedo(base_colors[group].rgb.load(simd)) * Vec3x16::splat(simd, light.color);
+            let specular = mapped(simd, specular(light), specular_map.as_deref(), group);
+            out.rgb.store(
+                out.rgb
+                    .load(simd)
+                    .add_scaled(diffuse, lambert.load(simd))
+                    .add_scaled(specular, highlight.load(simd)),
+            );
         }
-        let specular = mapped(simd, material.specular, specular_map.as_deref(), group) * highlights;
-        out.rgb.store((albedo(out.rgb.load(simd)) * diffuse + specular).add_scaled(rim_color * 0.3, rim));
     }
     emission(simd, surfaces, colors);
+}
+
+/// Sets the terms of one light: Lambert's n·l, the highlight (n·h) to the shininess, and n·v. Short
+/// loops keep their values in registers, and let the processor overlap the slow roots.
+#[inline(never)]
+#[simd]
+fn direct_terms<S: Simd>(
+    simd: S,
+    surfaces: &Surfaces,
+    light: &ViewLight,
+    casts_shadows: bool,
+    colors: &mut Colors,
+) {
+    let (view, normals, exposure) = (surfaces.context.view, surfaces.mapped_normals(), surfaces.exposure());
+    let terms = &mut colors.terms[..normals.len()];
+    for ((fragment, normals), [cosine, half_cosine2, normal_eye, arriving]) in
+        surfaces.fragments.iter().zip(&*normals).zip(&mut *terms)
+    {
+        let (to_light, share) = light.at(simd, fragment, view);
+        let (normal, to_eye) = (normals.normal.load(simd), fragment.eye_direction(simd, view));
+        cosine.store(normal.dot(to_light));
+        normal_eye.store(normal.dot(to_eye));
+        half_cosine2.store(half_cosine_squared(
+            cosine.load(simd),
+            normal_eye.load(simd),
+            to_light.dot(to_eye),
+        ));
+        arriving.store(share);
+    }
+    let shininess = surfaces.material.shininess.max(1.0);
+    for ([first, second, _, arriving], exposure) in terms.iter_mut().zip(&*exposure) {
+        let lambert = first.load(simd).max(0.0)
+            * if casts_shadows { &exposure.key } else { &exposure.ambient }.load(simd);
+        // The highlight fades in with the light, or it would end in a line at the shadow's edge.
+        let highlight = cosine_power(second.load(simd), shininess) * (lambert * 4.0).min(1.0);
+        first.store(lambert * arriving.load(simd));
+        second.store(highlight * arriving.load(simd));
+    }
 }

@@ -75,6 +75,8 @@ impl Lights {
 }
 
 impl ViewLight {
+    pub const OFF: Self = Self { color: Vec3::ZERO, direction: Vec3::Z, source: None };
+
     fn new(light: &Light, model: &Model, view: &ViewProjection, key: Vec3) -> Option<Self> {
         let node = match light.mount {
             Mount::Key => return Some(Self { color: light.color, direction: key, source: None }),

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::surfaces::Surfaces;
 use super::values::{BATCH, Rgba};
-use crate::render::simd::{LANES, Wide3, set_bits};
+use crate::render::simd::{LANES, Wide, Wide3, set_bits};
 
 /// Colours batches of visible samples. Put one in [`Settings::shader`](crate::Settings::shader).
 ///
@@ -50,6 +50,8 @@ pub struct Colors {
     /// What a see-through material lets pass where it is, if `transmits`.
     pub(in crate::render) transmittance: [Wide3; BATCH],
     pub(in crate::render) transmits: bool,
+    /// Room for what one loop of a lighting model hands to the next.
+    pub(super) terms: [[Wide; 4]; BATCH],
 }
 
 /// All that is known of one sample. Vectors are in the world, where the model is centred and 2 across.

@@ -11,7 +11,7 @@ use crate::render::simd::*;
 /// For all of a pixel's rows together. With few, the copies of an edge that each tap makes show as bands.
 const MAX_TAPS: usize = 192;
 /// The same in motion, which hides them.
-const HASTY_TAPS: usize = 24;
+const HASTY_TAPS: usize = 16;
 
 /// The offsets that are looked at: a spiral over a disc, dealt out among a pixel's rows of samples.
 pub struct SsaoKernel {
@@ -46,7 +46,7 @@ impl SsaoKernel {
         const GOLDEN_ANGLE: f32 = 2.399_963;
         let reach = Self::reach(view, aa);
         // Large pictures show the steps between taps, so they get more.
-        let most = if is_hasty { HASTY_TAPS } else { MAX_TAPS.min(64 * aa) };
+        let most = if is_hasty { HASTY_TAPS.max(4 * aa) } else { MAX_TAPS.min(64 * aa) };
         let in_row = (((reach / aa as f32).powi(2) / 8.0) as usize).max(16).max(4 * aa * aa).min(most) / aa;
         let (mut direction, turn) = (Vec2::X, Vec2::from_angle(GOLDEN_ANGLE));
         let mut taps = [Tap::default(); MAX_TAPS];
@@ -88,7 +88,7 @@ impl SsaoKernel {
             // make a facet hide itself.
             let face = face.normal.load(simd);
             let bend = normals.normal.load(simd) - face;
-            let normal = face.add_scaled(bend, (IGNORED_SINE / bend.dot(bend).sqrt()).min(1.0));
+            let normal = face.add_scaled(bend, (rough_inverse_root(bend.dot(bend)) * IGNORED_SINE).min(1.0));
             let [x, y] = fragment.ray(simd);
             let w = fragment.w(simd, view);
             let facing = if view.orthographic { normal.z } else { normal.z - normal.x * x - normal.y * y };
@@ -107,7 +107,10 @@ impl SsaoKernel {
                 let distance2 = nearer.mul_add(nearer, length2);
                 // Something far in front is no occluder, or it would wear a dark halo.
                 let nearness = distance2.mul_add(-falloff, 1.0).max(0.0);
-                hidden = (height / distance2.sqrt() - IGNORED_SINE).max(0.0).mul_add(nearness, hidden);
+                hidden = height
+                    .mul_sub(rough_inverse_root(distance2), IGNORED_SINE)
+                    .max(0.0)
+                    .mul_add(nearness, hidden);
             }
             let open = hidden.mul_add(STRENGTH / count as f32, 1.0).recip();
             out.ambient.store(open * open);

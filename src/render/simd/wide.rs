@@ -124,6 +124,12 @@ pub fn exp2<S: Simd>(power: f32x16<S>) -> f32x16<S> {
     (fraction.bitcast::<i32x16<S>>() + (whole.to_int::<i32x16<S>>() << 23)).bitcast()
 }
 
+/// 1/√x within 3.5%: halving and negating a float's bits does that to its exponent.
+#[inline(always)]
+pub fn rough_inverse_root<S: Simd>(x: f32x16<S>) -> f32x16<S> {
+    (0x5f37_642f - (x.bitcast::<i32x16<S>>() >> 1)).bitcast()
+}
+
 /// The logarithm to base 2 of a positive number, within 0.0002: its exponent, and a fit for the rest.
 #[inline(always)]
 pub fn log2<S: Simd>(x: f32x16<S>) -> f32x16<S> {

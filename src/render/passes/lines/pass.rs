@@ -59,7 +59,9 @@ impl LinePass {
         self.cue_range = [-0.8, 0.8].map(|side| middle + side * model.half_size().length());
 
         // Lines would swallow a small picture, and vanish in a large one.
-        let width = (pixels.y as f32 / 150.0 + 0.3).min(1.1).max(pixels.y as f32 / 600.0);
+        let narrowness = view.sample_aspect().min(1.0);
+        let fineness = pixels.y as f32 / narrowness;
+        let width = ((fineness / 200.0 + 0.3).min(1.5).max(fineness / 600.0) * narrowness).max(0.55);
         let line = LineStyle { ink: Ink::CONTRAST, width, lift: 1.0, hidden: 0.0, is_depth_cued: false };
         self.has_edges = pipeline.options.edges.unwrap_or_else(|| model.is_machined());
         if self.has_edges {

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use fearless_simd::{f32x4, i32x4};
+use glam::Vec2;
+
 use super::project::{COLOR_UNIT, Ellipse, Entry, cutoff};
 use crate::render::simd::*;
 
@@ -105,16 +108,17 @@ impl Accumulator {
 
     #[inline(always)]
     fn blend_one<S: Simd, const TESTS_DEPTH: bool>(&mut self, simd: S, ellipse: &Ellipse, depth: f32) {
-        let Ellipse { center, conic: [xx, xy, yy], peak, color, half_width } = *ellipse;
-        let half_width = f32::from(half_width) / 8.0;
-        let half_height = half_width * (xx / yy).sqrt();
+        let Ellipse { center, conic: [xx, xy, yy], peak, color, reach } = *ellipse;
+        let reach = Vec2::new((reach & 0xffff) as f32, (reach >> 16) as f32) / 8.0;
+        let corners = f32x4::load_array(simd, [center.x, center.y, center.x, center.y])
+            + f32x4::load_array(simd, [1.0 - reach.x, 1.0 - reach.y, reach.x, reach.y]);
         // Truncation rounds down, as whatever is negative is cut off anyway.
-        let left = ((center.x - half_width + 1.0) as i32).max(self.columns.start);
-        let right = ((center.x + half_width) as i32).min(self.columns.end - 1);
-        let top = ((center.y - half_height + 1.0) as i32).max(self.rows.start) & !(TILE as i32 - 1);
-        let bottom = ((center.y + half_height) as i32).min(self.rows.end - 1);
+        let [left, top, right, bottom] = corners.to_int::<i32x4<S>>().to_array();
+        let (left, right) = (left.max(self.columns.start), right.min(self.columns.end - 1));
+        let (top, bottom) = (top.max(self.rows.start) & !(TILE as i32 - 1), bottom.min(self.rows.end - 1));
+        let is_large = right - left >= TILE as i32;
         let (stride, least_power) = (self.stride, cutoff(peak));
-        let color = color.map(|channel| f32::from(channel) / COLOR_UNIT);
+        let color = [0, 10, 20].map(|shift| (color >> shift & 1023) as f32 * COLOR_UNIT.recip());
         let across = f32x16::from_fn(simd, |lane| (lane / TILE) as f32) - center.x;
         let down = f32x16::from_fn(simd, |lane| (lane % TILE) as f32) - center.y;
 
@@ -137,7 +141,8 @@ impl Accumulator {
                     counts &= f32x16::from_slice(simd, &planes[place(plane::FAR)]).simd_lt(depth);
                     counts &= f32x16::from_slice(simd, &planes[place(plane::NEAR)]).simd_ge(depth);
                 }
-                if counts.all_false() {
+                // For a small splat, a branch that is hard to predict costs more than it saves.
+                if is_large && counts.all_false() {
                     continue;
                 }
                 let stopped = counts.select(exp2(power).min(0.99) * reaching, f32x16::splat(simd, 0.0));

@@ -17,7 +17,7 @@ const TRAINED_ROWS: f32 = 480.0;
 const LEAST_ALPHA: f32 = 1.0 / 255.0;
 const LEAST_SHARE: f32 = 1.0 / 24.0;
 /// What 1 is in [`Ellipse::color`].
-pub const COLOR_UNIT: f32 = 8192.0;
+pub const COLOR_UNIT: f32 = 510.0;
 
 /// A splat on the screen. At an offset (x, y) from its centre, its alpha is 2 to the power of
 /// `peak + xx·x² + xy·x·y + yy·y²`.
@@ -27,10 +27,10 @@ pub struct Ellipse {
     /// `[xx, xy, yy]`
     pub conic: [f32; 3],
     pub peak: f32,
-    /// In display values.
-    pub color: [u16; 3],
-    /// How many eighths of a sample it reaches to either side.
-    pub half_width: u16,
+    /// Red, green and blue in display values, ten bits each.
+    pub color: u32,
+    /// How many eighths of a sample it reaches across and down, sixteen bits each.
+    pub reach: u32,
 }
 
 /// An ellipse's turn in a band of rows.
@@ -43,7 +43,8 @@ pub struct Entry {
 /// The power of 2 at which a splat of this `peak` ends.
 #[inline(always)]
 pub fn cutoff(peak: f32) -> f32 {
-    LEAST_ALPHA.log2().min(peak + LEAST_SHARE.log2())
+    let faint = peak + LEAST_SHARE.log2();
+    if faint < LEAST_ALPHA.log2() { faint } else { LEAST_ALPHA.log2() }
 }
 
 /// The ellipses of some of a frame's splats.
@@ -118,7 +119,7 @@ impl SplatSource<'_> {
         let sigmas2 = (peak - LEAST_ALPHA.log2()).max(-LEAST_SHARE.log2()) * (2.0 * std::f32::consts::LN_2);
         let (half_width, half_height) = ((xx * sigmas2).sqrt(), (yy * sigmas2).sqrt());
         let (top, bottom) = ((y - half_height).ceil().max(0.0), (y + half_height).floor().min(size.y - 1.0));
-        shows &= alpha.simd_gt(1e-4)
+        shows &= alpha.simd_gt(2e-4)
             & top.simd_le(bottom)
             & (x + half_width).simd_ge(0.0)
             & (x - half_width).simd_le(size.x - 1.0);
@@ -132,15 +133,14 @@ impl SplatSource<'_> {
             let sight = center * f32x16::splat(simd, draw.eye.w) - Vec3x16::splat(simd, draw.eye.xyz());
             color = color + view_dependent(simd, self.splats, numbers, sight.normalize());
         }
-        let mut channels = [[0; WIDE]; 3];
-        for (channel, value) in channels.iter_mut().zip([color.x, color.y, color.z]) {
-            *channel =
-                value.mul_add(COLOR_UNIT, 0.5).max_precise(0.0).min(65535.0).to_int::<i32x16<S>>().to_array();
-        }
+        let color = quantize(color.x, COLOR_UNIT, 10)
+            | quantize(color.y, COLOR_UNIT, 10) << 10
+            | quantize(color.z, COLOR_UNIT, 10) << 20;
+        let reach = quantize(half_width, 8.0, 16) | quantize(half_height, 8.0, 16) << 16;
+        let (color, reach) = (color.to_array(), reach.to_array());
         let exponent = per_determinant * (-0.5 * std::f32::consts::LOG2_E);
         let conic =
             [(yy * exponent).to_array(), (xy * exponent * -2.0).to_array(), (xx * exponent).to_array()];
-        let half_width = half_width.mul_add(8.0, 1.0).min(65535.0).to_int::<i32x16<S>>().to_array();
         let first_band = (top.to_int::<i32x16<S>>() >> self.band_shift).to_array();
         let last_band = (bottom.to_int::<i32x16<S>>() >> self.band_shift).to_array();
         let (x, y, peak, depth) =
@@ -151,14 +151,20 @@ impl SplatSource<'_> {
                 center: Vec2::new(x[lane], y[lane]),
                 conic: [conic[0][lane], conic[1][lane], conic[2][lane]],
                 peak: peak[lane],
-                color: [channels[0][lane] as u16, channels[1][lane] as u16, channels[2][lane] as u16],
-                half_width: half_width[lane] as u16,
+                color: color[lane] as u32,
+                reach: reach[lane] as u32,
             });
             out.bands[first_band[lane] as usize..=last_band[lane] as usize]
                 .iter_mut()
                 .for_each(|band| band.push(entry));
         }
     }
+}
+
+/// The nearest whole number of 1/`unit` that fits so many bits.
+#[inline(always)]
+fn quantize<S: Simd>(value: f32x16<S>, unit: f32, bits: u32) -> i32x16<S> {
+    value.mul_add(unit, 0.5).max_precise(0.0).min(((1 << bits) - 1) as f32).to_int()
 }
 
 /// Sixteen Gaussians, field by field.
