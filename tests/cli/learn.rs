@@ -12,7 +12,11 @@ fn screen(folder: &Folder, arguments: &str) -> String {
 #[test]
 fn the_counts_are_those_of_a_box_seen_from_a_corner() {
     let folder = Folder::new().with("box.obj", box_obj([2, 2, 2], &BOX_FACES));
-    for (step, counts) in [("triangles", "12 triangles"), ("frustum", "12 in view, 0 outside"), ("culling", "6 face the eye, 6 face away")] {
+    for (step, counts) in [
+        ("triangles", "12 triangles"),
+        ("frustum", "12 in view, 0 outside"),
+        ("culling", "6 face the eye, 6 face away"),
+    ] {
         let text = screen(&folder, &format!("box.obj --step {step}"));
         assert!(text.contains(counts), "{text}");
     }

@@ -6,6 +6,7 @@ mod support;
 mod assets;
 mod diff;
 mod export;
+mod learn;
 mod preferences;
 mod print;
 mod several;

@@ -12,13 +12,14 @@
 //! | `document` | A loaded model and what is known about it |
 //! | `export` | Frames to the scrollback and to files |
 //! | `view` | A document with a camera, a look and annotations |
-//! | `viewer`, `walk` | The interactive programs |
+//! | `viewer`, `walk`, `learn` | The interactive programs |
 //! | `commands` | One file for each command |
 
 mod commands;
 mod document;
 mod exit;
 mod export;
+mod learn;
 mod messages;
 mod options;
 mod session;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use rastty::{Presenter, Quality, Settings, Target};
+use rastty::{Presenter, Quality, Target};
 use serde_json::json;
 
 use crate::document::loader::Loader;
@@ -45,16 +45,15 @@ pub fn run(args: &BenchArgs, loader: &Loader) -> Result<()> {
     let in_pixels = Target::Pixels(args.frames.pixels.unwrap_or(DEFAULT_PIXELS));
     let target = args.frames.size.map_or(in_pixels, |cells| Target::Cells(format, cells));
     let [width, height] = target.pixels();
-    let aa = args.overrides.look.aa.unwrap_or(Settings::default().aa);
     check_area([width, height], args.overrides.look.aa)?;
     let mut screen = args.frames.size.map(|cells| args.frames.screen(format, cells));
     let mut presenter = Presenter::new();
-    presenter.aa = Some(aa);
-    let quality = if args.lod { Quality::Moving } else { Quality::Loop };
+    presenter.aa = args.overrides.look.aa;
 
     let mut document = loader.open_aloud(&args.model)?;
     document.overrides.motion.spin = true;
     document.drawn().optimize();
+    // Without its levels, every frame draws the whole model.
     if args.lod {
         document.drawn().simplify();
     }
@@ -63,7 +62,7 @@ pub fn run(args: &BenchArgs, loader: &Loader) -> Result<()> {
     let timing = Timing { frames: args.frames.count.unwrap_or(DEFAULT_FRAMES), seconds: 0.0 };
     let mut measure = |frame| {
         let start = Instant::now();
-        triangles = turntable.draw(timing.phase(frame), &mut presenter, target, quality).triangles;
+        triangles = turntable.draw(timing.phase(frame), &mut presenter, target, Quality::Moving).triangles;
         let raster = start.elapsed();
         let bytes = screen.as_mut().map_or(0, |screen| screen.update(presenter.framebuffer()).len());
         [raster.as_secs_f64() * 1e3, start.elapsed().as_secs_f64() * 1e3, bytes as f64]
@@ -71,6 +70,7 @@ pub fn run(args: &BenchArgs, loader: &Loader) -> Result<()> {
     // The frame before the first grows the buffers and fills the screen.
     measure(timing.frames - 1);
     let samples: Vec<[f64; 3]> = (0..timing.frames).map(measure).collect();
+    let aa = presenter.samples_used();
     let [raster_ms, frame_ms] = [0, 1].map(|column| median(samples.iter().map(|row| row[column]).collect()));
     let bytes = (samples.iter().map(|row| row[2]).sum::<f64>() / timing.frames as f64).round() as u64;
 

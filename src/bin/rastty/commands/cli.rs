@@ -7,6 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 use super::bench::BenchArgs;
 use super::check::CheckArgs;
 use super::diff::DiffArgs;
+use super::learn::LearnArgs;
 use super::report::ReportArgs;
 use super::show::ViewArgs;
 use super::walk::WalkArgs;
@@ -14,7 +15,7 @@ use crate::options::layers::with_opposites;
 use crate::options::values::within;
 
 const ABOUT: &str = "A 3D rasterizer and model viewer for the terminal";
-pub const EXAMPLES: [(&str, &str); 9] = [
+pub const EXAMPLES: [(&str, &str); 10] = [
     ("rastty", "A spinning torus; Tab for more, ? for the keys"),
     ("rastty part.stl", "Orbit an OBJ, STL, PLY, glTF or 3MF file"),
     ("rastty part.stl --watch", "Reload it whenever it is saved"),
@@ -23,6 +24,7 @@ pub const EXAMPLES: [(&str, &str); 9] = [
     ("rastty part.stl --section z=0.5", "Look inside"),
     ("rastty check *.stl", "Find holes before printing"),
     ("rastty diff old.stl new.stl", "See what changed"),
+    ("rastty learn", "See how a rasterizer works, stage by stage"),
     ("rastty walk", "Wander through the built-in world"),
 ];
 pub const EXIT_STATUS: &str = "The exit status is 0 for success, 1 for failure, 2 for wrong usage, 3 if `check` or `diff` finds a rule broken.";
@@ -57,6 +59,8 @@ pub enum Command {
     Diff(Box<DiffArgs>),
     /// Wander through rooms, or fly through a model, in first person
     Walk(Box<WalkArgs>),
+    /// Step through the pipeline on a live model
+    Learn(Box<LearnArgs>),
     /// Show what this terminal can do
     Doctor,
     /// Time one orbit, off screen

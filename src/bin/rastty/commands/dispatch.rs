@@ -11,7 +11,7 @@ use rastty::load::printable;
 
 use super::cli::{Cli, Command};
 use super::manual::write_manual;
-use super::{bench, check, diff, doctor, info, show, walk};
+use super::{bench, check, diff, doctor, info, learn, show, walk};
 use crate::document::loader::Loader;
 use crate::messages::{complain, usage};
 use crate::options::layers::OptionLayers;
@@ -87,6 +87,7 @@ fn parse_and_run(arguments: Vec<OsString>) -> Result<ExitCode> {
         Some(Command::Info(args)) => info::run(&args, loader),
         Some(Command::Check(args)) => check::run(&args, loader),
         Some(Command::Diff(args)) => diff::run(&args, loader),
+        Some(Command::Learn(args)) => learn::run(&args, loader).map(success),
         Some(Command::Walk(args)) => walk::run(&args, loader).map(success),
         Some(Command::Bench(args)) => bench::run(&args, loader).map(success),
         Some(Command::Doctor | Command::Man | Command::Completions { .. }) => {

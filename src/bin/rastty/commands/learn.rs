@@ -59,7 +59,7 @@ pub fn run(args: &LearnArgs, loader: &Loader) -> Result<()> {
     let mut output = OutputOptions { cells: args.output.output.is_some(), ..args.output.clone() };
     output.frames.mode = None;
     if output.is_interactive() {
-        session::run(&mut LearnApp::new(lesson), output.session(None), &Waker::default())
+        Ok(session::run(&mut LearnApp::new(lesson), output.session(None), &Waker::default())?)
     } else {
         ExportPlan::new(&output, None)?.write(&mut lesson)
     }

@@ -9,6 +9,7 @@ mod doctor;
 mod grid;
 mod info;
 mod interactive;
+mod learn;
 mod manual;
 mod report;
 mod show;

@@ -17,13 +17,20 @@ impl Picked {
     pub fn new(place: Option<Vec2>, picture: &Framebuffer, model: &Model, projection: &Projection) -> Self {
         let size = projection.pixels;
         let surface_at = |pixel: UVec2| picture.surface(pixel.x as usize, pixel.y as usize);
-        let covered = (0..size.x * size.y).map(|at| UVec2::new(at % size.x, at / size.x)).filter(|&pixel| surface_at(pixel).is_some());
+        let covered = (0..size.x * size.y)
+            .map(|at| UVec2::new(at % size.x, at / size.x))
+            .filter(|&pixel| surface_at(pixel).is_some());
         // A little below the middle, which on most models is turned to the camera.
         let wanted = size.as_vec2() * Vec2::new(0.5, 0.68);
-        let nearest = || covered.min_by_key(|pixel| pixel.as_vec2().distance_squared(wanted) as u32).unwrap_or(size / 2);
-        let pixel = place.map_or_else(nearest, |place| (place * size.as_vec2()).as_uvec2().min(size.saturating_sub(UVec2::ONE)));
+        let nearest = || {
+            covered.min_by_key(|pixel| pixel.as_vec2().distance_squared(wanted) as u32).unwrap_or(size / 2)
+        };
+        let pixel = place.map_or_else(nearest, |place| {
+            (place * size.as_vec2()).as_uvec2().min(size.saturating_sub(UVec2::ONE))
+        });
         let surface = surface_at(pixel);
-        let triangle = surface.and_then(|surface| projection.triangle(model, surface.instance, surface.primitive));
+        let triangle =
+            surface.and_then(|surface| projection.triangle(model, surface.instance, surface.primitive));
         Self { pixel, surface, triangle }
     }
 
@@ -41,7 +48,10 @@ impl Picked {
             *pixel = picture.pixel(column * across + at % across, row * down + at / across);
         }
         let bytes = rastty::print(&alone, format);
-        let text = String::from_utf8_lossy(&bytes).trim_end_matches('\n').trim_end_matches("\x1b[0m").replace('\x1b', "\\e");
+        let text = String::from_utf8_lossy(&bytes)
+            .trim_end_matches('\n')
+            .trim_end_matches("\x1b[0m")
+            .replace('\x1b', "\\e");
         (Grid::of(&alone, format).row(0)[0].glyph, text)
     }
 
@@ -52,16 +62,27 @@ impl Picked {
         match self.surface {
             None => facts.push(("triangle", "none".into())),
             Some(surface) => {
-                facts.push(("triangle", format!("{} of {}", surface.primitive, model.scene().objects[surface.object])));
+                facts.push((
+                    "triangle",
+                    format!("{} of {}", surface.primitive, model.scene().objects[surface.object]),
+                ));
                 let weights = self.triangle.map(|triangle| triangle.weights(self.pixel.as_vec2()));
                 facts.extend(weights.map(|weights| ("weights", three(weights))));
                 facts.push(("depth", format!("1/w = 1/{:.2}", surface.distance)));
-                facts.extend(weights.and_then(|weights| normal(model, &surface, weights)).map(|normal| ("normal", three(normal))));
+                facts.extend(
+                    weights
+                        .and_then(|weights| normal(model, &surface, weights))
+                        .map(|normal| ("normal", three(normal))),
+                );
             }
         }
         let [red, green, blue, _] = picture.pixel(self.pixel.x as usize, self.pixel.y as usize);
         let (glyph, escapes) = self.encoded(picture, format);
-        facts.extend([("colour", format!("{red} {green} {blue}")), ("glyph", format!("{glyph} U+{:04X}", u32::from(glyph))), ("bytes", escapes)]);
+        facts.extend([
+            ("colour", format!("{red} {green} {blue}")),
+            ("glyph", format!("{glyph} U+{:04X}", u32::from(glyph))),
+            ("bytes", escapes),
+        ]);
         facts
     }
 }
@@ -69,11 +90,15 @@ impl Picked {
 /// In the world.
 fn normal(model: &Model, surface: &PixelSurface, weights: Vec3) -> Option<Vec3> {
     let mesh = &model.scene().meshes[model.scene().instances[surface.instance].mesh];
-    let normals = model.pose().deformed[surface.instance].as_ref().map_or(&mesh.normals, |deformed| &deformed.normals);
+    let normals =
+        model.pose().deformed[surface.instance].as_ref().map_or(&mesh.normals, |deformed| &deformed.normals);
     let [a, b, c] = corners_of(model, surface.instance, surface.primitive)?;
     let own = match normals.is_empty() {
         true => (b - a).cross(c - a),
-        false => interpolate(mesh.triangles[surface.primitive].map(|vertex| normals[vertex as usize]), [weights.y, weights.z]),
+        false => interpolate(
+            mesh.triangles[surface.primitive].map(|vertex| normals[vertex as usize]),
+            [weights.y, weights.z],
+        ),
     };
     let to_world = Mat3::from_mat4(model.to_world() * model.pose().transforms[surface.instance]);
     (to_world.inverse().transpose() * own).try_normalize()

@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 
 use glam::{UVec2, Vec2};
-use rastty::{Camera, Format, Grid, Hold, Model, Orbit, Outline, Presenter, Quality, Settings, Stats, Style, Target, text_width};
+use rastty::{
+    Camera, Format, Grid, Hold, Model, Orbit, Outline, Presenter, Quality, Settings, Stats, Style, Target,
+    text_width,
+};
 
 use super::inspect::Picked;
 use super::panels::{self, PanelSource};
@@ -79,7 +82,10 @@ impl Lesson {
 
     /// Moves the cursor right and down by pixels.
     pub fn move_cursor(&mut self, by: Vec2) {
-        self.cursor = Some((self.found.cursor.1 + by / self.found.pixels.max(UVec2::ONE).as_vec2()).clamp(Vec2::ZERO, Vec2::ONE));
+        self.cursor = Some(
+            (self.found.cursor.1 + by / self.found.pixels.max(UVec2::ONE).as_vec2())
+                .clamp(Vec2::ZERO, Vec2::ONE),
+        );
         self.found.cursor.1 = self.cursor.unwrap_or_default();
         self.is_inspecting = true;
     }
@@ -88,7 +94,10 @@ impl Lesson {
     pub fn point_at(&mut self, column: usize, row: usize) {
         let [columns, rows] = self.found.panel_size.map(|side| side.max(1));
         if row < rows {
-            self.cursor = Some(Vec2::new((column % columns) as f32 + 0.5, row as f32 + 0.25) / Vec2::new(columns as f32, rows as f32));
+            self.cursor = Some(
+                Vec2::new((column % columns) as f32 + 0.5, row as f32 + 0.25)
+                    / Vec2::new(columns as f32, rows as f32),
+            );
             self.is_inspecting = true;
         }
     }
@@ -107,7 +116,13 @@ impl Lesson {
         orbit.camera()
     }
 
-    fn draw_panels(&mut self, screen: &mut Presenter, format: Format, [columns, rows]: [usize; 2], quality: Quality) {
+    fn draw_panels(
+        &mut self,
+        screen: &mut Presenter,
+        format: Format,
+        [columns, rows]: [usize; 2],
+        quality: Quality,
+    ) {
         let (count, main) = panels::layout(self.step);
         let panel_size = [columns / count, rows.saturating_sub(TEXT_ROWS)];
         self.found = Findings { panel_size, ..Findings::default() };
@@ -116,19 +131,23 @@ impl Lesson {
         }
         let target = Target::Cells(format, panel_size);
         let needs_boxes = matches!(self.step, Step::Depth | Step::Interpolation);
-        let Measured { model, outline } = self.boxes.as_ref().filter(|_| needs_boxes).unwrap_or(&self.subject);
+        let Measured { model, outline } =
+            self.boxes.as_ref().filter(|_| needs_boxes).unwrap_or(&self.subject);
         let pixels = UVec2::from(target.pixels().map(|side| side as u32));
-        let projection = Projection { camera: self.camera(outline, target.aspect()), aspect: target.aspect(), pixels };
+        let projection =
+            Projection { camera: self.camera(outline, target.aspect()), aspect: target.aspect(), pixels };
 
         let [presenter, picker] = &mut self.presenters;
         picker.aa = Some(1);
         picker.framebuffer_mut().keep_surfaces(true);
         picker.present(model, &projection.camera, &panels::plain(), target, Quality::Still);
         let picked = &Picked::new(self.cursor, picker.framebuffer(), model, &projection);
-        let (panels, counts) = PanelSource { model, projection, picture: picker.framebuffer(), picked }.panels(self.step);
+        let (panels, counts) =
+            PanelSource { model, projection, picture: picker.framebuffer(), picked }.panels(self.step);
 
         let [column, row] = picked.cell(&format);
-        self.found.cursor = ([main * panel_size[0] + column, row], (picked.pixel.as_vec2() + 0.5) / pixels.as_vec2());
+        self.found.cursor =
+            ([main * panel_size[0] + column, row], (picked.pixel.as_vec2() + 0.5) / pixels.as_vec2());
         self.found.pixels = pixels;
         self.found.counts = counts;
         for (number, panel) in panels.iter().enumerate() {
@@ -148,9 +167,12 @@ impl Lesson {
     fn draw_inspector(&self, grid: &mut Grid) {
         let Findings { facts, cursor: ([column, _], _), .. } = &self.found;
         let room = INSPECTOR_COLUMNS - 13;
-        let lines = facts.iter().flat_map(|(name, value)| wrapped(value, room).zip(std::iter::once(*name).chain(std::iter::repeat(""))));
+        let lines = facts.iter().flat_map(|(name, value)| {
+            wrapped(value, room).zip(std::iter::once(*name).chain(std::iter::repeat("")))
+        });
         // On the side that the cursor is not.
-        let left = if 2 * column < grid.columns() { grid.columns().saturating_sub(INSPECTOR_COLUMNS) } else { 0 };
+        let left =
+            if 2 * column < grid.columns() { grid.columns().saturating_sub(INSPECTOR_COLUMNS) } else { 0 };
         let top = self.found.panel_size[1].saturating_sub(lines.clone().count() + 2);
         grid.panel(left, top, INSPECTOR_COLUMNS, lines.clone().count() + 2, "the pixel at +");
         for ((value, name), row) in lines.zip(top + 1..) {
@@ -177,7 +199,8 @@ impl FrameSource for Lesson {
     }
 
     fn annotate(&self, grid: &mut Grid) {
-        let Findings { panel_size: [panel_columns, top], labels, counts, cursor: ([column, row], _), .. } = &self.found;
+        let Findings { panel_size: [panel_columns, top], labels, counts, cursor: ([column, row], _), .. } =
+            &self.found;
         for (number, label) in labels.iter().enumerate().filter(|(_, label)| !label.is_empty()) {
             grid.text(number * panel_columns, 0, format_args!(" {label} "), Style::PANEL);
         }

@@ -19,7 +19,9 @@ impl Magnifier {
 
     /// From the picture to the squares' scene.
     fn place(&self, pixel: Vec2) -> Vec3 {
-        ((pixel - self.first.as_vec2() - (self.size - 1).as_vec2() / 2.0) * Vec2::new(2.0, -2.0) / self.size.y as f32).extend(0.0)
+        ((pixel - self.first.as_vec2() - (self.size - 1).as_vec2() / 2.0) * Vec2::new(2.0, -2.0)
+            / self.size.y as f32)
+            .extend(0.0)
     }
 
     pub fn pixels(&self) -> impl Iterator<Item = IVec2> {

@@ -60,12 +60,29 @@ impl PanelSource<'_> {
             Step::Vertices => self.vertices(),
             Step::Triangles => {
                 let settings = Settings { view: View::Wireframe, see_through: true, ..plain() };
-                (vec![self.panel("", settings)], format!("{} triangles", self.projection.fates(self.model).concat().len()))
+                (
+                    vec![self.panel("", settings)],
+                    format!("{} triangles", self.projection.fates(self.model).concat().len()),
+                )
             }
-            Step::Frustum => self.by_fate(|fate| if fate.is_outside { GREY } else { BLUE }, [("in view", BLUE), ("outside", GREY)]),
-            Step::Culling => self.by_fate(|fate| if fate.faces_away { RED } else { BLUE }, [("face the eye", BLUE), ("face away", RED)]),
+            Step::Frustum => self.by_fate(
+                |fate| if fate.is_outside { GREY } else { BLUE },
+                [("in view", BLUE), ("outside", GREY)],
+            ),
+            Step::Culling => self.by_fate(
+                |fate| if fate.faces_away { RED } else { BLUE },
+                [("face the eye", BLUE), ("face away", RED)],
+            ),
             Step::Clipping => self.by_fate(
-                |fate| if fate.is_outside { GREY } else if fate.crosses_border { YELLOW } else { BLUE },
+                |fate| {
+                    if fate.is_outside {
+                        GREY
+                    } else if fate.crosses_border {
+                        YELLOW
+                    } else {
+                        BLUE
+                    }
+                },
                 [("inside", BLUE), ("crossing", YELLOW), ("outside", GREY)],
             ),
             Step::Coverage => self.coverage(),
@@ -79,10 +96,18 @@ impl PanelSource<'_> {
             }
             Step::Interpolation => {
                 let world_to_view = look_at(&self.projection.camera);
-                let checker = |is_corrected| shaded_by(Checker { model: self.model.clone(), world_to_view, is_corrected });
-                let panels = vec![self.panel("divided by w", checker(true)), self.panel("even on the screen", checker(false))];
+                let checker = |is_corrected| {
+                    shaded_by(Checker { model: self.model.clone(), world_to_view, is_corrected })
+                };
+                let panels = vec![
+                    self.panel("divided by w", checker(true)),
+                    self.panel("even on the screen", checker(false)),
+                ];
                 let w = self.picked.triangle.map(|triangle| triangle.w);
-                (panels, w.map_or(String::new(), |[a, b, c]| format!("this triangle's w: {a:.2} {b:.2} {c:.2}")))
+                (
+                    panels,
+                    w.map_or(String::new(), |[a, b, c]| format!("this triangle's w: {a:.2} {b:.2} {c:.2}")),
+                )
             }
             Step::Light => {
                 let lit = |label, rig: Rig, settings| {
@@ -97,19 +122,32 @@ impl PanelSource<'_> {
                     lit("+ highlight: n·h", key_alone, shaded_by(HighlightAlone)),
                     lit("= all", Rig::default(), plain()),
                 ];
-                (panels, format!("{} pixels shaded, once each", self.surfaces(self.picture).flatten().count()))
+                (
+                    panels,
+                    format!("{} pixels shaded, once each", self.surfaces(self.picture).flatten().count()),
+                )
             }
             Step::Cells => {
-                let magnifier = Magnifier::new(Vec2::new(self.picked.pixel.x as f32, (self.picked.pixel.y / 2 * 2) as f32 + 0.5), 6, self.projection.aspect);
+                let magnifier = Magnifier::new(
+                    Vec2::new(self.picked.pixel.x as f32, (self.picked.pixel.y / 2 * 2) as f32 + 0.5),
+                    6,
+                    self.projection.aspect,
+                );
                 let color_of = |pixel: IVec2| {
                     let pixel = pixel.max(IVec2::ZERO).as_uvec2().min(pixels - 1);
                     let [red, green, blue, _] = self.picture.pixel(pixel.x as usize, pixel.y as usize);
                     [red, green, blue]
                 };
-                let corner = Vec2::new(self.picked.pixel.x as f32, (self.picked.pixel.y / 2 * 2) as f32) - 0.5;
-                let cell = [Vec2::ZERO, Vec2::X, Vec2::new(1.0, 2.0), Vec2::Y * 2.0].map(|offset| corner + offset * 0.99);
-                let marks = (0..4).map(|side| magnifier.line([cell[side], cell[(side + 1) % 4]], [255; 3])).collect();
-                let panels = vec![self.panel("pixels", Settings { aa: 1, ..plain() }), magnified("one cell, magnified", magnifier.model(color_of), marks)];
+                let corner =
+                    Vec2::new(self.picked.pixel.x as f32, (self.picked.pixel.y / 2 * 2) as f32) - 0.5;
+                let cell = [Vec2::ZERO, Vec2::X, Vec2::new(1.0, 2.0), Vec2::Y * 2.0]
+                    .map(|offset| corner + offset * 0.99);
+                let marks =
+                    (0..4).map(|side| magnifier.line([cell[side], cell[(side + 1) % 4]], [255; 3])).collect();
+                let panels = vec![
+                    self.panel("pixels", Settings { aa: 1, ..plain() }),
+                    magnified("one cell, magnified", magnifier.model(color_of), marks),
+                ];
                 (panels, String::new())
             }
         }
@@ -120,52 +158,92 @@ impl PanelSource<'_> {
     }
 
     /// The triangle that each pixel of a picture shows.
-    fn surfaces<'p>(&self, picture: &'p Framebuffer) -> impl Iterator<Item = Option<(usize, usize)>> + use<'p> {
+    fn surfaces<'p>(
+        &self,
+        picture: &'p Framebuffer,
+    ) -> impl Iterator<Item = Option<(usize, usize)>> + use<'p> {
         let at = |place: usize| picture.surface(place % picture.width(), place / picture.width());
-        (0..picture.pixels().len()).map(move |place| at(place).map(|surface| (surface.instance, surface.primitive)))
+        (0..picture.pixels().len())
+            .map(move |place| at(place).map(|surface| (surface.instance, surface.primitive)))
     }
 
     fn painters_errors(&self) -> usize {
         let mut painted = self.picture.clone();
         let settings = Settings { painter: true, aa: 1, ..plain() };
         rastty::Renderer::new().render(self.model, &self.projection.camera, &settings, &mut painted);
-        self.surfaces(self.picture).zip(self.surfaces(&painted)).filter(|(right, painted)| right != painted).count()
+        self.surfaces(self.picture)
+            .zip(self.surfaces(&painted))
+            .filter(|(right, painted)| right != painted)
+            .count()
     }
 
     fn vertices(&self) -> (Vec<Panel>, String) {
         let (scene, pose) = (self.model.scene(), self.model.pose());
-        let placed = |instance: usize| pose.positions(scene, instance).iter().map(move |&at| pose.transforms[instance].transform_point3(at));
-        let count: usize = (0..scene.instances.len()).map(|instance| pose.positions(scene, instance).len()).sum();
+        let placed = |instance: usize| {
+            pose.positions(scene, instance)
+                .iter()
+                .map(move |&at| pose.transforms[instance].transform_point3(at))
+        };
+        let count: usize =
+            (0..scene.instances.len()).map(|instance| pose.positions(scene, instance).len()).sum();
         let (camera, to_world) = (self.projection.camera, self.model.to_world());
         let dot = |at: Vec3| {
             let nearness = to_world.transform_point3(at).dot(camera.axes()[2]).clamp(-1.0, 1.0);
-            Mark { ends: [at; 2], color: AMBER.map(|channel| (f32::from(channel) * (0.7 + 0.3 * nearness)) as u8), width: 1.0, on_top: true }
+            Mark {
+                ends: [at; 2],
+                color: AMBER.map(|channel| (f32::from(channel) * (0.7 + 0.3 * nearness)) as u8),
+                width: 1.0,
+                on_top: true,
+            }
         };
         let step = count.div_ceil(MOST_VERTICES).max(1);
         let marks = (0..scene.instances.len()).flat_map(placed).step_by(step).map(dot).collect();
         let mut panel = self.panel("", Settings { marks, ..plain() });
         panel.model.hidden.fill(true);
-        (vec![panel], if step == 1 { format!("{count} vertices") } else { format!("{count} vertices, 1 in {step} shown") })
+        (
+            vec![panel],
+            if step == 1 {
+                format!("{count} vertices")
+            } else {
+                format!("{count} vertices, 1 in {step} shown")
+            },
+        )
     }
 
     /// The camera and the model from outside, and what the camera sees, coloured by what becomes of
     /// each triangle. `kinds` names the colours that are counted.
-    fn by_fate<const N: usize>(&self, color_of: fn(Fate) -> Vec3, kinds: [(&str, Vec3); N]) -> (Vec<Panel>, String) {
+    fn by_fate<const N: usize>(
+        &self,
+        color_of: fn(Fate) -> Vec3,
+        kinds: [(&str, Vec3); N],
+    ) -> (Vec<Panel>, String) {
         let fates = self.projection.fates(self.model);
         let count = |color: Vec3| fates.iter().flatten().filter(|&&fate| color_of(fate) == color).count();
         let counts = kinds.map(|(name, color)| format!("{} {name}", count(color))).join(", ");
-        let look = shaded_by(ByTriangle(move |instance: usize, triangle: usize| fates[instance].get(triangle).map_or(GREY, |&fate| color_of(fate))));
+        let look = shaded_by(ByTriangle(move |instance: usize, triangle: usize| {
+            fates[instance].get(triangle).map_or(GREY, |&fate| color_of(fate))
+        }));
 
         let Projection { camera, aspect, .. } = self.projection;
         let [right, up, back] = camera.axes();
         let distance = camera.eye.distance(camera.target);
         let far = distance + 1.2;
         let half_height = camera.half_height() * far / distance;
-        let corner = |(x, y): (f32, f32)| camera.eye - back * far + (right * x * aspect + up * y) * half_height;
+        let corner =
+            |(x, y): (f32, f32)| camera.eye - back * far + (right * x * aspect + up * y) * half_height;
         let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(corner);
         let to_scene = self.model.to_world().inverse();
-        let line = |ends: [Vec3; 2]| Mark { ends: ends.map(|end| to_scene.transform_point3(end)), color: AMBER, width: 1.0, on_top: false };
-        let marks = (0..4).flat_map(|side| [line([camera.eye, corners[side]]), line([corners[side], corners[(side + 1) % 4]])]).collect();
+        let line = |ends: [Vec3; 2]| Mark {
+            ends: ends.map(|end| to_scene.transform_point3(end)),
+            color: AMBER,
+            width: 1.0,
+            on_top: false,
+        };
+        let marks = (0..4)
+            .flat_map(|side| {
+                [line([camera.eye, corners[side]]), line([corners[side], corners[(side + 1) % 4]])]
+            })
+            .collect();
 
         // From the side and a little behind, where both of the model's halves show.
         let mut outside = Orbit::from(camera);
@@ -174,22 +252,33 @@ impl PanelSource<'_> {
         outside.target = camera.eye - back * far * 0.56;
         outside.fov = 24.0;
         outside.distance = (far * 0.56 / aspect).max(half_height * 1.5).max(1.4) / 12f32.to_radians().tan();
-        let from_outside = Panel { camera: outside.camera(), ..self.panel("from outside", Settings { marks, ..look.clone() }) };
+        let from_outside = Panel {
+            camera: outside.camera(),
+            ..self.panel("from outside", Settings { marks, ..look.clone() })
+        };
         (vec![from_outside, self.panel("what the camera sees", look)], counts)
     }
 
     fn coverage(&self) -> (Vec<Panel>, String) {
         let chosen = self.picked.surface.map(|surface| (surface.instance, surface.primitive));
-        let look = shaded_by(ByTriangle(move |instance, triangle| if chosen == Some((instance, triangle)) { YELLOW } else { BLUE * 0.5 }));
+        let look =
+            shaded_by(ByTriangle(
+                move |instance, triangle| {
+                    if chosen == Some((instance, triangle)) { YELLOW } else { BLUE * 0.5 }
+                },
+            ));
         let mut panels = vec![self.panel("one triangle", Settings { aa: 1, ..look })];
-        let Some(triangle) = self.picked.triangle else { return (panels, "no triangle is at this pixel".into()) };
+        let Some(triangle) = self.picked.triangle else {
+            return (panels, "no triangle is at this pixel".into());
+        };
 
         let [a, b, c] = triangle.places;
         let (low, high) = (a.min(b).min(c), a.max(b).max(c));
         let needed = (high.y - low.y).max((high.x - low.x) / self.projection.aspect) + 1.5;
         // Whole rows of cells for each square keep their sides sharp.
         let rows = self.projection.pixels.y as i32;
-        let fitting = [6, 4, 3, 2].map(|side| rows / side).into_iter().find(|&squares| squares as f32 >= needed);
+        let fitting =
+            [6, 4, 3, 2].map(|side| rows / side).into_iter().find(|&squares| squares as f32 >= needed);
         let middle = if fitting.is_some() { low.midpoint(high) } else { self.picked.pixel.as_vec2() };
         let magnifier = Magnifier::new(middle, fitting.unwrap_or(rows / 4), self.projection.aspect);
         let color_of = |pixel: IVec2| match (triangle.covers(pixel.as_vec2()), pixel.element_sum() % 2 == 0) {
@@ -208,5 +297,10 @@ impl PanelSource<'_> {
 }
 
 fn magnified(label: &'static str, model: Model, marks: Vec<Mark>) -> Panel {
-    Panel { label, model, camera: Magnifier::camera(), settings: Settings { marks, aa: 1, ..Settings::default() } }
+    Panel {
+        label,
+        model,
+        camera: Magnifier::camera(),
+        settings: Settings { marks, aa: 1, ..Settings::default() },
+    }
 }

@@ -55,7 +55,13 @@ pub struct LearnApp {
 
 impl LearnApp {
     pub fn new(lesson: Lesson) -> Self {
-        Self { lesson, keymap: Keymap::new(LEARN_KEYS), mouse: Mouse::default(), spins: false, has_changed: true }
+        Self {
+            lesson,
+            keymap: Keymap::new(LEARN_KEYS),
+            mouse: Mouse::default(),
+            spins: false,
+            has_changed: true,
+        }
     }
 }
 
@@ -76,7 +82,10 @@ impl App for LearnApp {
             _ => None,
         };
         match action {
-            Some(Go(by)) => lesson.step = Step::all()[(lesson.step as isize + by).rem_euclid(Step::all().len() as isize) as usize],
+            Some(Go(by)) => {
+                lesson.step =
+                    Step::all()[(lesson.step as isize + by).rem_euclid(Step::all().len() as isize) as usize]
+            }
             Some(Turn(right, up)) => lesson.orbit.turn(-right * TURN_STEP, -up * TURN_STEP),
             Some(Zoom(factor)) => lesson.zoom = (lesson.zoom * factor).clamp(0.2, 50.0),
             Some(MoveCursor(right, down)) => lesson.move_cursor(Vec2::new(right, down)),

@@ -36,7 +36,9 @@ impl Shader for Checker {
         let instance = surfaces.instance().unwrap_or(0);
         let to_world = self.model.to_world() * self.model.pose().transforms[instance];
         colors.paint(surfaces, |surface| {
-            let Some(corners) = corners_of(&self.model, instance, surface.primitive) else { return surface.color };
+            let Some(corners) = corners_of(&self.model, instance, surface.primitive) else {
+                return surface.color;
+            };
             let corners @ [a, b, c] = corners.map(|corner| to_world.transform_point3(corner));
             let mut weights = surface.barycentrics;
             if !self.is_corrected {
@@ -57,7 +59,9 @@ pub struct Diffuse;
 
 impl Shader for Diffuse {
     fn shade(&self, surfaces: &Surfaces, colors: &mut Colors) {
-        colors.paint(surfaces, |surface| surface.color * (Light::KEY_COLOR * surface.normal.dot(surface.to_key).max(0.0)).extend(1.0));
+        colors.paint(surfaces, |surface| {
+            surface.color * (Light::KEY_COLOR * surface.normal.dot(surface.to_key).max(0.0)).extend(1.0)
+        });
     }
 }
 

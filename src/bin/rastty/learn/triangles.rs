@@ -2,8 +2,8 @@
 
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use rastty::stages::{
-    barycentrics, edge_function, edge_gradient, is_back_facing, is_top_left, look_at, perspective, perspective_correct,
-    signed_area, viewport,
+    barycentrics, edge_function, edge_gradient, is_back_facing, is_top_left, look_at, perspective,
+    perspective_correct, signed_area, viewport,
 };
 use rastty::{Camera, Model};
 
@@ -29,7 +29,10 @@ pub struct Projection {
 impl Projection {
     /// From an instance's mesh to clip space.
     fn clip_matrix(&self, model: &Model, instance: usize) -> Mat4 {
-        perspective(self.camera.fov_degrees, self.aspect) * look_at(&self.camera) * model.to_world() * model.pose().transforms[instance]
+        perspective(self.camera.fov_degrees, self.aspect)
+            * look_at(&self.camera)
+            * model.to_world()
+            * model.pose().transforms[instance]
     }
 
     /// For each instance, the fate of each of its triangles.
@@ -37,14 +40,26 @@ impl Projection {
         let near = self.camera.near();
         let of_instance = |instance: usize| {
             let (matrix, is_mirrored) = (self.clip_matrix(model, instance), is_mirrored(model, instance));
-            let clip: Vec<Vec4> = model.pose().positions(model.scene(), instance).iter().map(|at| matrix * at.extend(1.0)).collect();
+            let clip: Vec<Vec4> = model
+                .pose()
+                .positions(model.scene(), instance)
+                .iter()
+                .map(|at| matrix * at.extend(1.0))
+                .collect();
             let fate = |triangle: &[u32; 3]| {
                 let corners = triangle.map(|vertex| clip[vertex as usize]);
                 // A bit for each side of the frustum that a corner lies beyond.
-                let [a, b, c] = corners.map(|at| Vec4::new(at.x, -at.x, at.y, -at.y).cmpgt(Vec4::splat(at.w)).bitmask() | u32::from(at.w < near) << 4);
+                let [a, b, c] = corners.map(|at| {
+                    Vec4::new(at.x, -at.x, at.y, -at.y).cmpgt(Vec4::splat(at.w)).bitmask()
+                        | u32::from(at.w < near) << 4
+                });
                 let [p, q, r] = corners.map(|at| [at.x / at.w, -at.y / at.w]);
                 let is_outside = a & b & c != 0;
-                Fate { is_outside, crosses_border: !is_outside && a | b | c != 0, faces_away: is_back_facing(signed_area(p, q, r)) != is_mirrored }
+                Fate {
+                    is_outside,
+                    crosses_border: !is_outside && a | b | c != 0,
+                    faces_away: is_back_facing(signed_area(p, q, r)) != is_mirrored,
+                }
             };
             model.scene().meshes[model.scene().instances[instance].mesh].triangles.iter().map(fate).collect()
         };
@@ -57,7 +72,8 @@ impl Projection {
         let corners = corners_of(model, instance, triangle)?.map(|corner| matrix * corner.extend(1.0));
         let w = corners.map(|corner| corner.w);
         let places = corners.map(|corner| corner.xy() / corner.w);
-        let fits = w.iter().all(|&w| w >= self.camera.near()) && places.iter().all(|at| at.abs().max_element() < 1e6);
+        let fits = w.iter().all(|&w| w >= self.camera.near())
+            && places.iter().all(|at| at.abs().max_element() < 1e6);
         fits.then_some(ScreenTriangle { places, w })
     }
 }
@@ -88,7 +104,8 @@ impl ScreenTriangle {
     fn edges(&self, pixel: Vec2) -> [(i64, bool); 3] {
         let fixed = |place: Vec2| (place * SUBPIXELS).to_array().map(|at| at.round_ties_even() as i64);
         let [a, b, c] = self.places.map(fixed);
-        let edges = if signed_area(a, b, c) > 0 { [(b, c), (c, a), (a, b)] } else { [(c, b), (a, c), (b, a)] };
+        let edges =
+            if signed_area(a, b, c) > 0 { [(b, c), (c, a), (a, b)] } else { [(c, b), (a, c), (b, a)] };
         edges.map(|(from, to)| {
             let gradient = edge_gradient(from, to);
             (edge_function(from, gradient, fixed(pixel)), is_top_left(gradient))
@@ -123,18 +140,30 @@ mod tests {
     #[test]
     fn the_stages_agree_with_the_renderer_at_every_pixel() {
         let model = Model::new(rastty::builtin("boxes").unwrap().scene);
-        let projection = Projection { camera: Camera::orbit(20.0, 30.0, 3.0), aspect: 1.5, pixels: UVec2::new(60, 40) };
+        let projection =
+            Projection { camera: Camera::orbit(20.0, 30.0, 3.0), aspect: 1.5, pixels: UVec2::new(60, 40) };
         let mut picture = Framebuffer::new(60, 40);
         picture.keep_surfaces(true);
-        Renderer::new().render(&model, &projection.camera, &Settings { aa: 1, cull: Cull::On, ..Settings::default() }, &mut picture);
+        Renderer::new().render(
+            &model,
+            &projection.camera,
+            &Settings { aa: 1, cull: Cull::On, ..Settings::default() },
+            &mut picture,
+        );
         let fates = projection.fates(&model);
-        let seen: Vec<_> = (0..2400).filter_map(|at| Some((UVec2::new(at % 60, at / 60), picture.surface(at as usize % 60, at as usize / 60)?))).collect();
+        let seen: Vec<_> = (0..2400)
+            .filter_map(|at| {
+                Some((UVec2::new(at % 60, at / 60), picture.surface(at as usize % 60, at as usize / 60)?))
+            })
+            .collect();
         assert!(seen.len() > 1000);
         for (pixel, surface) in seen {
             let triangle = projection.triangle(&model, surface.instance, surface.primitive).unwrap();
             let fate = fates[surface.instance][surface.primitive];
             assert!(triangle.covers(pixel.as_vec2()) && !fate.faces_away && !fate.is_outside);
-            assert!((triangle.weights(pixel.as_vec2()).dot(triangle.w.into()) - surface.distance).abs() < 1e-3);
+            assert!(
+                (triangle.weights(pixel.as_vec2()).dot(triangle.w.into()) - surface.distance).abs() < 1e-3
+            );
         }
     }
 }

@@ -8,6 +8,7 @@ mod cut;
 mod guides;
 pub mod legend;
 pub mod look;
+pub mod mouse;
 pub mod ruler;
 mod scene_camera;
 mod section;

@@ -11,7 +11,6 @@ use rastty::load::Progress;
 use rastty::{Background, Framebuffer, Grid, Presenter, Style, Target};
 
 use super::keys::ViewerAction;
-use super::mouse::Gesture;
 use super::source::ModelSource;
 use crate::export::mosaic::Mosaic;
 use crate::session::Task;
@@ -20,6 +19,7 @@ use crate::ui::keymap::{KeyTable, Keymap, bind};
 use crate::ui::labels::Labels;
 use crate::ui::status::{Priority, StatusLine};
 use crate::ui::text::draw_message;
+use crate::view::mouse::Gesture;
 use crate::view::thumbnail::{THUMBNAIL_CELLS, ThumbnailLayout, draw_thumbnail};
 
 /// Two, so that one huge model does not hold up the rest.

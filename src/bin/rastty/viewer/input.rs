@@ -7,7 +7,6 @@ use rastty::load;
 
 use super::gallery::GalleryEvent;
 use super::keys::ViewerAction;
-use super::mouse::Gesture;
 use super::pages::PanelAction;
 use super::panel::Panel;
 use super::snapshot;
@@ -21,6 +20,7 @@ use crate::ui::keymap::Keymap;
 use crate::view::asset;
 use crate::view::controls::CameraAction;
 use crate::view::look::{self, LookAction, toggle};
+use crate::view::mouse::Gesture;
 use crate::view::ruler::{RULER_KEYS, Ruler, RulerAction};
 use crate::view::state::ViewState;
 

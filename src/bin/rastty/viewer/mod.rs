@@ -4,7 +4,6 @@ mod copying;
 mod gallery;
 mod input;
 pub mod keys;
-mod mouse;
 mod pages;
 mod panel;
 pub mod playlist;

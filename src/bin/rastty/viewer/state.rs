@@ -10,7 +10,6 @@ use rastty::scene::Up;
 
 use super::gallery::Gallery;
 use super::keys::{VIEWER_KEYS, ViewerAction};
-use super::mouse::Mouse;
 use super::pages::PanelPage;
 use super::panel::Panel;
 use super::playlist::{Arrival, Playlist};
@@ -22,6 +21,7 @@ use crate::session::Task;
 use crate::terminal::Waker;
 use crate::ui::help::Help;
 use crate::ui::keymap::Keymap;
+use crate::view::mouse::Mouse;
 use crate::view::state::ViewState;
 
 /// How far the work that speeds up later frames has got. It must not delay the first.

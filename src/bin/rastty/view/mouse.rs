@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use crossterm::event::{KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use glam::Vec2;
 
+use super::controls::ZOOM_STEP;
 use crate::session::InputContext;
-use crate::view::controls::ZOOM_STEP;
 
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 /// Degrees for a drag as long as the picture is high.
