@@ -45,6 +45,7 @@ fn keys_go_through_every_step_at_any_size() {
         pty.until_text(&format!(" {step}/10 "));
         pty.send("hn");
     }
+    pty.until_text(" 1/10 ");
     pty.send("\x1b[<0;40;9M\x1b[<0;40;9m");
     pty.until_text("pixel    39, 16");
     pty.send("sd");

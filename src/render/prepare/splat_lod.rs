@@ -170,10 +170,10 @@ impl Cells<'_> {
         (all, all_codes)
     }
 
-    /// Proportional to how much of the screen an ellipsoid covers, over all directions.
+    /// Proportional to the most of the screen that an ellipsoid can cover.
     fn area(&self, scale: DVec3) -> f64 {
         let DVec3 { x, y, z } = scale * scale + f64::from(self.blur).powi(2);
-        (x * y + y * z + z * x).sqrt().max(1e-300)
+        (x * y).max(y * z).max(z * x).sqrt().max(1e-300)
     }
 
     /// Each splat counts by its opacity times its area, and the result keeps the sum of those.

@@ -4,6 +4,7 @@ use glam::{Mat3, UVec2, Vec2, Vec3};
 use rastty::stages::interpolate;
 use rastty::{Format, Framebuffer, Grid, Model, PixelSurface};
 
+use super::steps::Step;
 use super::triangles::{Projection, ScreenTriangle, corners_of};
 
 pub struct Picked {
@@ -14,14 +15,21 @@ pub struct Picked {
 
 impl Picked {
     /// At a place from 0 to 1 on a picture that has kept its surfaces, or else on what is nearest its middle.
-    pub fn new(place: Option<Vec2>, picture: &Framebuffer, model: &Model, projection: &Projection) -> Self {
+    pub fn new(
+        place: Option<Vec2>,
+        step: Step,
+        picture: &Framebuffer,
+        model: &Model,
+        projection: &Projection,
+    ) -> Self {
         let size = projection.pixels;
         let surface_at = |pixel: UVec2| picture.surface(pixel.x as usize, pixel.y as usize);
         let covered = (0..size.x * size.y)
             .map(|at| UVec2::new(at % size.x, at / size.x))
             .filter(|&pixel| surface_at(pixel).is_some());
-        // A little below the middle, which on most models is turned to the camera.
-        let wanted = size.as_vec2() * Vec2::new(0.5, 0.68);
+        // A little below the middle, most models face the camera. A cell is most telling on the outline.
+        let wanted =
+            size.as_vec2() * if step == Step::Cells { Vec2::new(0.1, 0.9) } else { Vec2::new(0.5, 0.68) };
         let nearest = || {
             covered.min_by_key(|pixel| pixel.as_vec2().distance_squared(wanted) as u32).unwrap_or(size / 2)
         };

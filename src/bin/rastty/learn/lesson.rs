@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use glam::{UVec2, Vec2};
 use rastty::{
-    Camera, Format, Grid, Hold, Model, Orbit, Outline, Presenter, Quality, Settings, Stats, Style, Target,
+    Camera, Format, Grid, Hold, Orbit, Outline, Presenter, Quality, Settings, Stats, Style, Target,
     text_width,
 };
 
+use super::examples::{Example, Examples};
 use super::inspect::Picked;
 use super::panels::{self, PanelSource};
 use super::steps::Step;
@@ -18,19 +19,6 @@ use crate::ui::text::wrapped;
 /// A title, three lines of explanation, and the counts.
 const TEXT_ROWS: usize = 5;
 const INSPECTOR_COLUMNS: usize = 34;
-
-/// A model, and where its vertices reach.
-struct Measured {
-    model: Model,
-    outline: Outline,
-}
-
-impl Measured {
-    fn new(model: Model) -> Self {
-        model.optimize();
-        Self { outline: Outline::of(&model), model }
-    }
-}
 
 /// What the last frame found, for its text.
 #[derive(Default)]
@@ -53,9 +41,7 @@ pub struct Lesson {
     pub is_inspecting: bool,
     /// From 0 to 1 in the camera's panel. Until it is moved, it stays on the model.
     cursor: Option<Vec2>,
-    subject: Measured,
-    /// For the steps that need large triangles, unless the user has given a model.
-    boxes: Option<Measured>,
+    examples: Examples,
     files: Vec<PathBuf>,
     /// One draws the panels, and one the picture that is picked from.
     presenters: [Presenter; 2],
@@ -63,17 +49,15 @@ pub struct Lesson {
 }
 
 impl Lesson {
-    pub fn new(model: Model, boxes: Option<Model>, files: Vec<PathBuf>, step: Step) -> Self {
-        let subject = Measured::new(model);
-        let (yaw, pitch) = subject.outline.opening_view();
+    pub fn new(examples: Examples, files: Vec<PathBuf>, step: Step) -> Self {
+        let (yaw, pitch) = examples.for_step(Step::Vertices).outline.opening_view();
         Self {
             step,
             orbit: Orbit { yaw, pitch, ..Orbit::default() },
             zoom: 1.0,
             is_inspecting: false,
             cursor: None,
-            subject,
-            boxes: boxes.map(Measured::new),
+            examples,
             files,
             presenters: Default::default(),
             found: Findings::default(),
@@ -105,7 +89,7 @@ impl Lesson {
     fn camera(&self, outline: &Outline, aspect: f32) -> Camera {
         // A wide lens makes perspective plain, and from close by the view's border cuts the model.
         let (fov, nearness) = match self.step {
-            Step::Interpolation => (85.0, 1.05),
+            Step::Interpolation => (70.0, 1.1),
             Step::Frustum | Step::Culling => (45.0, 1.0),
             Step::Clipping => (45.0, 1.6),
             _ => (self.orbit.fov, 1.0),
@@ -130,9 +114,7 @@ impl Lesson {
             return;
         }
         let target = Target::Cells(format, panel_size);
-        let needs_boxes = matches!(self.step, Step::Depth | Step::Interpolation);
-        let Measured { model, outline } =
-            self.boxes.as_ref().filter(|_| needs_boxes).unwrap_or(&self.subject);
+        let Example { model, outline } = self.examples.for_step(self.step);
         let pixels = UVec2::from(target.pixels().map(|side| side as u32));
         let projection =
             Projection { camera: self.camera(outline, target.aspect()), aspect: target.aspect(), pixels };
@@ -141,7 +123,7 @@ impl Lesson {
         picker.aa = Some(1);
         picker.framebuffer_mut().keep_surfaces(true);
         picker.present(model, &projection.camera, &panels::plain(), target, Quality::Still);
-        let picked = &Picked::new(self.cursor, picker.framebuffer(), model, &projection);
+        let picked = &Picked::new(self.cursor, self.step, picker.framebuffer(), model, &projection);
         let (panels, counts) =
             PanelSource { model, projection, picture: picker.framebuffer(), picked }.panels(self.step);
 
@@ -204,6 +186,7 @@ impl FrameSource for Lesson {
         for (number, label) in labels.iter().enumerate().filter(|(_, label)| !label.is_empty()) {
             grid.text(number * panel_columns, 0, format_args!(" {label} "), Style::PANEL);
         }
+        grid.fill(labels.len() * panel_columns, 0, grid.columns(), *top, Style::PANEL);
         if self.is_inspecting || matches!(self.step, Step::Coverage | Step::Interpolation | Step::Cells) {
             grid.text(*column, *row, '+', Style { foreground: [255; 3], background: Some([0; 3]) });
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2, Vec3};
 use rastty::scene::{Environment, Rig};
 use rastty::stages::look_at;
-use rastty::{Camera, Cull, Framebuffer, Mark, Model, Orbit, Settings, Shader, Shading, View};
+use rastty::{Camera, Cull, Framebuffer, Mark, Model, Settings, Shader, Shading, View};
 
 use super::inspect::Picked;
 use super::magnify::Magnifier;
@@ -227,7 +227,7 @@ impl PanelSource<'_> {
         let Projection { camera, aspect, .. } = self.projection;
         let [right, up, back] = camera.axes();
         let distance = camera.eye.distance(camera.target);
-        let far = distance + 1.2;
+        let far = distance + 0.7;
         let half_height = camera.half_height() * far / distance;
         let corner =
             |(x, y): (f32, f32)| camera.eye - back * far + (right * x * aspect + up * y) * half_height;
@@ -245,17 +245,14 @@ impl PanelSource<'_> {
             })
             .collect();
 
-        // From the side and a little behind, where both of the model's halves show.
-        let mut outside = Orbit::from(camera);
-        outside.turn(-95.0, 0.0);
-        outside.pitch = 25.0;
-        outside.target = camera.eye - back * far * 0.56;
-        outside.fov = 24.0;
-        outside.distance = (far * 0.56 / aspect).max(half_height * 1.5).max(1.4) / 12f32.to_radians().tan();
-        let from_outside = Panel {
-            camera: outside.camera(),
-            ..self.panel("from outside", Settings { marks, ..look.clone() })
-        };
+        // From the side, and a little from behind the model, where both of its halves show.
+        let target = camera.eye - back * far * 0.55;
+        let reach = (far * 0.6 / aspect).max(half_height * 1.3).max(1.2);
+        let eye = target + (up * 0.2 - right - back * 0.15).normalize() * reach * 10.0;
+        let outside =
+            Camera { eye, target, fov_degrees: 2.0 * 0.1f32.atan().to_degrees(), orthographic: false };
+        let from_outside =
+            Panel { camera: outside, ..self.panel("from outside", Settings { marks, ..look.clone() }) };
         (vec![from_outside, self.panel("what the camera sees", look)], counts)
     }
 
