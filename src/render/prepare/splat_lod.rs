@@ -75,7 +75,7 @@ fn subject_size(positions: &[Vec3]) -> f32 {
         let mut values: Vec<f32> =
             positions.iter().step_by(positions.len() / 1000).map(|position| position[axis]).collect();
         values.sort_unstable_by(f32::total_cmp);
-        1.5 * (values[values.len() * 19 / 20] - values[values.len() / 20])
+        1.4 * (values[values.len() * 19 / 20] - values[values.len() / 20])
     };
     along(0).max(along(1)).max(along(2))
 }

@@ -46,7 +46,7 @@ impl Shader for Checker {
                 weights *= Vec3::from(corners.map(|corner| -self.world_to_view.transform_point3(corner).z));
                 weights /= weights.element_sum();
             }
-            let mut squares = (interpolate(corners, [weights.y, weights.z]) * 3.0 + 0.001).floor();
+            let mut squares = (interpolate(corners, [weights.y, weights.z]) * 2.0 + 0.001).floor();
             squares[(b - a).cross(c - a).abs().max_position()] = 0.0;
             if squares.element_sum().rem_euclid(2.0) < 1.0 { Vec4::ONE } else { (BLUE * 0.2).extend(1.0) }
         });
