@@ -100,7 +100,7 @@ impl PcdHeader {
             points.ok_or_else(|| Cause::malformed("its header states no fields or no number of points"))?;
         limits::VERTICES.check(points)?;
         // A spinning lidar's points are in rows too, but in far fewer than columns.
-        let is_organized = height > 1 && points / height < 4 * height;
+        let is_organized = height > 1 && points / height / 4 < height;
         Ok(Self {
             attributes,
             points,

@@ -24,33 +24,28 @@ const LISTED: usize = 16;
 
 pub fn run(args: &ReportArgs, loader: &Loader) -> Result<ExitCode> {
     let mut out = io::stdout().lock();
-    let mut first = true;
-    let all_read = if args.json {
-        write_facts(&mut out, args, loader)?
-    } else {
-        report::each_model(&args.models, loader, |name, loaded| {
-            let gap = if std::mem::take(&mut first) { "" } else { "\n" };
-            write!(out, "{gap}{}", describe(name, loaded))
-        })?
-    };
-    Ok(if all_read { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-/// Writes a line for each model, also for one that cannot be read. Tells whether all could.
-fn write_facts(out: &mut impl Write, args: &ReportArgs, loader: &Loader) -> io::Result<bool> {
-    let mut all_read = true;
+    let (mut gap, mut status) = ("", ExitCode::SUCCESS);
     for path in loader.expand(&args.models) {
         let name = path.to_string_lossy();
-        let result = with_loading_bar(|progress| loader.read(&path, progress));
-        result.iter().flat_map(|loaded| &loaded.warnings).for_each(complain);
-        let line = result.map(|loaded| facts(&name, &loaded)).unwrap_or_else(|error| {
-            complain(&error);
-            all_read = false;
-            json!({ "file": name, "error": error.to_string() })
-        });
-        report::write_json(out, &line)?;
+        match with_loading_bar(|progress| loader.read(&path, progress)) {
+            Ok(loaded) => {
+                loaded.warnings.iter().for_each(complain);
+                if args.json {
+                    report::write_json(&mut out, &facts(&name, &loaded))?;
+                } else {
+                    write!(out, "{}{}", std::mem::replace(&mut gap, "\n"), describe(&name, &loaded))?;
+                }
+            }
+            Err(error) => {
+                complain(&error);
+                status = ExitCode::FAILURE;
+                if args.json {
+                    report::write_json(&mut out, &json!({ "file": name, "error": error.to_string() }))?;
+                }
+            }
+        }
     }
-    Ok(all_read)
+    Ok(status)
 }
 
 fn facts(name: &str, loaded: &Loaded) -> Value {
@@ -211,7 +206,8 @@ fn describe(name: &str, loaded: &Loaded) -> String {
         }
     });
     list("joints", scene.joints.len(), &|index| describe_joint(scene, &scene.joints[index]));
-    let plain = [Material::default(), Material::white()];
+    let plain =
+        [Material::default(), Material::white(), Material { lighting: Lighting::Unlit, ..Material::white() }];
     let materials: Vec<_> = scene.materials.iter().filter(|material| !plain.contains(material)).collect();
     list("materials", materials.len(), &|index| describe_material(materials[index]));
     list("textures", scene.images.len(), &|index| {

@@ -1,12 +1,10 @@
-//! What `info`, `check` and `diff` share: going through models, and writing figures.
+//! What `info`, `check` and `diff` share: arguments, and writing figures.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use rastty::load::{self, Loaded};
+use rastty::load;
 
-use crate::document::loader::{Loader, with_loading_bar};
-use crate::messages::complain;
 use crate::options::reading::ReadOptions;
 
 /// The exit status when every file could be read, and one breaks a rule.
@@ -22,29 +20,6 @@ pub struct ReportArgs {
     pub json: bool,
     #[command(flatten)]
     reading: ReadOptions,
-}
-
-/// Hands over each model with its name. One that cannot be read is complained of and passed over.
-/// Tells whether all could be read.
-pub fn each_model(
-    paths: &[PathBuf],
-    loader: &Loader,
-    mut visit: impl FnMut(&str, &Loaded) -> io::Result<()>,
-) -> io::Result<bool> {
-    let mut all_read = true;
-    for file in loader.expand(paths) {
-        match with_loading_bar(|progress| loader.read(&file, progress)) {
-            Ok(loaded) => {
-                loaded.warnings.iter().for_each(complain);
-                visit(&file.to_string_lossy(), &loaded)?;
-            }
-            Err(error) => {
-                complain(error);
-                all_read = false;
-            }
-        }
-    }
-    Ok(all_read)
 }
 
 /// Writes one line. JSON lets some control characters stand, which a terminal might act on.
