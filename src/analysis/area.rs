@@ -2,10 +2,10 @@
 
 use glam::{DMat3, Vec3};
 use hashbrown::HashSet;
-use rayon::prelude::*;
 
 use super::geometry::surface::transform_of;
 use super::geometry::triangle;
+use crate::analysis::parallel;
 use crate::scene::{Mesh, Pose, Scene};
 
 /// The area of all triangles, in every instance.
@@ -29,7 +29,8 @@ pub(super) fn instance_areas(scene: &Scene, pose: &Pose) -> Vec<f64> {
         true => mesh_area(&mesh.triangles, &mesh.positions, DMat3::IDENTITY),
         false => 0.0,
     };
-    let own_areas: Vec<_> = scene.meshes.par_iter().enumerate().map(measure).collect();
+    let own_areas: Vec<_> =
+        parallel::flat_map(scene.meshes.len(), |number| [measure((number, &scene.meshes[number]))]);
     let of_instance = |instance: usize| {
         let mesh = scene.instances[instance].mesh;
         scale_of(instance).map(|scale| scale * own_areas[mesh]).unwrap_or_else(|| {
@@ -37,7 +38,7 @@ pub(super) fn instance_areas(scene: &Scene, pose: &Pose) -> Vec<f64> {
             mesh_area(&scene.meshes[mesh].triangles, pose.positions(scene, instance), matrix)
         })
     };
-    instances.into_par_iter().map(of_instance).collect()
+    parallel::flat_map(instances.len(), |instance| [of_instance(instance)])
 }
 
 fn mesh_area(triangles: &[[u32; 3]], positions: &[Vec3], matrix: DMat3) -> f64 {
@@ -46,5 +47,5 @@ fn mesh_area(triangles: &[[u32; 3]], positions: &[Vec3], matrix: DMat3) -> f64 {
         batch.iter().map(|&[a, b, c]| triangle::area([place(a), place(b), place(c)])).sum()
     };
     // Added in order, so that the last digits do not depend on the threads.
-    triangles.par_chunks(1 << 14).map(of_batch).collect::<Vec<f64>>().iter().sum()
+    parallel::batches::<f64>(triangles.len(), 1 << 14, |batch| of_batch(&triangles[batch])).iter().sum()
 }

@@ -7,6 +7,7 @@ mod check;
 mod diff;
 mod geometry;
 mod join;
+mod parallel;
 mod printing;
 mod ramp;
 

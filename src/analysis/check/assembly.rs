@@ -3,13 +3,13 @@
 use std::ops::{ControlFlow, Range};
 
 use glam::{DAffine3, DVec3};
-use rayon::prelude::*;
 
 use super::body::Body;
 use super::contacts::{Budget, Contacts, tolerance_in};
 use super::topology::Shell;
 use crate::analysis::geometry::bvh::{Bvh, grown, moved};
 use crate::analysis::geometry::triangle::{self, meeting, pierce};
+use crate::analysis::parallel;
 use crate::scene::Bounds;
 
 pub struct Assembly<'a> {
@@ -101,7 +101,7 @@ impl<'a> Assembly<'a> {
                 |other| if other == number { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
             self.tree.overlapping(member.bounds, &mut stop_at_other).is_break()
         };
-        self.members.par_iter().enumerate().map(has_neighbour).collect()
+        self.members.iter().enumerate().map(has_neighbour).collect()
     }
 
     /// Where different members meet.
@@ -117,8 +117,9 @@ impl<'a> Assembly<'a> {
             });
             contacts
         };
-        let members = self.members.par_iter().enumerate().filter(|_| !budget.is_spent());
-        Contacts::merge(members.map(search).collect(), &budget)
+        let unless_spent =
+            |number: usize| (!budget.is_spent()).then(|| search((number, &self.members[number])));
+        Contacts::merge(parallel::flat_map(self.members.len(), unless_spent), &budget)
     }
 }
 

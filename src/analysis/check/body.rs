@@ -7,13 +7,13 @@ use std::sync::OnceLock;
 
 use glam::{DAffine3, DVec3};
 use hashbrown::HashMap;
-use rayon::prelude::*;
 
 use super::contacts::Contacts;
 use super::topology::Topology;
 use crate::analysis::geometry::bvh::Bvh;
 use crate::analysis::geometry::sets::Sets;
 use crate::analysis::geometry::surface::{Surface, transform_of, weld_nearly};
+use crate::analysis::parallel;
 use crate::scene::{Pose, Scene};
 
 /// Joining open objects copies them. It may copy this many triangles more than the file stores.
@@ -99,7 +99,7 @@ pub fn bodies_of(scene: &Scene, pose: &Pose, make: fn(Surface) -> Body) -> (Vec<
         let unmoved: Vec<_> = instances.iter().map(|&instance| (instance, DAffine3::IDENTITY)).collect();
         make(Surface::of(scene, pose, &unmoved))
     };
-    let mut bodies: Vec<_> = models.par_iter().map(analyse).collect();
+    let mut bodies: Vec<_> = parallel::map(&models, analyse);
     join_open(scene, pose, make, &mut bodies, &mut placements);
     (bodies, placements)
 }
@@ -133,7 +133,7 @@ fn join_open(
             instances.iter().map(|&instance| (instance, transform_of(pose, instance))).collect();
         (make(Surface::of(scene, pose, &placed)), instances)
     };
-    let joined: Vec<_> = groups.par_iter().map(join).collect();
+    let joined: Vec<_> = parallel::map(&groups, join);
     groups.iter().flatten().for_each(|&placement| placements[placement].instances.clear());
     placements.retain(|placement| !placement.instances.is_empty());
     for (body, instances) in joined {

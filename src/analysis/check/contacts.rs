@@ -4,11 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use glam::{DVec3, Vec3A};
-use rayon::prelude::*;
 
 use super::report::Found;
 use super::topology::Topology;
-use crate::analysis::geometry::bvh::{Bvh, magnitude};
+use crate::analysis::geometry::bvh::{Bvh, Node, magnitude};
 use crate::analysis::geometry::surface::Surface;
 use crate::analysis::geometry::triangle::{self, Meeting, meeting};
 use crate::scene::Bounds;
@@ -64,7 +63,7 @@ impl Contacts {
         let tolerance = tolerance_in(tree.bounds);
         let budget = Budget::for_triangles(surface.triangles.len());
         let is_folded = folded_vertices(surface);
-        let search = |share| {
+        let search = |share: &[Node]| {
             let (mut contacts, mut tally) = (Self::default(), 0);
             let _ = tree.pairs(share, &mut |first, second| {
                 let shells = [topology.shell_of(first), topology.shell_of(second)];
@@ -81,7 +80,10 @@ impl Contacts {
             });
             contacts
         };
-        Self::merge(tree.shares().filter(|_| !budget.is_spent()).map(search).collect(), &budget)
+        Self::merge(
+            tree.in_shares(|share| if budget.is_spent() { Self::default() } else { search(share) }),
+            &budget,
+        )
     }
 
     /// Notes how a triangle of one shell meets one of another, or of the same. Returns what that

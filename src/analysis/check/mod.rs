@@ -14,10 +14,10 @@ pub(super) mod topology;
 mod union;
 
 use glam::{DVec3, Vec3};
-use rayon::prelude::*;
 
 use super::area::instance_areas;
 use super::geometry::bvh::moved;
+use crate::analysis::parallel;
 use crate::load::Loaded;
 use crate::scene::{Bounds, Pose, Scene};
 use body::{Body, Placement, bodies_of};
@@ -34,7 +34,7 @@ pub fn check(scene: &Scene) -> Report {
 fn check_beside_sheets(scene: &Scene, sheets: &[usize]) -> Report {
     let pose = Pose::rest(scene);
     let (bodies, placements) = bodies_of(scene, &pose, Body::with_tree);
-    let alone: Vec<_> = bodies.par_iter().map(Alone::of).collect();
+    let alone: Vec<_> = parallel::map(&bodies, Alone::of);
     let placements: Vec<_> = placements.iter().collect();
     let solids = Solids::of(&bodies, &alone, &placements);
 
@@ -70,8 +70,9 @@ fn check_beside_sheets(scene: &Scene, sheets: &[usize]) -> Report {
         area: tally.area,
         volume: (!tally.is_shared).then(|| volume_of(&tally.placements)).flatten(),
     };
-    report.objects =
-        tallies.par_iter().enumerate().filter(|it| !it.1.placements.is_empty()).map(object_report).collect();
+    report.objects = parallel::flat_map(tallies.len(), |it| {
+        (!tallies[it].placements.is_empty()).then(|| object_report((it, &tallies[it])))
+    });
     report.closed = report.components > 0 && report.objects.iter().all(|object| object.closed);
     report.watertight = report.closed && report.non_manifold_edges.count == 0;
     let is_open_sheet = |it: &Placement| {
@@ -111,7 +112,7 @@ pub(super) fn volume(scene: &Scene) -> Option<f64> {
     if placements.is_empty() || !bodies.iter().all(Body::has_volume) {
         return None;
     }
-    let alone: Vec<_> = bodies.par_iter().map(Alone::of).collect();
+    let alone: Vec<_> = parallel::map(&bodies, Alone::of);
     Solids::of(&bodies, &alone, &placements.iter().collect::<Vec<_>>()).volume
 }
 

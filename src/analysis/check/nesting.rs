@@ -6,12 +6,12 @@
 //! shells cost one step each.
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::assembly::{Assembly, Hit, Member};
 use super::contacts::tolerance_in;
 use crate::analysis::geometry::sampling::{ASKEW, point_in};
 use crate::analysis::geometry::triangle;
+use crate::analysis::parallel;
 use crate::scene::Bounds;
 
 /// A shell that touches others is probed at this many triangles, as it may stick out of them.
@@ -50,11 +50,14 @@ pub fn roles(assembly: &Assembly, touching: &[bool]) -> Vec<Role> {
             let probe = |&triangle: &usize| larger_shells_met(assembly, member, triangle, &ranks, touching);
             triangles.iter().flatten().take(count).map(probe).collect()
         };
-        member.shells.clone().into_par_iter().zip(outermost_triangles(member)).map(probe_shell).collect()
+        let outermost = outermost_triangles(member);
+        parallel::flat_map(outermost.len(), |shell| {
+            [probe_shell((member.shells.start + shell, outermost[shell]))]
+        })
     };
     let probes: Vec<_> = match order.len() {
         0 | 1 => vec![Vec::new(); shells.len()],
-        _ => assembly.members.par_iter().flat_map_iter(probe_member).collect(),
+        _ => parallel::flat_map(assembly.members.len(), |member| probe_member(&assembly.members[member])),
     };
 
     let open =

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use glam::{DAffine3, DVec3};
-use rayon::prelude::*;
 
 use super::assembly::Assembly;
 use super::body::{Body, Placement};
@@ -103,7 +102,7 @@ impl<'a> Solids<'a> {
         let mut crowded: Vec<_> =
             placements.iter().zip(&has_neighbours).filter(|it| *it.1).map(|it| *it.0).collect();
         let too_many =
-            crowded.par_iter().map(|it| bodies[it.body].topology.shells.len()).sum::<usize>() > MOST_SHELLS;
+            crowded.iter().map(|it| bodies[it.body].topology.shells.len()).sum::<usize>() > MOST_SHELLS;
         if too_many {
             crowded.clear();
             has_neighbours.fill(false);

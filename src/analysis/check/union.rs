@@ -7,14 +7,14 @@
 
 use glam::DVec3;
 use hashbrown::HashMap;
-use rayon::prelude::*;
 
-use super::assembly::{Assembly, Hit};
+use super::assembly::Assembly;
 use super::body::Body;
 use super::contacts::tolerance_in;
 use super::nesting::Role;
 use crate::analysis::geometry::sampling::{ASKEW, Distribution, point_in, stratified};
 use crate::analysis::geometry::triangle;
+use crate::analysis::parallel;
 
 /// The lines of the first, second and last round. The first finds what a line costs, and the second
 /// whether enough overlaps to need the last.
@@ -159,20 +159,20 @@ impl<'a> Sampler<'a> {
     fn round(&self, lines: usize) -> Vec<Chord> {
         let weights: Vec<_> =
             (0..self.assembly.members.len()).map(|member| self.area_weight(member)).collect();
-        let measure = |hits: &mut Vec<Hit>, line: usize| {
+        let measure = |line: usize| {
             let [share, across] = stratified(line, lines);
             let (number, share) = self.members.pick(share);
             let (triangle, outward) = self.bodies[self.body_numbers[number]].0.pick(share);
             let member = &self.assembly.members[number];
             let start = point_in(member.body.surface.triangle(triangle), [outward, across]);
-            self.chord(member.to_scene.transform_point3(start), &weights, hits)
+            self.chord(member.to_scene.transform_point3(start), &weights)
         };
-        (0..lines).into_par_iter().map_init(Vec::new, measure).flatten_iter().collect()
+        parallel::flat_map(lines, measure)
     }
 
     /// `None` for a line that has met an edge exactly, and does not come out as it went in.
-    fn chord(&self, start: DVec3, weights: &[f64], hits: &mut Vec<Hit>) -> Option<Chord> {
-        hits.clear();
+    fn chord(&self, start: DVec3, weights: &[f64]) -> Option<Chord> {
+        let mut hits = Vec::new();
         self.assembly.cast(start, ASKEW.normalize(), f64::NEG_INFINITY, |hit| {
             hits.push(hit);
             f64::INFINITY

@@ -6,11 +6,13 @@
 //! General Polygonal Models", 2009). A piece that may still hold the answer is cut in two, if possible
 //! just where another primitive becomes the nearest, so that flat regions take few cuts.
 
+use std::ops::Range;
+
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::shape::{Nearest, Sample, Searcher, Shape};
 use crate::analysis::geometry::triangle::{self, sides};
+use crate::analysis::parallel;
 
 /// Pieces are dropped once they cannot exceed the greatest distance so far by this share.
 const PRECISION: f64 = 0.000_8;
@@ -20,7 +22,7 @@ const WAVES: usize = 16;
 const SHARES: usize = 16;
 /// The steps that a share may take, and the more for each primitive of its own and of its part of the other shape.
 const STEPS: usize = 4_000_000;
-const STEPS_PER_PRIMITIVE: usize = 2000;
+const STEPS_PER_PRIMITIVE: usize = 400;
 /// The most corners of a piece.
 const CORNERS: usize = 8;
 
@@ -39,14 +41,15 @@ pub fn greatest_distance(from: &Shape, to: &Shape, known: Sample, tolerance: f64
     }
     let share = count.div_ceil(WAVES * SHARES);
     let most_steps = STEPS + STEPS_PER_PRIMITIVE * (share + to.primitives.len() * share / count);
-    for wave in (0..count).step_by(share * SHARES) {
-        let search_share = |first: usize| {
+    // A file may list its triangles in any order, and each search starts from the last.
+    let order: Vec<_> = from.tree.items().map(|primitive| primitive as u32).collect();
+    for wave in order.chunks(share * SHARES) {
+        let search_share = |share: Range<usize>| {
             let mut search = Search::new(to, greatest.furthest, tolerance, PRECISION, most_steps);
-            (first..count.min(first + share)).for_each(|primitive| search.primitive(from, primitive));
+            wave[share].iter().for_each(|&primitive| search.primitive(from, primitive as usize));
             search.result()
         };
-        let firsts = (wave..count.min(wave + share * SHARES)).into_par_iter().step_by(share);
-        for result in firsts.map(search_share).collect::<Vec<_>>() {
+        for result in parallel::batches(wave.len(), share, search_share) {
             greatest.bound = greatest.bound.max(result.bound);
             if result.furthest.distance > greatest.furthest.distance {
                 greatest.furthest = result.furthest;
@@ -149,8 +152,8 @@ struct Search<'a> {
     pieces: Vec<(Piece, usize, u32)>,
     /// A point of the other shape that was near the last primitive.
     anchor: DVec3,
-    /// The primitive of the other shape that the next one is likely to match.
-    twin: usize,
+    /// How much further on in its list the other shape's nearest primitive last was.
+    twin_offset: usize,
 }
 
 impl<'a> Search<'a> {
@@ -165,7 +168,7 @@ impl<'a> Search<'a> {
             unsettled: 0.0,
             pieces: Vec::new(),
             anchor,
-            twin: 0,
+            twin_offset: 0,
         }
     }
 
@@ -184,9 +187,11 @@ impl<'a> Search<'a> {
         // Most are settled by a point that was found before, or by their own copy in the other version.
         let reach = self.threshold().powi(2);
         let matches = |others: [DVec3; 3]| (0..3).all(|it| corners[it].distance_squared(others[it]) <= reach);
-        self.twin += 1;
         let is_twin = |twin: usize| twin < to.primitives.len() && matches(to.corners(twin));
-        if matches([self.anchor; 3]) || is_twin(primitive) || is_twin(self.twin) {
+        if matches([self.anchor; 3])
+            || is_twin(primitive)
+            || is_twin(primitive.wrapping_add(self.twin_offset))
+        {
             return;
         }
 
@@ -196,7 +201,7 @@ impl<'a> Search<'a> {
             self.searcher.last = near;
             self.piece(primitive, &piece, cuts);
         }
-        self.twin = self.searcher.last;
+        self.twin_offset = self.searcher.last.wrapping_sub(primitive);
     }
 
     /// Finds a near primitive, and notes the point if it is the furthest yet.
@@ -221,15 +226,14 @@ impl<'a> Search<'a> {
         let center = piece.center();
         let radius = piece.corners().iter().map(|it| it.distance_squared(center)).fold(0.0, f64::max).sqrt();
         let is_out_of_steps = self.searcher.steps > self.most_steps;
-        // Far from the other shape an exact search is slow, and the last primitive often does as well.
-        if (is_out_of_steps || radius < self.threshold())
-            && self.worst_corner(piece, self.searcher.last).1 <= self.threshold()
-        {
+        // The last primitive often serves, and then there is nothing to search for.
+        let Searcher { shape, last, .. } = self.searcher;
+        if piece.corners().iter().all(|&corner| shape.nearest_on(last, corner).distance <= self.threshold()) {
             return;
         }
         let near = match is_out_of_steps {
-            true => self.searcher.nearest_within_steps(center, 0.0, 16),
-            false => self.measure(primitive, center, (self.threshold() - radius).max(0.0)),
+            true => self.searcher.roughly_nearest(center, 0.0),
+            false => self.measure(primitive, center, (self.threshold() - radius).max(self.threshold() / 4.0)),
         };
         self.anchor = near.point;
         if near.distance + radius <= self.threshold() {
@@ -243,7 +247,7 @@ impl<'a> Search<'a> {
             self.unsettled = self.unsettled.max(bound);
             return;
         }
-        let other = self.measure(primitive, corner, 0.0).primitive;
+        let other = self.measure(primitive, corner, self.furthest.distance.max(self.tolerance)).primitive;
         if bound <= self.threshold()
             || (other != near.primitive && self.worst_corner(piece, other).1 <= self.threshold())
         {

@@ -1,14 +1,17 @@
 //! Showing the distances: their colours, their scale, and the side to look from.
 
+use std::ops::Range;
+
 use glam::{DVec3, Vec3};
-use rayon::prelude::*;
 
 use super::shape::{Sample, Searcher, Shape};
 use super::statistics::Samples;
 use crate::analysis::geometry::refine::Refinement;
 use crate::analysis::geometry::triangle::{self, pierce};
+use crate::analysis::parallel;
 use crate::analysis::ramp::color_at;
 use crate::scene::normals::compute_normals;
+use crate::scene::vertices::extract;
 use crate::scene::weld::weld;
 use crate::scene::{Bounds, Material, Mesh, Scene};
 
@@ -16,8 +19,8 @@ use crate::scene::{Bounds, Material, Mesh, Scene};
 const ROUNDS: i32 = 9;
 /// The most vertices that are added.
 const MOST_ADDED: usize = 30_000;
-/// The most primitives that the search for a colour looks at.
-const EFFORT: usize = 48;
+/// A mesh of more triangles is dense, and the last two rounds would cost much and show little.
+const DENSE: usize = 300_000;
 
 /// The sRGB colour of a distance, given as a share of [`Diff::color_scale`](super::Diff::color_scale):
 /// grey for none, then through blue, green and yellow to red at 1. Outliers go on to magenta at 3.
@@ -62,7 +65,7 @@ pub fn clearest_viewpoint(
         };
         changes.iter().filter(|change| change.2.distance > 0.0).map(of_version).sum::<f64>()
     };
-    let scores: Vec<_> = viewpoints.par_iter().map(score).collect();
+    let scores: Vec<_> = viewpoints.iter().map(score).collect();
     let best = scores.iter().copied().fold(0.0, f64::max);
     scores.iter().position(|&score| score >= 0.7 * best).unwrap_or(0)
 }
@@ -90,7 +93,7 @@ pub fn painted(name: &str, from: &Shape, to: &Shape, frame: Bounds, scale: f64, 
     if !to.primitives.is_empty() {
         distances = measure(&refinement.mesh.positions, to, tolerance);
         let most_vertices = distances.len() + MOST_ADDED;
-        for round in 1..=ROUNDS {
+        for round in 1..=if from.primitives.len() > DENSE { ROUNDS - 2 } else { ROUNDS } {
             let limit = frame.size().max_element() / 2_f32.powi(round);
             settle(&mut refinement, &distances, to, limit, scale, tolerance);
             if !refinement.halve(limit, most_vertices) {
@@ -105,41 +108,39 @@ pub fn painted(name: &str, from: &Shape, to: &Shape, frame: Bounds, scale: f64, 
         let [r, g, b] = distance_color((distance / scale) as f32);
         [r, g, b, 255]
     };
-    mesh.colors = distances.par_iter().map(color).collect();
+    mesh.colors = distances.iter().map(color).collect();
     compute_normals(&mut mesh);
     let mut scene = Scene::default();
     scene.add(name, mesh, Material::white());
     scene
 }
 
-/// The vertices come in the order of their use, where each is near the one before.
+/// The primitives and their vertices come in an order where each is near the one before.
 fn welded(shape: &Shape) -> Mesh {
-    let corners = shape.primitives.as_flattened();
-    let (positions, numbers) = weld(corners.len(), |corner| shape.positions[corners[corner] as usize]);
-    let (primitives, [triangles, segments]) = (numbers.as_chunks::<3>().0, shape.ends);
-    Mesh {
-        positions,
-        triangles: primitives[..triangles]
-            .iter()
-            .copied()
-            .filter(|[a, b, c]| a != b && b != c && c != a)
-            .collect(),
-        lines: primitives[triangles..segments].iter().map(|&[a, b, _]| [a, b]).collect(),
-        points: primitives[segments..].iter().map(|point| point[0]).collect(),
-        ..Mesh::default()
+    let (positions, numbers) = weld(shape.positions.len(), |vertex| shape.positions[vertex]);
+    let mut mesh = Mesh::default();
+    for primitive in shape.tree.items() {
+        let [a, b, c] = shape.primitives[primitive].map(|vertex| numbers[vertex as usize]);
+        match shape.ends {
+            [triangles, _] if primitive < triangles => {
+                mesh.triangles.extend((a != b && b != c && c != a).then_some([a, b, c]))
+            }
+            [_, segments] if primitive < segments => mesh.lines.push([a, b]),
+            _ => mesh.points.push(a),
+        }
     }
+    extract(&Mesh { positions, ..Mesh::default() }, &mut mesh, &mut Vec::new());
+    mesh
 }
 
 fn measure(points: &[Vec3], to: &Shape, tolerance: f64) -> Vec<f64> {
-    let mut distances = vec![0.0; points.len()];
-    distances.par_chunks_mut(1024).zip(points.par_chunks(1024)).for_each(|(distances, points)| {
+    let of_batch = |batch: Range<usize>| {
         let mut searcher = Searcher::new(to);
-        for (distance, point) in distances.iter_mut().zip(points) {
-            let found = searcher.nearest_within_steps(point.as_dvec3(), tolerance, EFFORT).distance;
-            *distance = if found > tolerance { found } else { 0.0 };
-        }
-    });
-    distances
+        let distances =
+            points[batch].iter().map(|point| searcher.roughly_nearest(point.as_dvec3(), tolerance).distance);
+        distances.map(|distance| if distance > tolerance { distance } else { 0.0 }).collect::<Vec<_>>()
+    };
+    parallel::batches(points.len(), 2048, of_batch).concat()
 }
 
 /// Of what is longer than `limit`, marks as fine what the colours of its corners describe well.
@@ -158,7 +159,7 @@ fn settle(
             return;
         }
         let corners = corners.map(|corner| corner.as_dvec3());
-        let center = searcher.nearest_within_steps(triangle::centroid(corners), 0.0, EFFORT);
+        let center = searcher.roughly_nearest(triangle::centroid(corners), tolerance);
         // The distance to one primitive is convex, so it is greatest at a corner.
         let high =
             corners.map(|it| to.nearest_on(center.primitive, it).distance).into_iter().fold(0.0, f64::max);
@@ -167,11 +168,12 @@ fn settle(
         *is_coarse =
             high > tolerance && low < 3.0 * scale && high - low > (0.02 * scale).max(0.1 * low.min(scale));
     };
-    let triangles = coarse_triangles.par_chunks_mut(1024).zip(mesh.triangles.par_chunks(1024));
-    triangles.for_each(|(flags, triangles)| {
-        let mut searcher = Searcher::new(to);
-        flags.iter_mut().zip(triangles).for_each(|(flag, &triangle)| settle(&mut searcher, flag, triangle));
-    });
+    let of_batch = |batch: Range<usize>| {
+        let (mut searcher, mut flags) = (Searcher::new(to), coarse_triangles[batch.clone()].to_vec());
+        flags.iter_mut().zip(&mesh.triangles[batch]).for_each(|(flag, &it)| settle(&mut searcher, flag, it));
+        flags
+    };
+    *coarse_triangles = parallel::batches(mesh.triangles.len(), 2048, of_batch).concat();
     let mut searcher = Searcher::new(to);
     coarse_lines
         .iter_mut()

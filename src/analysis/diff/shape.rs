@@ -125,14 +125,20 @@ impl<'a> Searcher<'a> {
     /// The nearest primitive, or else the first that is no further than `enough`.
     #[inline]
     pub fn nearest(&mut self, to: DVec3, enough: f64) -> Nearest {
-        self.nearest_within_steps(to, enough, usize::MAX)
+        self.search(to, enough, 1.0, usize::MAX)
     }
 
-    /// The same, but gives up with the best so far after `most` primitives. That is for a point which
-    /// is about as far from much of the shape, such as the middle of a ball.
-    pub fn nearest_within_steps(&mut self, to: DVec3, enough: f64, mut most: usize) -> Nearest {
+    /// The same to about 2%, which is much quicker far from the shape. It also gives up early on a
+    /// point that is about as far from much of the shape, such as the middle of a ball.
+    #[inline]
+    pub fn roughly_nearest(&mut self, to: DVec3, enough: f64) -> Nearest {
+        self.search(to, enough, 0.98, 24)
+    }
+
+    /// Looks only at what could be nearer than `share` of the best so far, and at `most` primitives.
+    fn search(&mut self, to: DVec3, enough: f64, share: f64, mut most: usize) -> Nearest {
         let mut best = self.shape.nearest_on(self.last, to);
-        let limit = |distance: f64| if distance > enough { (distance * distance) as f32 } else { 0.0 };
+        let limit = |distance: f64| if distance > enough { (distance * share).powi(2) as f32 } else { 0.0 };
         let at = Bounds { min: to.as_vec3(), max: to.as_vec3() };
         let (mut nodes, mut primitives) = (0, 1);
         let gaps = |node: &Node| {

@@ -1,18 +1,19 @@
 //! The distance from one shape to another at points spread evenly over it.
 
-use rayon::prelude::*;
+use std::ops::Range;
 
 use super::shape::{Sample, Searcher, Shape};
 use crate::analysis::geometry::sampling::{Distribution, point_in, stratified};
 use crate::analysis::geometry::triangle;
+use crate::analysis::parallel;
 
-const MOST_SAMPLES: usize = 1 << 16;
+const MOST_SAMPLES: usize = 1 << 15;
 /// A first round of this many finds what a search costs.
 const FEWEST_SAMPLES: usize = 256;
 /// The steps of search that all samples may take, and the more for each primitive of the two shapes.
 /// Searches are slow where much of the other shape is equally far, and there the distance varies little.
 const STEPS: usize = 1_000_000;
-const STEPS_PER_PRIMITIVE: usize = 8;
+const STEPS_PER_PRIMITIVE: usize = 2;
 
 /// By rising distance. Each stands for an equal share.
 pub struct Samples(pub Vec<Sample>);
@@ -42,7 +43,7 @@ impl Samples {
         };
         let round = |count: usize| -> (Vec<_>, usize) {
             let count = if segments == 0 { count.min(from.primitives.len()) } else { count };
-            let batch = |first: usize| {
+            let batch = |numbers: Range<usize>| {
                 let mut searcher = Searcher::new(to);
                 let sample = |(primitive, point)| {
                     let distance = match to.primitives.is_empty() {
@@ -51,12 +52,10 @@ impl Samples {
                     };
                     Sample { primitive, point, distance: if distance > tolerance { distance } else { 0.0 } }
                 };
-                let samples: Vec<_> =
-                    (first..count.min(first + 128)).map(|it| point(it, count)).map(sample).collect();
+                let samples: Vec<_> = numbers.map(|it| point(it, count)).map(sample).collect();
                 (samples, searcher.steps)
             };
-            let (batches, steps): (Vec<_>, Vec<_>) =
-                (0..count).into_par_iter().step_by(128).map(batch).unzip();
+            let (batches, steps): (Vec<_>, Vec<_>) = parallel::batches(count, 128, batch).into_iter().unzip();
             (batches.concat(), steps.iter().sum())
         };
 

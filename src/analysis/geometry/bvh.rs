@@ -8,6 +8,7 @@ use std::ops::{ControlFlow, Range};
 use glam::{DAffine3, DVec3, Vec3, Vec4};
 use rayon::prelude::*;
 
+use crate::analysis::parallel;
 use crate::scene::Bounds;
 
 /// Marks a child that is an item, not a node.
@@ -163,12 +164,21 @@ impl Bvh {
             .try_for_each(|lane| self.overlapping_below(node.children[lane], bounds, visit))
     }
 
-    /// Shares of the search for pairs, which can be made at the same time.
-    pub fn shares(&self) -> impl IndexedParallelIterator<Item = &[Node]> {
-        self.nodes.par_chunks(2048)
+    /// Runs `search` on all cores, each time with a share of the tree to give to [`Bvh::pairs`].
+    pub fn in_shares<T: Send>(&self, search: impl Fn(&[Node]) -> T + Sync) -> Vec<T> {
+        parallel::batches(self.nodes.len(), 2048, |share| search(&self.nodes[share]))
     }
 
-    /// Visits pairs of items whose boxes meet. Each pair is in one of the [`Bvh::shares`].
+    /// All items, each near the one before.
+    pub fn items(&self) -> impl Iterator<Item = usize> {
+        self.nodes.iter().flat_map(|node| {
+            let is_item =
+                move |&lane: &usize| node.children[lane] >= ITEM && node.min[0][lane] <= node.max[0][lane];
+            (0..4).filter(is_item).map(|lane| (node.children[lane] - ITEM) as usize)
+        })
+    }
+
+    /// Visits pairs of items whose boxes meet. Each pair is in one share of the tree.
     pub fn pairs(
         &self,
         share: &[Node],
@@ -247,9 +257,8 @@ fn split(keys: &[u64]) -> usize {
 }
 
 fn sort_along_curve(keys: &mut [u64], bounds_of: &(impl Fn(usize) -> Bounds + Sync)) {
-    const BATCH: usize = 1 << 14;
     let center = |key: &u64| bounds_of(*key as u32 as usize).center();
-    let centers: Vec<_> = keys.par_iter().with_min_len(BATCH).map(center).collect();
+    let centers: Vec<_> = keys.iter().map(center).collect();
     let all = Bounds::around(centers.iter().copied());
     let scale = 1023.0 / all.size().max_element();
     // Puts two zeros after each of ten bits.
@@ -257,10 +266,15 @@ fn sort_along_curve(keys: &mut [u64], bounds_of: &(impl Fn(usize) -> Bounds + Sy
         let steps = [(16, 0x0300_00ff), (8, 0x0300_f00f), (4, 0x030c_30c3), (2, 0x0924_9249)];
         steps.iter().fold((value as u64).min(1023), |bits, (shift, mask)| (bits | bits << shift) & mask)
     };
-    keys.par_iter_mut().zip(centers).with_min_len(BATCH).for_each(|(key, center)| {
+    keys.iter_mut().zip(centers).for_each(|(key, center)| {
         let cell = (center - all.min) * scale;
         *key = (spread(cell.x) << 2 | spread(cell.y) << 1 | spread(cell.z)) << 32 | (*key & 0xffff_ffff);
     });
+    sort(keys);
+}
+
+/// Apart from its generic caller, so that it is compiled once.
+fn sort(keys: &mut [u64]) {
     keys.par_sort_unstable();
 }
 

@@ -1,7 +1,6 @@
 //! Whether a model fits a printer.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use rayon::prelude::*;
 
 use super::overhang::ways_up;
 use super::solid::Solid;
@@ -43,8 +42,7 @@ pub(super) fn fit(solids: &[Solid], bed: DVec3, up: Up) -> Option<BedFit> {
         let fits = |fit: &BedFit| fit.size.cmple(bed * (1.0 + 1e-6)).all();
         let roomiest = || {
             let filled = |fit: &BedFit| (fit.size.xy() / bed.xy()).max_element();
-            let all: Vec<_> =
-                (0..TURNS).into_par_iter().map(|step| turned(180.0 * step as f64 / TURNS as f64)).collect();
+            let all: Vec<_> = (0..TURNS).map(|step| turned(180.0 * step as f64 / TURNS as f64)).collect();
             all.into_iter().min_by(|a, b| filled(a).total_cmp(&filled(b))).filter(fits)
         };
         [0.0, 90.0].map(turned).into_iter().find(fits).or_else(roomiest)
@@ -56,7 +54,7 @@ pub(super) fn fit(solids: &[Solid], bed: DVec3, up: Up) -> Option<BedFit> {
 
 /// Andrew's monotone chain (1979).
 fn convex_hull(mut points: Vec<DVec2>) -> Vec<DVec2> {
-    points.par_sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     let chain = |points: &mut dyn Iterator<Item = &DVec2>| {
         let mut chain: Vec<DVec2> = Vec::new();
         for &point in points {

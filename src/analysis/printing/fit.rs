@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use glam::{DVec3, Vec3};
-use rayon::prelude::*;
 
 use super::gap::nearest_points;
 use super::overlap::overlap;
 use super::solid::Solid;
 use crate::analysis::geometry::bvh::Bvh;
+use crate::analysis::parallel;
 
 /// The most pairs of parts with meeting boxes that are compared.
 const MOST_PAIRS: usize = 100_000;
@@ -81,7 +81,7 @@ pub(super) fn of_bodies(whole: &Solid, instance_names: &[String]) -> Fit {
         if *all > 1 { format!("{name} #{so_far}") } else { String::clone(name) }
     };
     let names = names.iter().map(numbered).collect();
-    of_parts(&bodies.par_iter().map(|body| whole.piece(body)).collect::<Vec<_>>(), names)
+    of_parts(&parallel::map(&bodies, |body| whole.piece(body)), names)
 }
 
 pub(super) fn of_parts(solids: &[Solid], names: Vec<String>) -> Fit {
@@ -99,7 +99,7 @@ pub(super) fn of_parts(solids: &[Solid], names: Vec<String>) -> Fit {
         let outline = overlap.outline.iter().map(|ends| ends.map(|end| end.as_vec3())).collect();
         Some(Collision { parts, volume: overlap.volume, depth: overlap.depth, at: overlap.deepest, outline })
     };
-    let mut collisions: Vec<_> = pairs.par_iter().filter_map(collision).collect();
+    let mut collisions: Vec<_> = parallel::flat_map(pairs.len(), |pair| collision(&pairs[pair]));
     collisions.sort_by(|a, b| b.volume.unwrap_or(0.0).total_cmp(&a.volume.unwrap_or(0.0)));
 
     let mut gap = None::<Gap>;

@@ -1,10 +1,10 @@
 //! The least distance between two surfaces.
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::solid::Solid;
 use crate::analysis::geometry::triangle::{self, Meeting, Triangle, closest_point, meeting, sides};
+use crate::analysis::parallel;
 
 /// Pairs of triangles are passed over unless they could be nearer by this share. Parallel faces have
 /// a great many that are equally near.
@@ -41,16 +41,8 @@ pub fn nearest_points(first: &Solid, second: &Solid, limit: f64) -> Option<[DVec
     // A few triangles from all over give a limit that spares most of the search.
     let seed = search(&mut (0..count).step_by(count / 256 + 1), limit);
     let limit = seed.map_or(limit, length);
-    let shares = (0..count)
-        .into_par_iter()
-        .step_by(4096)
-        .map(|start| search(&mut (start..count.min(start + 4096)), limit));
-    shares
-        .collect::<Vec<_>>()
-        .into_iter()
-        .flatten()
-        .chain(seed)
-        .min_by(|a, b| length(*a).total_cmp(&length(*b)))
+    let shares = parallel::batches(count, 4096, |mut share| search(&mut share, limit));
+    shares.into_iter().flatten().chain(seed).min_by(|a, b| length(*a).total_cmp(&length(*b)))
 }
 
 /// A quick lower bound on the distance: the gap along either normal, or from centre to centre.

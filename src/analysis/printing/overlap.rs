@@ -9,12 +9,12 @@
 use std::ops::ControlFlow;
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::solid::Solid;
 use crate::analysis::geometry::bvh::grown;
 use crate::analysis::geometry::sampling::ASKEW;
 use crate::analysis::geometry::triangle::{self, Meeting, meeting};
+use crate::analysis::parallel;
 
 /// The most triangles at which the depth is measured, on each solid.
 const PROBES: usize = 2000;
@@ -104,7 +104,7 @@ fn inner_parts(own: &Solid, other: &Solid, shift: DVec3, apex: DVec3, tolerance:
             InnerPart { triangle: number, area, volume: (a - apex).dot(doubled) / 6.0, middle, outline };
         (middle.is_some() || area > 1e-6 * normal.length()).then_some(part)
     };
-    near.par_iter().filter_map(inner_part).collect()
+    parallel::flat_map(near.len(), |place| inner_part(&near[place]))
 }
 
 /// Of some points on the inner parts, the one that is furthest from the other's surface, and how far.
@@ -127,9 +127,5 @@ fn deepest(own: &Solid, other: &Solid, parts: &[InnerPart]) -> Option<(DVec3, f6
         .iter()
         .flat_map(|parts| parts.iter().copied().step_by(parts.len() / PROBES + 1))
         .collect();
-    some.into_par_iter()
-        .flat_map_iter(probe)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .max_by(|a, b| a.1.total_cmp(&b.1))
+    parallel::flat_map(some.len(), |part| probe(some[part])).into_iter().max_by(|a, b| a.1.total_cmp(&b.1))
 }

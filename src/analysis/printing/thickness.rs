@@ -5,13 +5,13 @@
 //! at a slant, and counts for nothing.
 
 use glam::{DVec3, Vec3};
-use rayon::prelude::*;
 
 use super::solid::Solid;
 use crate::analysis::geometry::edges::for_each_edge;
 use crate::analysis::geometry::refine::Refinement;
 use crate::analysis::geometry::sampling::{ASKEW, Distribution, point_in, stratified};
 use crate::analysis::geometry::triangle::{self, Triangle};
+use crate::analysis::parallel;
 use crate::analysis::ramp::color_at;
 use crate::scene::{Bounds, Material, Mesh, Scene};
 
@@ -118,7 +118,7 @@ fn samples(solid: &Solid) -> Vec<(Wall, usize)> {
         let corners = solid.surface.triangle(triangle);
         Some((wall_on(solid, corners, point_in(corners, [outward, across]))?, triangle))
     };
-    (0..if areas.total() > 0.0 { SAMPLES } else { 0 }).into_par_iter().filter_map(sample).collect()
+    parallel::flat_map(if areas.total() > 0.0 { SAMPLES } else { 0 }, sample)
 }
 
 pub(super) fn thinnest(solids: &[Solid]) -> Option<Wall> {
@@ -128,8 +128,8 @@ pub(super) fn thinnest(solids: &[Solid]) -> Option<Wall> {
             Some((wall_on(solid, corners, triangle::centroid(corners))?, number))
         };
         let mut walls = samples(solid);
-        walls.par_extend((0..solid.surface.triangles.len()).into_par_iter().filter_map(at_centroid));
-        walls.par_sort_by(|a, b| a.0.thickness.total_cmp(&b.0.thickness));
+        walls.extend(parallel::flat_map(solid.surface.triangles.len(), at_centroid));
+        walls.sort_by(|a, b| a.0.thickness.total_cmp(&b.0.thickness));
         // A wall that tapers is thinnest at its rim.
         let mut seen = hashbrown::HashSet::new();
         let thin = walls
@@ -190,7 +190,7 @@ fn under_dents(solid: &Solid) -> Vec<Wall> {
             far_side.dot(inward) >= spread.cos() - 1e-6 && far_side.dot(along).abs() <= TAPER.sin();
         wall_at(solid, point, if is_opposite { far_side } else { inward })
     };
-    dents.par_iter().filter_map(wall).collect()
+    parallel::flat_map(dents.len(), |dent| wall(&dents[dent]))
 }
 
 pub(super) fn view(solids: &[Solid], mut scene: Scene) -> ThicknessView {
@@ -221,18 +221,19 @@ fn painted(solid: &Solid, size: f32, share: impl Fn(Triangle, DVec3) -> f32 + Sy
     for round in 1..=9 {
         let limit = size / 2_f32.powi(round);
         let Refinement { mesh, coarse_triangles, .. } = &mut refinement;
-        coarse_triangles.par_iter_mut().zip(&mesh.triangles).for_each(|(is_coarse, &triangle)| {
-            let corners = mesh.corners(triangle);
+        *coarse_triangles = parallel::flat_map(mesh.triangles.len(), |number| {
+            let (mut is_coarse, corners) = (coarse_triangles[number], mesh.corners(mesh.triangles[number]));
             let longest =
                 triangle::sides(corners).iter().map(|[from, to]| from.distance(*to)).fold(0.0, f32::max);
             // A large triangle may hide a thin place between its corners.
-            if *is_coarse && longest > limit && longest < size / 32.0 {
+            if is_coarse && longest > limit && longest < size / 32.0 {
                 let corners = corners.map(Vec3::as_dvec3);
                 let middle = share(corners, triangle::centroid(corners));
-                *is_coarse = near_corners(corners, 0.05)
+                is_coarse = near_corners(corners, 0.05)
                     .iter()
                     .any(|&point| (share(corners, point) - middle).abs() > 0.08);
             }
+            [is_coarse]
         });
         if !refinement.halve(limit, most_vertices) {
             break;
@@ -246,7 +247,7 @@ fn painted(solid: &Solid, size: f32, share: impl Fn(Triangle, DVec3) -> f32 + Sy
     };
     Mesh {
         positions: mesh.triangles.iter().flat_map(|&triangle| mesh.corners(triangle)).collect(),
-        colors: mesh.triangles.par_iter().flat_map_iter(colors).collect(),
+        colors: parallel::map(&mesh.triangles, colors).into_flattened(),
         triangles: (0..mesh.triangles.len() as u32)
             .map(|number| [0, 1, 2].map(|corner| 3 * number + corner))
             .collect(),

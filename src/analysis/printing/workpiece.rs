@@ -1,7 +1,6 @@
 //! A scene that has been made ready for a printer's questions.
 
 use glam::{DVec3, Vec3};
-use rayon::prelude::*;
 
 use super::bed::{self, BedFit};
 use super::circle::{self, Circle};
@@ -11,6 +10,7 @@ use super::solid::Solid;
 use super::thickness::{self, ThicknessView, Wall};
 use crate::analysis::geometry::surface::{Surface, transform_of};
 use crate::analysis::join::{Part, millimeters_in};
+use crate::analysis::parallel;
 use crate::scene::{Pose, Scene, Up};
 
 /// The most triangles of a [`Workpiece`], counting every instance.
@@ -51,7 +51,9 @@ impl Workpiece {
                 let names = scene.instances.iter().map(|instance| scene.objects[instance.object].clone());
                 (vec![solid(&(0..scene.objects.len()))], vec![names.collect()])
             }
-            _ => parts.par_iter().map(|part| (solid(&part.objects), vec![part.name.clone()])).unzip(),
+            _ => parallel::map(parts, |part| (solid(&part.objects), vec![part.name.clone()]))
+                .into_iter()
+                .unzip(),
         };
         let setting = Scene { origin: scene.origin, up: scene.up, frame: scene.frame, ..Scene::default() };
         Ok(Self { solids, names, setting })
