@@ -31,7 +31,7 @@ pub struct Member<'a> {
 
 /// A line's passage through a shell that encloses something.
 #[derive(Clone, Copy)]
-pub struct Hit {
+pub struct ShellHit {
     pub distance: f64,
     pub member: usize,
     pub triangle: usize,
@@ -64,7 +64,7 @@ impl<'a> Assembly<'a> {
 
     /// Visits the hits of a line from `from` on, roughly in order. `direction` has length 1, and
     /// `visit` returns the distance beyond which no more are wanted.
-    pub fn cast(&self, start: DVec3, direction: DVec3, from: f64, mut visit: impl FnMut(Hit) -> f64) {
+    pub fn cast(&self, start: DVec3, direction: DVec3, from: f64, mut visit: impl FnMut(ShellHit) -> f64) {
         let mut end = f64::INFINITY;
         self.tree.along(start, direction, from..end, |number| {
             let Member { body, to_body, scale, shells, .. } = &self.members[number];
@@ -75,7 +75,7 @@ impl<'a> Assembly<'a> {
                     && (from..end).contains(&piercing.distance)
                     && body.topology.shells[shell].encloses()
                 {
-                    end = end.min(visit(Hit {
+                    end = end.min(visit(ShellHit {
                         distance: piercing.distance,
                         member: number,
                         triangle,

@@ -12,7 +12,7 @@ use super::contacts::Contacts;
 use super::topology::Topology;
 use crate::analysis::geometry::bvh::Bvh;
 use crate::analysis::geometry::sets::Sets;
-use crate::analysis::geometry::surface::{Surface, transform_of, weld_nearly};
+use crate::analysis::geometry::surface::{WeldedMesh, transform_of, weld_nearly};
 use crate::analysis::parallel;
 use crate::scene::{Pose, Scene};
 
@@ -21,18 +21,18 @@ const MOST_COPIED: usize = 8_000_000;
 
 /// A surface in its own coordinates, and what is known of it.
 pub struct Body {
-    pub surface: Surface,
+    pub surface: WeldedMesh,
     pub topology: Topology,
     tree: OnceLock<Bvh>,
 }
 
 impl Body {
-    pub fn new(surface: Surface) -> Self {
+    pub fn new(surface: WeldedMesh) -> Self {
         Self { topology: Topology::of(&surface), surface, tree: OnceLock::new() }
     }
 
     /// The same, with the tree built at the same time.
-    pub fn with_tree(surface: Surface) -> Self {
+    pub fn with_tree(surface: WeldedMesh) -> Self {
         let (topology, tree) = rayon::join(|| Topology::of(&surface), || surface.tree());
         Self { surface, topology, tree: tree.into() }
     }
@@ -50,7 +50,7 @@ impl Body {
         })
     }
 
-    pub fn into_parts(self) -> (Surface, Topology, Bvh) {
+    pub fn into_parts(self) -> (WeldedMesh, Topology, Bvh) {
         let tree = self.tree.into_inner().unwrap_or_else(|| self.surface.tree());
         (self.surface, self.topology, tree)
     }
@@ -71,7 +71,7 @@ pub struct Placement {
 }
 
 /// Leaves out what has no triangles, or is scaled to nothing. `make` is one of [`Body`]'s constructors.
-pub fn bodies_of(scene: &Scene, pose: &Pose, make: fn(Surface) -> Body) -> (Vec<Body>, Vec<Placement>) {
+pub fn bodies_of(scene: &Scene, pose: &Pose, make: fn(WeldedMesh) -> Body) -> (Vec<Body>, Vec<Placement>) {
     let mut order: Vec<_> = (0..scene.instances.len())
         .filter(|&it| triangles_of(scene, it) > 0 && transform_of(pose, it).inverse().is_finite())
         .collect();
@@ -97,7 +97,7 @@ pub fn bodies_of(scene: &Scene, pose: &Pose, make: fn(Surface) -> Body) -> (Vec<
     }
     let analyse = |instances: &&[usize]| {
         let unmoved: Vec<_> = instances.iter().map(|&instance| (instance, DAffine3::IDENTITY)).collect();
-        make(Surface::of(scene, pose, &unmoved))
+        make(WeldedMesh::of(scene, pose, &unmoved))
     };
     let mut bodies: Vec<_> = parallel::map(&models, analyse);
     join_open(scene, pose, make, &mut bodies, &mut placements);
@@ -113,7 +113,7 @@ fn triangles_of(scene: &Scene, instance: usize) -> usize {
 fn join_open(
     scene: &Scene,
     pose: &Pose,
-    make: fn(Surface) -> Body,
+    make: fn(WeldedMesh) -> Body,
     bodies: &mut Vec<Body>,
     placements: &mut Vec<Placement>,
 ) {
@@ -131,7 +131,7 @@ fn join_open(
         let instances = instances_of(group);
         let placed: Vec<_> =
             instances.iter().map(|&instance| (instance, transform_of(pose, instance))).collect();
-        (make(Surface::of(scene, pose, &placed)), instances)
+        (make(WeldedMesh::of(scene, pose, &placed)), instances)
     };
     let joined: Vec<_> = parallel::map(&groups, join);
     groups.iter().flatten().for_each(|&placement| placements[placement].instances.clear());
@@ -144,7 +144,7 @@ fn join_open(
     let mut is_used = vec![false; bodies.len()];
     placements.iter().for_each(|placement| is_used[placement.body] = true);
     for (body, _) in bodies.iter_mut().zip(is_used).filter(|(_, is_used)| !is_used) {
-        *body = Body::new(Surface::default());
+        *body = Body::new(WeldedMesh::default());
     }
 }
 

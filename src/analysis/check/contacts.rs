@@ -7,8 +7,8 @@ use glam::{DVec3, Vec3A};
 
 use super::report::Found;
 use super::topology::Topology;
-use crate::analysis::geometry::bvh::{Bvh, Node, magnitude};
-use crate::analysis::geometry::surface::Surface;
+use crate::analysis::geometry::bvh::{Bvh, BvhNode, magnitude};
+use crate::analysis::geometry::surface::WeldedMesh;
 use crate::analysis::geometry::triangle::{self, Meeting, meeting};
 use crate::scene::Bounds;
 
@@ -59,11 +59,11 @@ pub struct Contacts {
 
 impl Contacts {
     /// Between the triangles of one surface.
-    pub fn within(surface: &Surface, topology: &Topology, tree: &Bvh) -> Self {
+    pub fn within(surface: &WeldedMesh, topology: &Topology, tree: &Bvh) -> Self {
         let tolerance = tolerance_in(tree.bounds);
         let budget = Budget::for_triangles(surface.triangles.len());
         let is_folded = folded_vertices(surface);
-        let search = |share: &[Node]| {
+        let search = |share: &[BvhNode]| {
             let (mut contacts, mut tally) = (Self::default(), 0);
             let _ = tree.pairs(share, &mut |first, second| {
                 let shells = [topology.shell_of(first), topology.shell_of(second)];
@@ -125,7 +125,7 @@ impl Contacts {
 
 /// Whether, seen from a vertex's normal, any of its triangles shows its back. If none does they lie
 /// side by side, which spares comparing most pairs of neighbours.
-fn folded_vertices(surface: &Surface) -> Vec<bool> {
+fn folded_vertices(surface: &WeldedMesh) -> Vec<bool> {
     let normal = |&corners: &[u32; 3]| Vec3A::from(triangle::normal(surface.at(corners)).as_vec3());
     let mut sums = vec![Vec3A::ZERO; surface.positions.len()];
     for corners in &surface.triangles {

@@ -7,7 +7,7 @@
 
 use glam::DVec3;
 
-use super::assembly::{Assembly, Hit, Member};
+use super::assembly::{Assembly, Member, ShellHit};
 use super::contacts::tolerance_in;
 use crate::analysis::geometry::sampling::{ASKEW, point_in};
 use crate::analysis::geometry::triangle;
@@ -19,7 +19,7 @@ const PROBES: usize = 6;
 
 /// What a shell is, and what is around it.
 #[derive(Clone, Copy, Default)]
-pub struct Role {
+pub struct ShellRole {
     /// 1 for a solid, -1 for a cavity, and 0 for a shell that encloses nothing.
     pub sign: i32,
     /// The solids around it, less the cavities.
@@ -29,7 +29,7 @@ pub struct Role {
 }
 
 /// `touching` tells which shells may touch or cross others.
-pub fn roles(assembly: &Assembly, touching: &[bool]) -> Vec<Role> {
+pub fn roles(assembly: &Assembly, touching: &[bool]) -> Vec<ShellRole> {
     let shells: Vec<_> = assembly.shells().collect();
     let volume = |number: usize| shells[number].0.scale * shells[number].1.volume;
     let mut order: Vec<_> = (0..shells.len()).filter(|&number| shells[number].1.encloses()).collect();
@@ -38,7 +38,7 @@ pub fn roles(assembly: &Assembly, touching: &[bool]) -> Vec<Role> {
     order.iter().enumerate().for_each(|(rank, &number)| ranks[number] = rank);
 
     let any_inward = order.iter().any(|&number| shells[number].1.is_inward());
-    let probe_member = |member: &Member| -> Vec<Vec<Vec<Hit>>> {
+    let probe_member = |member: &Member| -> Vec<Vec<Vec<ShellHit>>> {
         let probe_shell = |(number, triangles): (usize, [Option<usize>; PROBES])| {
             let count = match touching[number] {
                 _ if ranks[number] == 0 => 0,
@@ -63,16 +63,19 @@ pub fn roles(assembly: &Assembly, touching: &[bool]) -> Vec<Role> {
     let open =
         shells.iter().filter(|(_, shell)| !shell.closed).map(|(member, shell)| member.bounds_of(shell));
     let open = open.fold(Bounds::EMPTY, Bounds::union);
-    let mut roles = vec![Role::default(); shells.len()];
+    let mut roles = vec![ShellRole::default(); shells.len()];
     let wound = |number: usize| if shells[number].1.is_inward() { -1 } else { 1 };
     for number in order {
-        let surroundings = |hits: &Vec<Hit>| {
-            let mut around = Role::default();
+        let surroundings = |hits: &Vec<ShellHit>| {
+            let mut around = ShellRole::default();
             for hit in hits {
                 let met = roles[hit.shell];
                 // From outside, the last shell adds only what is around it.
-                let (step, beyond) =
-                    if touching[hit.shell] { (hit.step, Role::default()) } else { (hit.step.min(0), met) };
+                let (step, beyond) = if touching[hit.shell] {
+                    (hit.step, ShellRole::default())
+                } else {
+                    (hit.step.min(0), met)
+                };
                 around.depth += beyond.depth - step * met.sign;
                 around.winding += beyond.winding - step * wound(hit.shell);
             }
@@ -86,7 +89,7 @@ pub fn roles(assembly: &Assembly, touching: &[bool]) -> Vec<Role> {
             (role.depth, role.winding) = (1, 1);
         }
         let is_cavity = role.depth > 0 && shell.is_inward() == (role.winding >= 0);
-        roles[number] = Role { sign: if is_cavity { -1 } else { 1 }, ..role };
+        roles[number] = ShellRole { sign: if is_cavity { -1 } else { 1 }, ..role };
     }
     roles
 }
@@ -115,7 +118,7 @@ fn larger_shells_met(
     number: usize,
     ranks: &[usize],
     touching: &[bool],
-) -> Vec<Hit> {
+) -> Vec<ShellHit> {
     let (topology, corners) = (&member.body.topology, member.body.surface.triangle(number));
     let shell = member.shells.start + topology.shell_of(number);
     let outward =

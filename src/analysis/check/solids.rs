@@ -7,7 +7,7 @@ use glam::{DAffine3, DVec3};
 use super::assembly::Assembly;
 use super::body::{Body, Placement};
 use super::contacts::Contacts;
-use super::nesting::{Role, roles};
+use super::nesting::{ShellRole, roles};
 use super::report::Found;
 use super::union::union;
 
@@ -16,7 +16,7 @@ const MOST_SHELLS: usize = 4_000_000;
 
 #[derive(Clone, Copy, Default)]
 pub struct ShellVerdict {
-    pub role: Role,
+    pub role: ShellRole,
     /// It is a solid that shares some of its space with another.
     pub overlaps: bool,
     /// It is a solid wholly inside another.

@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 use crate::analysis::geometry::bvh::magnitude;
 use crate::analysis::geometry::edges::{Side, for_each_edge};
 use crate::analysis::geometry::sets::Sets;
-use crate::analysis::geometry::surface::Surface;
+use crate::analysis::geometry::surface::WeldedMesh;
 use crate::analysis::geometry::triangle;
 use crate::scene::Bounds;
 
@@ -61,7 +61,7 @@ impl Shell {
 }
 
 impl Topology {
-    pub fn of(surface: &Surface) -> Self {
+    pub fn of(surface: &WeldedMesh) -> Self {
         let mut topology = Self::default();
         let mut joints =
             Joints { sets: Sets::new(surface.triangles.len()), open: Vec::new(), twisted: Vec::new() };
@@ -120,7 +120,7 @@ impl Topology {
         self.boundary_edges.is_empty() && self.unbalanced_edges.is_empty()
     }
 
-    fn gather_shells(&mut self, surface: &Surface, mut joints: Joints) {
+    fn gather_shells(&mut self, surface: &WeldedMesh, mut joints: Joints) {
         let Self { shells, members, slivers, .. } = self;
         members.reserve_exact(surface.triangles.len());
         for number in 0..surface.triangles.len() {
@@ -216,7 +216,7 @@ impl Joints {
     }
 
     /// Joins the sides of a non-manifold edge in pairs, and tells whether none is left over.
-    fn pair_up(&mut self, surface: &Surface, edge: [u32; 2], sides: &[Side]) -> bool {
+    fn pair_up(&mut self, surface: &WeldedMesh, edge: [u32; 2], sides: &[Side]) -> bool {
         // Two that are in one shell already, and fit, are partners.
         let mut by_shell: Vec<_> =
             sides.iter().map(|&side| (self.sets.find(side.triangle()), side)).collect();
@@ -256,7 +256,7 @@ impl Joints {
 
 /// Sides in the order of their angle about the edge. Of faces that lie on each other, those that
 /// leave a solid come before those that enter the next.
-fn around_edge(surface: &Surface, edge: [u32; 2], sides: impl Iterator<Item = Side>) -> Vec<Side> {
+fn around_edge(surface: &WeldedMesh, edge: [u32; 2], sides: impl Iterator<Item = Side>) -> Vec<Side> {
     /// In radians.
     const COINCIDENT: f64 = 1e-4;
     let [from, to] = surface.at(edge);

@@ -11,7 +11,7 @@ use hashbrown::HashMap;
 use super::assembly::Assembly;
 use super::body::Body;
 use super::contacts::tolerance_in;
-use super::nesting::Role;
+use super::nesting::ShellRole;
 use crate::analysis::geometry::sampling::{ASKEW, Distribution, point_in, stratified};
 use crate::analysis::geometry::triangle;
 use crate::analysis::parallel;
@@ -41,9 +41,9 @@ struct Chord {
     overlapping: Option<[usize; 2]>,
 }
 
-pub fn union(assembly: &Assembly, roles: &[Role], touching: &[bool]) -> Union {
+pub fn union(assembly: &Assembly, roles: &[ShellRole], touching: &[bool]) -> Union {
     // How each shell counts in the sum. Inside a solid, another one adds nothing.
-    let count = |(role, &touching): (&Role, &bool)| match (role.sign, role.depth) {
+    let count = |(role, &touching): (&ShellRole, &bool)| match (role.sign, role.depth) {
         _ if touching => role.sign,
         (1, 0) | (-1, 1) => role.sign,
         _ => 0,
@@ -88,7 +88,7 @@ fn regression_estimate(chords: &[Chord], true_summed: f64) -> f64 {
 
 struct Sampler<'a> {
     assembly: &'a Assembly<'a>,
-    roles: &'a [Role],
+    roles: &'a [ShellRole],
     touching: &'a [bool],
     counts: &'a [i32],
     /// For each shell.
@@ -105,7 +105,7 @@ impl<'a> Sampler<'a> {
     /// `None` if no shell touches another.
     fn new(
         assembly: &'a Assembly,
-        roles: &'a [Role],
+        roles: &'a [ShellRole],
         touching: &'a [bool],
         counts: &'a [i32],
     ) -> Option<Self> {

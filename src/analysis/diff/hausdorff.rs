@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use super::shape::{Nearest, Sample, Searcher, Shape};
+use super::shape::{Nearest, PrimitiveSet, Sample, Searcher};
 use crate::analysis::geometry::triangle::{self, sides};
 use crate::analysis::parallel;
 
@@ -33,7 +33,7 @@ pub struct Greatest {
 }
 
 /// `known` is the furthest point so far. Distances up to `tolerance` count as 0.
-pub fn greatest_distance(from: &Shape, to: &Shape, known: Sample, tolerance: f64) -> Greatest {
+pub fn greatest_distance(from: &PrimitiveSet, to: &PrimitiveSet, known: Sample, tolerance: f64) -> Greatest {
     let mut greatest = Greatest { furthest: known, bound: known.distance };
     let count = from.primitives.len();
     if count == 0 || to.primitives.is_empty() {
@@ -157,7 +157,13 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(to: &'a Shape, furthest: Sample, tolerance: f64, precision: f64, most_steps: usize) -> Self {
+    fn new(
+        to: &'a PrimitiveSet,
+        furthest: Sample,
+        tolerance: f64,
+        precision: f64,
+        most_steps: usize,
+    ) -> Self {
         let (searcher, anchor) = (Searcher::new(to), to.corners(0)[0]);
         Self {
             searcher,
@@ -182,7 +188,7 @@ impl<'a> Search<'a> {
         (self.furthest.distance * (1.0 + self.precision)).max(self.tolerance)
     }
 
-    fn primitive(&mut self, from: &Shape, primitive: usize) {
+    fn primitive(&mut self, from: &PrimitiveSet, primitive: usize) {
         let (corners, to) = (from.corners(primitive), self.searcher.shape);
         // Most are settled by a point that was found before, or by their own copy in the other version.
         let reach = self.threshold().powi(2);

@@ -17,7 +17,7 @@ use super::join::Conversion;
 use crate::load::Loaded;
 use crate::scene::Scene;
 pub use picture::distance_color;
-use shape::Shape;
+use shape::PrimitiveSet;
 use statistics::Samples;
 
 /// Two versions of a model, compared where their files put them. All figures are in one unit, and
@@ -106,13 +106,13 @@ fn compare(old: &Scene, new: &Scene, old_to_new: DMat3, options: &DiffOptions) -
     let prepare = |scene: &Scene, matrix: DMat3| {
         let scale = matrix.x_axis.length();
         let measures = || (area(scene) * scale.powi(2), volume(scene).map(|volume| volume * scale.powi(3)));
-        rayon::join(|| Shape::of(scene, matrix, new.origin), measures)
+        rayon::join(|| PrimitiveSet::of(scene, matrix, new.origin), measures)
     };
     let ((old_shape, old_measures), (new_shape, new_measures)) =
         rayon::join(|| prepare(old, old_to_new), || prepare(new, DMat3::IDENTITY));
     let tolerance = old_shape.rounding.max(new_shape.rounding);
 
-    let measure = |from: &Shape, to: &Shape, (area, volume)| {
+    let measure = |from: &PrimitiveSet, to: &PrimitiveSet, (area, volume)| {
         let samples = Samples::of(from, to, tolerance);
         let greatest = hausdorff::greatest_distance(from, to, samples.furthest(), tolerance);
         let version = Version {
@@ -141,7 +141,7 @@ fn compare(old: &Scene, new: &Scene, old_to_new: DMat3, options: &DiffOptions) -
 
     if !options.figures_only {
         let frame = old_shape.frame(old).union(new_shape.frame(new));
-        let paint = |name, from: &Shape, to: &Shape| Scene {
+        let paint = |name, from: &PrimitiveSet, to: &PrimitiveSet| Scene {
             origin: new.origin,
             up: new.up,
             frame: Some(frame),

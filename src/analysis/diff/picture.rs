@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec3};
 
-use super::shape::{Sample, Searcher, Shape};
+use super::shape::{PrimitiveSet, Sample, Searcher};
 use super::statistics::Samples;
 use crate::analysis::geometry::refine::Refinement;
 use crate::analysis::geometry::triangle::{self, pierce};
@@ -48,14 +48,14 @@ pub fn color_scale(samples: [&Samples; 2], greatest: f64) -> f64 {
 
 /// The direction from which most of the change is in sight.
 pub fn clearest_viewpoint(
-    changes: [(&Shape, &Samples, Sample); 2],
+    changes: [(&PrimitiveSet, &Samples, Sample); 2],
     scale: f64,
     viewpoints: &[Vec3],
 ) -> usize {
     const PROBES: usize = 200;
     let score = |toward_eye: &Vec3| {
         let toward_eye = toward_eye.as_dvec3().normalize_or(DVec3::Z);
-        let of_version = |&(shape, samples, furthest): &(&Shape, &Samples, Sample)| {
+        let of_version = |&(shape, samples, furthest): &(&PrimitiveSet, &Samples, Sample)| {
             let seen =
                 |sample: &Sample| visibility(shape, sample, toward_eye) * (sample.distance / scale).min(1.0);
             let (changed, step) = (samples.changed(), samples.changed().len() / PROBES + 1);
@@ -71,7 +71,7 @@ pub fn clearest_viewpoint(
 }
 
 /// 1 for a sample that faces the eye, and 0 for one that is hidden.
-fn visibility(shape: &Shape, sample: &Sample, toward_eye: DVec3) -> f64 {
+fn visibility(shape: &PrimitiveSet, sample: &Sample, toward_eye: DVec3) -> f64 {
     let mut is_hidden = false;
     let near = 1e-3 * f64::from(shape.tree.bounds.size().max_element());
     shape.tree.along(sample.point, toward_eye, near..f64::INFINITY, |primitive| {
@@ -87,7 +87,14 @@ fn visibility(shape: &Shape, sample: &Sample, toward_eye: DVec3) -> f64 {
 ///
 /// A pocket in the middle of a large face moves none of that face's corners. So edges are halved
 /// wherever the colours of the corners may not tell the truth.
-pub fn painted(name: &str, from: &Shape, to: &Shape, frame: Bounds, scale: f64, tolerance: f64) -> Scene {
+pub fn painted(
+    name: &str,
+    from: &PrimitiveSet,
+    to: &PrimitiveSet,
+    frame: Bounds,
+    scale: f64,
+    tolerance: f64,
+) -> Scene {
     let mut refinement = Refinement::new(welded(from));
     let mut distances = vec![scale; refinement.mesh.positions.len()];
     if !to.primitives.is_empty() {
@@ -116,7 +123,7 @@ pub fn painted(name: &str, from: &Shape, to: &Shape, frame: Bounds, scale: f64, 
 }
 
 /// The primitives and their vertices come in an order where each is near the one before.
-fn welded(shape: &Shape) -> Mesh {
+fn welded(shape: &PrimitiveSet) -> Mesh {
     let (positions, numbers) = weld(shape.positions.len(), |vertex| shape.positions[vertex]);
     let mut mesh = Mesh::default();
     for primitive in shape.tree.items() {
@@ -133,7 +140,7 @@ fn welded(shape: &Shape) -> Mesh {
     mesh
 }
 
-fn measure(points: &[Vec3], to: &Shape, tolerance: f64) -> Vec<f64> {
+fn measure(points: &[Vec3], to: &PrimitiveSet, tolerance: f64) -> Vec<f64> {
     let of_batch = |batch: Range<usize>| {
         let mut searcher = Searcher::new(to);
         let distances =
@@ -147,7 +154,7 @@ fn measure(points: &[Vec3], to: &Shape, tolerance: f64) -> Vec<f64> {
 fn settle(
     refinement: &mut Refinement,
     distances: &[f64],
-    to: &Shape,
+    to: &PrimitiveSet,
     limit: f32,
     scale: f64,
     tolerance: f64,

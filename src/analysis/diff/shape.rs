@@ -2,12 +2,12 @@
 
 use glam::{DAffine3, DMat3, DVec3, Vec3, Vec3A};
 
-use crate::analysis::geometry::bvh::{Bvh, Node, magnitude, moved};
+use crate::analysis::geometry::bvh::{Bvh, BvhNode, magnitude, moved};
 use crate::analysis::geometry::surface::transform_of;
 use crate::analysis::geometry::triangle::{Triangle, closest_point};
 use crate::scene::{Bounds, Pose, Scene};
 
-pub struct Shape {
+pub struct PrimitiveSet {
     pub positions: Vec<Vec3>,
     /// The triangles, then the segments with their end repeated, then the points.
     pub primitives: Vec<[u32; 3]>,
@@ -35,7 +35,7 @@ pub struct Sample {
     pub distance: f64,
 }
 
-impl Shape {
+impl PrimitiveSet {
     /// `matrix` applies to the file's coordinates, and the result is seen from `origin`.
     pub fn of(scene: &Scene, matrix: DMat3, origin: DVec3) -> Self {
         let pose = Pose::rest(scene);
@@ -111,14 +111,14 @@ impl Shape {
 /// A series of searches in a shape, which must not be empty. Each starts from the last one's result,
 /// so points that follow each other should be close.
 pub struct Searcher<'a> {
-    pub shape: &'a Shape,
+    pub shape: &'a PrimitiveSet,
     pub last: usize,
     /// The nodes and primitives that have been looked at.
     pub steps: usize,
 }
 
 impl<'a> Searcher<'a> {
-    pub fn new(shape: &'a Shape) -> Self {
+    pub fn new(shape: &'a PrimitiveSet) -> Self {
         Self { shape, last: 0, steps: 0 }
     }
 
@@ -141,7 +141,7 @@ impl<'a> Searcher<'a> {
         let limit = |distance: f64| if distance > enough { (distance * share).powi(2) as f32 } else { 0.0 };
         let at = Bounds { min: to.as_vec3(), max: to.as_vec3() };
         let (mut nodes, mut primitives) = (0, 1);
-        let gaps = |node: &Node| {
+        let gaps = |node: &BvhNode| {
             nodes += 1;
             node.squared_gaps(at)
         };

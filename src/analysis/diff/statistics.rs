@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::shape::{Sample, Searcher, Shape};
+use super::shape::{PrimitiveSet, Sample, Searcher};
 use crate::analysis::geometry::sampling::{Distribution, point_in, stratified};
 use crate::analysis::geometry::triangle;
 use crate::analysis::parallel;
@@ -20,7 +20,7 @@ pub struct Samples(pub Vec<Sample>);
 
 impl Samples {
     /// Distances up to `tolerance` count as 0. Where `to` is empty, all are the size of `from`.
-    pub fn of(from: &Shape, to: &Shape, tolerance: f64) -> Self {
+    pub fn of(from: &PrimitiveSet, to: &PrimitiveSet, tolerance: f64) -> Self {
         // Only the primitives of the highest dimension have any weight.
         let [triangles, segments] = from.ends;
         let weights = match from.ends {

@@ -17,19 +17,19 @@ const ITEM: u32 = 1 << 31;
 /// Holds the numbers of items, and leaves the items themselves to its owner.
 pub struct Bvh {
     /// The root comes first.
-    nodes: Vec<Node>,
+    nodes: Vec<BvhNode>,
     pub bounds: Bounds,
 }
 
 /// The boxes of four children, by axis. A missing child has an empty box.
 #[derive(Clone, Copy)]
-pub struct Node {
+pub struct BvhNode {
     min: [Vec4; 3],
     max: [Vec4; 3],
     children: [u32; 4],
 }
 
-impl Node {
+impl BvhNode {
     const EMPTY: Self = Self { min: [Vec4::INFINITY; 3], max: [Vec4::NEG_INFINITY; 3], children: [ITEM; 4] };
 
     #[inline]
@@ -84,7 +84,7 @@ impl Bvh {
     pub fn search(
         &self,
         mut limit: f32,
-        mut keys: impl FnMut(&Node) -> Vec4,
+        mut keys: impl FnMut(&BvhNode) -> Vec4,
         mut visit: impl FnMut(usize) -> f32,
     ) {
         self.descend(0, &mut limit, &mut keys, &mut visit);
@@ -94,7 +94,7 @@ impl Bvh {
         &self,
         node: u32,
         limit: &mut f32,
-        keys: &mut impl FnMut(&Node) -> Vec4,
+        keys: &mut impl FnMut(&BvhNode) -> Vec4,
         visit: &mut impl FnMut(usize) -> f32,
     ) {
         let node = &self.nodes[node as usize];
@@ -128,7 +128,7 @@ impl Bvh {
         let margin = 1e-6 * magnitude(self.bounds).max(start.abs().max_element() as f32);
         let inverse = direction.recip().clamp(DVec3::splat(-1e30), DVec3::splat(1e30)).as_vec3();
         let start = start.as_vec3();
-        let entries = |node: &Node| {
+        let entries = |node: &BvhNode| {
             let (mut entry, mut exit) = (Vec4::splat(span.start.max(f32::MIN.into()) as f32), Vec4::MAX);
             for axis in 0..3 {
                 let low = (node.min[axis] - (start[axis] + margin)) * inverse[axis];
@@ -165,7 +165,7 @@ impl Bvh {
     }
 
     /// Runs `search` on all cores, each time with a share of the tree to give to [`Bvh::pairs`].
-    pub fn in_shares<T: Send>(&self, search: impl Fn(&[Node]) -> T + Sync) -> Vec<T> {
+    pub fn in_shares<T: Send>(&self, search: impl Fn(&[BvhNode]) -> T + Sync) -> Vec<T> {
         parallel::batches(self.nodes.len(), 2048, |share| search(&self.nodes[share]))
     }
 
@@ -181,7 +181,7 @@ impl Bvh {
     /// Visits pairs of items whose boxes meet. Each pair is in one share of the tree.
     pub fn pairs(
         &self,
-        share: &[Node],
+        share: &[BvhNode],
         visit: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         for node in share {
@@ -197,8 +197,8 @@ impl Bvh {
 
     fn pairs_between(
         &self,
-        a: (&Node, usize),
-        b: (&Node, usize),
+        a: (&BvhNode, usize),
+        b: (&BvhNode, usize),
         visit: &mut impl FnMut(usize, usize) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let [first, second] = [a.0.children[a.1], b.0.children[b.1]];
@@ -215,7 +215,11 @@ impl Bvh {
 
 /// Adds a node for the items in `keys`, and those below it. A key has the item in its low half, and
 /// the Morton code in its high half.
-fn build(nodes: &mut Vec<Node>, keys: &mut [u64], bounds_of: &(impl Fn(usize) -> Bounds + Sync)) -> Bounds {
+fn build(
+    nodes: &mut Vec<BvhNode>,
+    keys: &mut [u64],
+    bounds_of: &(impl Fn(usize) -> Bounds + Sync),
+) -> Bounds {
     // Also for a dense cluster in a wide scene, which has all fallen into one cell.
     if keys.len() > 8 && keys[0] >> 32 == keys[keys.len() - 1] >> 32 {
         sort_along_curve(keys, bounds_of);
@@ -229,8 +233,8 @@ fn build(nodes: &mut Vec<Node>, keys: &mut [u64], bounds_of: &(impl Fn(usize) ->
     }
 
     let index = nodes.len();
-    nodes.push(Node::EMPTY);
-    let (mut node, mut all) = (Node::EMPTY, Bounds::EMPTY);
+    nodes.push(BvhNode::EMPTY);
+    let (mut node, mut all) = (BvhNode::EMPTY, Bounds::EMPTY);
     for (lane, part) in parts.into_iter().enumerate() {
         let bounds;
         (node.children[lane], bounds) = match &mut keys[part] {

@@ -1,6 +1,6 @@
 //! Bringing together the triangles that meet at each edge.
 
-use super::surface::Surface;
+use super::surface::WeldedMesh;
 use super::triangle::sides;
 
 /// One triangle's side of an edge, filed under the edge's lower vertex. From the top bit down: the
@@ -32,7 +32,7 @@ impl Side {
 }
 
 /// Hands over each edge with all its sides. A counting sort brings them together in linear time.
-pub fn for_each_edge(surface: &Surface, mut visit: impl FnMut([u32; 2], &[Side])) {
+pub fn for_each_edge(surface: &WeldedMesh, mut visit: impl FnMut([u32; 2], &[Side])) {
     let mut ends = vec![0_u32; surface.positions.len()];
     surface
         .triangles

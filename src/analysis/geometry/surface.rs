@@ -9,7 +9,7 @@ use crate::scene::{Pose, Scene};
 
 /// Positions are `f64`, so that placing a mesh joins no vertices that were apart.
 #[derive(Default)]
-pub struct Surface {
+pub struct WeldedMesh {
     pub positions: Vec<DVec3>,
     /// Each has three different, finite corners. They may lie in a line, and still join neighbours.
     pub triangles: Vec<[u32; 3]>,
@@ -24,7 +24,7 @@ pub fn transform_of(pose: &Pose, instance: usize) -> DAffine3 {
     DAffine3::from_mat4(pose.transforms[instance].as_dmat4())
 }
 
-impl Surface {
+impl WeldedMesh {
     /// The triangles of some instances, each moved by its transform.
     pub fn of(scene: &Scene, pose: &Pose, instances: &[(usize, DAffine3)]) -> Self {
         let vertices: Vec<_> =

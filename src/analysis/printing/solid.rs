@@ -8,12 +8,12 @@ use crate::analysis::check::body::Body;
 use crate::analysis::check::contacts::tolerance_in;
 use crate::analysis::check::solids::Alone;
 use crate::analysis::geometry::bvh::Bvh;
-use crate::analysis::geometry::surface::Surface;
+use crate::analysis::geometry::surface::WeldedMesh;
 use crate::analysis::geometry::triangle::{self, Piercing, closest_point, pierce};
 use crate::scene::Bounds;
 
 pub struct Solid {
-    pub surface: Surface,
+    pub surface: WeldedMesh,
     pub tree: Bvh,
     /// It has an inside.
     pub closed: bool,
@@ -22,7 +22,7 @@ pub struct Solid {
 }
 
 impl Solid {
-    pub fn new(surface: Surface) -> Self {
+    pub fn new(surface: WeldedMesh) -> Self {
         let body = Body::with_tree(surface);
         let (closed, shells) = (body.has_volume(), &body.topology.shells);
         let is_cavity: Vec<_> = match shells.len() {
@@ -62,7 +62,7 @@ impl Solid {
         let positions = triangles.iter().flat_map(|&number| self.surface.triangle(number)).collect();
         let triangles =
             (0..triangles.len() as u32).map(|number| [0, 1, 2].map(|corner| 3 * number + corner)).collect();
-        let surface = Surface { positions, triangles, ..Surface::default() };
+        let surface = WeldedMesh { positions, triangles, ..WeldedMesh::default() };
         Self { tree: surface.tree(), surface, closed: self.closed, pieces: Vec::new() }
     }
 

@@ -8,7 +8,7 @@ use super::fit::{self, Fit};
 use super::overhang::{self, Overhang};
 use super::solid::Solid;
 use super::thickness::{self, ThicknessView, Wall};
-use crate::analysis::geometry::surface::{Surface, transform_of};
+use crate::analysis::geometry::surface::{WeldedMesh, transform_of};
 use crate::analysis::join::{Part, millimeters_in};
 use crate::analysis::parallel;
 use crate::scene::{Pose, Scene, Up};
@@ -44,7 +44,7 @@ impl Workpiece {
                 (0..scene.instances.len()).filter(|&it| objects.contains(&scene.instances[it].object));
             let placed: Vec<_> =
                 instances.map(|instance| (instance, transform_of(&pose, instance))).collect();
-            Solid::new(Surface::of(scene, &pose, &placed))
+            Solid::new(WeldedMesh::of(scene, &pose, &placed))
         };
         let (solids, names) = match parts {
             [] | [_] => {

@@ -6,13 +6,13 @@
 use glam::{DAffine3, DVec3};
 use hashbrown::{HashMap, HashSet};
 
-use super::exchange::{Entity, Exchange, Fault, Value};
+use super::exchange::{AttributeValue, Entity, Exchange, Fault};
 use super::geometry::placement::{placement, transformation};
 use super::units::Units;
 
 /// A product or a mapped representation. Lengths are in millimetres.
 #[derive(Default)]
-pub struct Component<'a> {
+pub struct ProductShape<'a> {
     pub name: String,
     /// Each with the representation that lists it.
     pub bodies: Vec<(Entity<'a>, Entity<'a>)>,
@@ -21,8 +21,8 @@ pub struct Component<'a> {
 }
 
 #[derive(Default)]
-pub struct Assembly<'a> {
-    pub components: Vec<Component<'a>>,
+pub struct ProductTree<'a> {
+    pub components: Vec<ProductShape<'a>>,
     /// Those that are in no other.
     pub roots: Vec<usize>,
     /// What had to be left out.
@@ -85,7 +85,7 @@ struct Relations<'a> {
 impl<'a> Relations<'a> {
     /// A relation that cannot be read has no effect.
     fn add(&mut self, entity: Entity<'a>) -> Option<()> {
-        let defined_by = |shape: Value| shape.entity().ok()?.attributes::<3>().ok()?[2].reference();
+        let defined_by = |shape: AttributeValue| shape.entity().ok()?.attributes::<3>().ok()?[2].reference();
         match entity.kind() {
             "PRODUCT_DEFINITION" | "PRODUCT_DEFINITION_WITH_ASSOCIATED_DOCUMENTS" => {
                 self.products.push(entity)
@@ -167,7 +167,7 @@ fn product_name(definition: Entity) -> Option<String> {
     [name.string(), id.string()].into_iter().find(|name| !name.trim().is_empty())
 }
 
-impl<'a> Assembly<'a> {
+impl<'a> ProductTree<'a> {
     pub fn read(file: &'a Exchange) -> Self {
         let mut relations = Relations::default();
         file.entities().for_each(|entity| _ = relations.add(entity));
@@ -202,7 +202,7 @@ impl<'a> Assembly<'a> {
         while let Some(representations) = shapes.get(assembly.components.len()).cloned() {
             let name =
                 relations.products.get(assembly.components.len()).and_then(|&product| product_name(product));
-            let mut component = Component { name: name.unwrap_or_default(), ..Component::default() };
+            let mut component = ProductShape { name: name.unwrap_or_default(), ..ProductShape::default() };
             let mut component_of = |mapped: Entity<'a>| {
                 *numbers
                     .entry(*relations.owners.get(&mapped.number).unwrap_or(&mapped.number))
@@ -213,7 +213,7 @@ impl<'a> Assembly<'a> {
             };
             let mut seen = HashSet::new();
             for representation in representations {
-                let items = representation.all().items().nth(1).into_iter().flat_map(Value::items);
+                let items = representation.all().items().nth(1).into_iter().flat_map(AttributeValue::items);
                 for item in items.filter(|item| seen.insert(item.reference())) {
                     let added =
                         item.entity().and_then(|item| component.add(item, representation, &mut component_of));
@@ -229,7 +229,7 @@ impl<'a> Assembly<'a> {
 
         let as_set = |shape: &Vec<Entity>| shape.iter().map(|it| it.number).collect::<HashSet<_>>();
         let shapes: Vec<_> = shapes.iter().map(as_set).collect();
-        let mapped = |(parent, it): (usize, &Component)| {
+        let mapped = |(parent, it): (usize, &ProductShape)| {
             it.children.iter().map(|child| [parent, child.0]).collect::<Vec<_>>()
         };
         let mapped: HashSet<_> = assembly.components.iter().enumerate().flat_map(mapped).collect();
@@ -247,7 +247,7 @@ impl<'a> Assembly<'a> {
             assembly.components.iter().flat_map(|it| &it.children).map(|child| child.0).collect();
         assembly.roots =
             (0..assembly.components.len()).filter(|component| !held.contains(component)).collect();
-        let is_external = |(number, it): &(usize, &Component)| {
+        let is_external = |(number, it): &(usize, &ProductShape)| {
             relations.has_external && held.contains(number) && it.bodies.is_empty() && it.children.is_empty()
         };
         let external = assembly.components.iter().enumerate().filter(is_external);
@@ -256,7 +256,7 @@ impl<'a> Assembly<'a> {
     }
 }
 
-impl<'a> Component<'a> {
+impl<'a> ProductShape<'a> {
     /// Takes in one of a representation's items. `component_of` gives a representation's number.
     fn add(
         &mut self,
@@ -284,7 +284,7 @@ impl<'a> Component<'a> {
                 |it: &Entity| matches!(it.kind(), "CURVE_BOUNDED_SURFACE" | "RECTANGULAR_TRIMMED_SURFACE");
             return elements
                 .items()
-                .flat_map(Value::entity)
+                .flat_map(AttributeValue::entity)
                 .find(is_patch)
                 .map_or(Ok(()), Entity::unsupported);
         }

@@ -3,17 +3,17 @@
 use glam::DVec3;
 use hashbrown::{HashMap, HashSet};
 
-use super::exchange::{Entity, Fault, Value};
+use super::exchange::{AttributeValue, Entity, Fault};
 use super::geometry::placement::point;
-use super::styles::Color;
+use super::styles::StyleColor;
 
 /// The most shells, faces or edges that are defined by one another in a row.
 const MOST_NESTED: usize = 8;
 
 #[derive(Default)]
 pub struct Brep<'a> {
-    pub faces: Vec<Face<'a>>,
-    pub edges: Vec<Edge<'a>>,
+    pub faces: Vec<BrepFace<'a>>,
+    pub edges: Vec<BrepEdge<'a>>,
     /// No two are at one position.
     pub vertices: Vec<DVec3>,
     /// The faces and shells that could not be read.
@@ -23,7 +23,7 @@ pub struct Brep<'a> {
     vertex_numbers: HashMap<[u64; 3], u32>,
 }
 
-pub struct Face<'a> {
+pub struct BrepFace<'a> {
     pub entity: Entity<'a>,
     /// `None` for a plain polygon.
     pub surface: Option<Entity<'a>>,
@@ -33,7 +33,7 @@ pub struct Face<'a> {
     pub loops: Vec<Vec<EdgeUse>>,
     /// It is a wall of a cavity.
     pub bounds_void: bool,
-    pub color: Option<Color>,
+    pub color: Option<StyleColor>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub struct EdgeUse {
     pub forward: bool,
 }
 
-pub struct Edge<'a> {
+pub struct BrepEdge<'a> {
     pub ends: [u32; 2],
     /// `None` for a side of a polygon.
     pub curve: Option<Entity<'a>>,
@@ -55,19 +55,19 @@ pub struct Edge<'a> {
 struct Inherited {
     forward: bool,
     bounds_void: bool,
-    color: Option<Color>,
+    color: Option<StyleColor>,
     depth: usize,
 }
 
 impl<'a> Brep<'a> {
     /// `body` is a solid, a surface model, a shell or a face, and `color` what it has by default.
-    pub fn read(body: Entity<'a>, colors: &HashMap<u64, Color>, color: Option<Color>) -> Self {
+    pub fn read(body: Entity<'a>, colors: &HashMap<u64, StyleColor>, color: Option<StyleColor>) -> Self {
         let mut brep = Self::default();
         brep.add(body, colors, Inherited { forward: true, bounds_void: false, color, depth: 0 });
         brep
     }
 
-    fn add(&mut self, entity: Entity<'a>, colors: &HashMap<u64, Color>, outer: Inherited) {
+    fn add(&mut self, entity: Entity<'a>, colors: &HashMap<u64, StyleColor>, outer: Inherited) {
         let own = Inherited {
             color: colors.get(&entity.number).copied().or(outer.color),
             depth: outer.depth + 1,
@@ -75,7 +75,7 @@ impl<'a> Brep<'a> {
         };
         let voids = entity.part("BREP_WITH_VOIDS").and_then(|part| part.items().last());
         let voids: HashSet<_> =
-            voids.into_iter().flat_map(Value::items).filter_map(Value::reference).collect();
+            voids.into_iter().flat_map(AttributeValue::items).filter_map(AttributeValue::reference).collect();
         let added = match entity.kind() {
             _ if own.depth > MOST_NESTED => entity.unsupported(),
             "ADVANCED_FACE" | "FACE_SURFACE" | "FACE" => self.add_face(entity, own),
@@ -116,7 +116,7 @@ impl<'a> Brep<'a> {
             }
             loops.extend((!uses.is_empty()).then_some(uses));
         }
-        self.faces.push(Face {
+        self.faces.push(BrepFace {
             entity,
             surface,
             same_sense,
@@ -137,7 +137,7 @@ impl<'a> Brep<'a> {
                 let side = |(&from, &to): (&u32, &u32)| {
                     let ends = [from.min(to), from.max(to)];
                     let edge = *self.side_numbers.entry(ends).or_insert_with(|| {
-                        self.edges.push(Edge { ends, curve: None, same_sense: true });
+                        self.edges.push(BrepEdge { ends, curve: None, same_sense: true });
                         self.edges.len() - 1
                     });
                     EdgeUse { edge, forward: from < to }
@@ -150,7 +150,7 @@ impl<'a> Brep<'a> {
         }
     }
 
-    fn read_edge(&mut self, mut reference: Value<'a>) -> Result<EdgeUse, Fault> {
+    fn read_edge(&mut self, mut reference: AttributeValue<'a>) -> Result<EdgeUse, Fault> {
         let mut forward = true;
         for _ in 0..MOST_NESTED {
             if let Some(&edge) = reference.reference().and_then(|number| self.edge_numbers.get(&number)) {
@@ -161,12 +161,13 @@ impl<'a> Brep<'a> {
             match entity.kind() {
                 "ORIENTED_EDGE" => (reference, forward) = (inner, forward == sense.is_true()),
                 "EDGE_CURVE" => {
-                    let mut vertex =
-                        |it: Value| Ok::<_, Fault>(self.vertex(point(it.entity()?.attributes::<2>()?[1])?));
+                    let mut vertex = |it: AttributeValue| {
+                        Ok::<_, Fault>(self.vertex(point(it.entity()?.attributes::<2>()?[1])?))
+                    };
                     let ends = [vertex(start)?, vertex(end)?];
                     let curve = inner.reference().map(|_| inner.entity()).transpose()?;
                     self.edge_numbers.insert(entity.number, self.edges.len());
-                    self.edges.push(Edge { ends, curve, same_sense: sense.is_true() });
+                    self.edges.push(BrepEdge { ends, curve, same_sense: sense.is_true() });
                 }
                 _ => return entity.unsupported(),
             }
@@ -183,9 +184,9 @@ impl<'a> Brep<'a> {
 }
 
 /// The references among an entity's attributes, and in its lists.
-fn members(entity: Entity<'_>) -> impl Iterator<Item = Value<'_>> {
+fn members(entity: Entity<'_>) -> impl Iterator<Item = AttributeValue<'_>> {
     /// A complex entity has its lists one level deeper.
-    fn gather<'a>(value: Value<'a>, levels: usize, found: &mut Vec<Value<'a>>) {
+    fn gather<'a>(value: AttributeValue<'a>, levels: usize, found: &mut Vec<AttributeValue<'a>>) {
         found.extend(value.reference().map(|_| value));
         value.items().filter(|_| levels > 0).for_each(|item| gather(item, levels - 1, found));
     }

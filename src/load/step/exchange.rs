@@ -67,7 +67,7 @@ impl Exchange {
 
     fn record(&self, index: usize) -> Entity<'_> {
         let (number, range) = self.records[index].clone();
-        Entity { number, whole: Value { file: self, text: &self.text[range] } }
+        Entity { number, whole: AttributeValue { file: self, text: &self.text[range] } }
     }
 
     /// Accounts for work. A step is about a nanosecond.
@@ -92,7 +92,7 @@ fn reference(text: &[u8]) -> Option<u64> {
 #[derive(Clone, Copy)]
 pub struct Entity<'a> {
     pub number: u64,
-    whole: Value<'a>,
+    whole: AttributeValue<'a>,
 }
 
 impl<'a> Entity<'a> {
@@ -102,12 +102,12 @@ impl<'a> Entity<'a> {
     }
 
     /// Its first attributes.
-    pub fn attributes<const N: usize>(self) -> Result<[Value<'a>; N], Fault> {
+    pub fn attributes<const N: usize>(self) -> Result<[AttributeValue<'a>; N], Fault> {
         self.whole.first().map_err(|_| format!("{self} has too few attributes"))
     }
 
     /// The list of the attributes that belong to one of its types, if it has that type.
-    pub fn part(self, kind: &str) -> Option<Value<'a>> {
+    pub fn part(self, kind: &str) -> Option<AttributeValue<'a>> {
         match self.kind() {
             "" => self.whole.items().find(|part| part.kind() == kind),
             own => (own == kind).then_some(self.whole),
@@ -115,7 +115,7 @@ impl<'a> Entity<'a> {
     }
 
     /// All its attributes, or the parts of a complex one.
-    pub fn all(self) -> Value<'a> {
+    pub fn all(self) -> AttributeValue<'a> {
         self.whole
     }
 
@@ -132,12 +132,12 @@ impl std::fmt::Display for Entity<'_> {
 
 /// A number, a string, a reference, or a list that may have a type's name before it.
 #[derive(Clone, Copy)]
-pub struct Value<'a> {
+pub struct AttributeValue<'a> {
     file: &'a Exchange,
     text: &'a [u8],
 }
 
-impl<'a> Value<'a> {
+impl<'a> AttributeValue<'a> {
     /// The name before a list.
     pub fn kind(self) -> &'a str {
         let length =
@@ -146,17 +146,17 @@ impl<'a> Value<'a> {
     }
 
     /// The items of a list, and none for any other value.
-    pub fn items(self) -> impl Iterator<Item = Value<'a>> + Clone {
+    pub fn items(self) -> impl Iterator<Item = AttributeValue<'a>> + Clone {
         let mut rest = self.text[self.kind().len()..].strip_prefix(b"(").unwrap_or_default();
         std::iter::from_fn(move || {
             let (text, after) = rest.split_at(item_length(rest)?);
             rest = after.strip_prefix(b",").unwrap_or(after);
-            (!text.is_empty()).then_some(Value { file: self.file, text })
+            (!text.is_empty()).then_some(AttributeValue { file: self.file, text })
         })
     }
 
     /// The first items of a list.
-    pub fn first<const N: usize>(self) -> Result<[Value<'a>; N], Fault> {
+    pub fn first<const N: usize>(self) -> Result<[AttributeValue<'a>; N], Fault> {
         let (mut items, mut values) = (self.items(), [self; N]);
         for value in &mut values {
             *value = items.next().ok_or("a list is too short")?;
@@ -194,7 +194,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn numbers(self) -> Result<Vec<f64>, Fault> {
-        self.items().map(Value::number).collect()
+        self.items().map(AttributeValue::number).collect()
     }
 
     /// A list of up to three numbers.

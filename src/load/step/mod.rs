@@ -26,7 +26,7 @@ use super::error::Cause;
 use super::input::Input;
 use super::{limits, progress, text};
 use crate::scene::Scene;
-use assembly::{Assembly, is_tessellated};
+use assembly::{ProductTree, is_tessellated};
 use brep::Brep;
 use exchange::{Entity, Exchange};
 use units::Units;
@@ -44,7 +44,7 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
         _ => Exchange::parse(&bytes, steps as i64),
     };
     drop(bytes);
-    let mut assembly = Assembly::read(&file);
+    let mut assembly = ProductTree::read(&file);
     let colors = styles::colors(&file);
 
     // A body that several products list is meshed once.

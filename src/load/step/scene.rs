@@ -5,9 +5,9 @@ use std::ops::Range;
 use glam::{DAffine3, DMat4};
 use hashbrown::HashMap;
 
-use super::assembly::{Assembly, is_sheet};
-use super::patch::Patch;
-use super::styles::Color;
+use super::assembly::{ProductTree, is_sheet};
+use super::patch::FacePatch;
+use super::styles::StyleColor;
 use super::units::Units;
 use crate::load::context::Context;
 use crate::load::error::Cause;
@@ -18,13 +18,13 @@ use crate::scene::normals::compute_normals;
 use crate::scene::{Alpha, Instance, Material, Mesh, NamedNode, Node, Scene};
 
 /// A body's meshes, one for each colour, in millimetres.
-pub type BodyMeshes = Vec<(Option<Color>, Mesh)>;
+pub type BodyMeshes = Vec<(Option<StyleColor>, Mesh)>;
 
-pub fn meshes(mut patches: Vec<Patch>, units: Units) -> BodyMeshes {
+pub fn meshes(mut patches: Vec<FacePatch>, units: Units) -> BodyMeshes {
     patches.retain(|patch| !patch.triangles.is_empty());
-    let kind = |patch: &Patch| (patch.color, patch.normals.is_empty());
+    let kind = |patch: &FacePatch| (patch.color, patch.normals.is_empty());
     patches.sort_by_key(kind);
-    let merged = |patches: &[Patch]| {
+    let merged = |patches: &[FacePatch]| {
         let mut mesh = Mesh::default();
         for patch in patches {
             let first = mesh.positions.len() as u32;
@@ -43,7 +43,7 @@ pub fn meshes(mut patches: Vec<Patch>, units: Units) -> BodyMeshes {
     patches.chunk_by(|a, b| kind(a) == kind(b)).map(merged).collect()
 }
 
-fn material(color: Option<Color>) -> Material {
+fn material(color: Option<StyleColor>) -> Material {
     let Some([red, green, blue, opacity]) = color else { return Material::default() };
     let mut material =
         Material { name: format!("#{red:02x}{green:02x}{blue:02x}"), ..colored_material([red, green, blue]) };
@@ -56,7 +56,7 @@ fn material(color: Option<Color>) -> Material {
 
 /// `bodies` has the meshes of each body with its entity's number.
 pub fn build(
-    assembly: &Assembly,
+    assembly: &ProductTree,
     bodies: Vec<(u64, BodyMeshes)>,
     context: &mut Context,
 ) -> Result<Scene, Cause> {

@@ -2,18 +2,18 @@
 
 use hashbrown::HashMap;
 
-use super::exchange::{Entity, Exchange, Value};
+use super::exchange::{AttributeValue, Entity, Exchange};
 
 /// sRGB and opacity.
-pub type Color = [u8; 4];
+pub type StyleColor = [u8; 4];
 
 /// The colour of each entity that has one of its own.
-pub fn colors(file: &Exchange) -> HashMap<u64, Color> {
+pub fn colors(file: &Exchange) -> HashMap<u64, StyleColor> {
     let mut colors = HashMap::new();
     for kind in ["STYLED_ITEM", "OVER_RIDING_STYLED_ITEM"] {
         for styled in file.entities().filter(|entity| entity.kind() == kind) {
             let Ok([_, styles, item]) = styled.attributes() else { continue };
-            let mut look = Look { color: None, opacity: 255 };
+            let mut look = SurfaceStyle { color: None, opacity: 255 };
             look.gather(styles, 0);
             colors.extend(item.reference().zip(look.color.map(|[r, g, b]| [r, g, b, look.opacity])));
         }
@@ -21,15 +21,15 @@ pub fn colors(file: &Exchange) -> HashMap<u64, Color> {
     colors
 }
 
-struct Look {
+struct SurfaceStyle {
     color: Option<[u8; 3]>,
     opacity: u8,
 }
 
-impl Look {
+impl SurfaceStyle {
     /// A colour lies six or so entities below its style, by one of several routes. This follows all
     /// that concern surfaces.
-    fn gather(&mut self, value: Value, depth: usize) {
+    fn gather(&mut self, value: AttributeValue, depth: usize) {
         const ROUTES: [&str; 3] = ["PRESENTATION_STYLE", "SURFACE_S", "FILL_AREA_STYLE"];
         let Some(entity) = value.reference().and_then(|_| value.entity().ok()) else {
             return value.items().filter(|_| depth < 20).for_each(|item| self.gather(item, depth + 1));

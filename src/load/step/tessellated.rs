@@ -3,20 +3,20 @@
 use glam::DVec3;
 use hashbrown::{HashMap, HashSet};
 
-use super::exchange::{Entity, Fault, Value};
-use super::patch::Patch;
-use super::styles::Color;
+use super::exchange::{AttributeValue, Entity, Fault};
+use super::patch::FacePatch;
+use super::styles::StyleColor;
 
 /// One result for each face. `color` is what the body has by default.
 pub fn patches(
     body: Entity,
-    colors: &HashMap<u64, Color>,
-    color: Option<Color>,
-) -> Vec<Result<Patch, Fault>> {
+    colors: &HashMap<u64, StyleColor>,
+    color: Option<StyleColor>,
+) -> Vec<Result<FacePatch, Fault>> {
     let color = colors.get(&body.number).copied().or(color);
     let faces = match body.attributes() {
         Ok([_, items]) if body.kind().starts_with("TESSELLATED") => {
-            items.items().map(Value::entity).collect()
+            items.items().map(AttributeValue::entity).collect()
         }
         _ => vec![Ok(body)],
     };
@@ -25,7 +25,7 @@ pub fn patches(
     let patch = |face: Result<Entity, Fault>| {
         let face = face?;
         let patch = read_face(face, &mut lists).map_err(|fault| format!("{face}: {fault}"))?;
-        Ok(Patch { color: colors.get(&face.number).copied().or(color), ..patch })
+        Ok(FacePatch { color: colors.get(&face.number).copied().or(color), ..patch })
     };
     let is_face = |item: &Result<Entity, Fault>| {
         !item.as_ref().is_ok_and(|it| it.kind().ends_with("EDGE") || it.kind().ends_with("VERTEX"))
@@ -33,7 +33,7 @@ pub fn patches(
     faces.into_iter().filter(is_face).map(patch).collect()
 }
 
-fn read_face(face: Entity, lists: &mut HashMap<Option<u64>, Vec<DVec3>>) -> Result<Patch, Fault> {
+fn read_face(face: Entity, lists: &mut HashMap<Option<u64>, Vec<DVec3>>) -> Result<FacePatch, Fault> {
     let attributes: Vec<_> = face.all().items().collect();
     let (list, normals, chosen, shapes) = match (face.kind().trim_start_matches("COMPLEX_"), &attributes[..])
     {
@@ -43,14 +43,15 @@ fn read_face(face: Entity, lists: &mut HashMap<Option<u64>, Vec<DVec3>>) -> Resu
         }
         _ => return face.unsupported(),
     };
-    let vectors = |list: Value| list.items().map(Value::vector).collect::<Result<Vec<_>, _>>();
+    let vectors =
+        |list: AttributeValue| list.items().map(AttributeValue::vector).collect::<Result<Vec<_>, _>>();
     if !lists.contains_key(&list.reference()) {
         lists.insert(list.reference(), vectors(list.entity()?.attributes::<3>()?[2])?);
     }
     let coordinates = &lists[&list.reference()];
     let normals = vectors(*normals)?;
     // Numbers start from 1, and go through `chosen` if that is not empty.
-    let indices = |list: Value| {
+    let indices = |list: AttributeValue| {
         Ok::<_, Fault>(
             list.numbers()?.into_iter().map(|it| (it as usize).wrapping_sub(1)).collect::<Vec<_>>(),
         )
@@ -70,7 +71,7 @@ fn read_face(face: Entity, lists: &mut HashMap<Option<u64>, Vec<DVec3>>) -> Resu
         }
     }
 
-    let (mut patch, mut numbers) = (Patch::default(), HashMap::new());
+    let (mut patch, mut numbers) = (FacePatch::default(), HashMap::new());
     let mut vertex = |index: usize| -> Result<u32, Fault> {
         let number = *numbers.entry(index).or_insert(patch.positions.len());
         if number == patch.positions.len() {

@@ -1,6 +1,6 @@
 //! The units of a representation.
 
-use super::exchange::{Entity, Fault, Value};
+use super::exchange::{AttributeValue, Entity, Fault};
 
 #[derive(Clone, Copy)]
 pub struct Units {
@@ -16,7 +16,7 @@ impl Units {
             let [_, _, context] = representation.attributes().ok()?;
             context.entity().ok()?.part("GLOBAL_UNIT_ASSIGNED_CONTEXT")?.items().last()
         };
-        for unit in assigned().into_iter().flat_map(Value::items).flat_map(Value::entity) {
+        for unit in assigned().into_iter().flat_map(AttributeValue::items).flat_map(AttributeValue::entity) {
             let Some(size) = size_of(unit, 0).ok().filter(|size| size.is_normal() && *size > 0.0) else {
                 continue;
             };

@@ -6,13 +6,13 @@ use glam::{DAffine3, DVec3};
 
 use super::placement::{placement, point, vector};
 use super::spline::SplineCurve;
-use crate::load::step::exchange::{Entity, Fault, Value};
+use crate::load::step::exchange::{AttributeValue, Entity, Fault};
 use crate::load::step::units::Units;
 
 /// The most curves or surfaces that are defined by one another in a row.
 pub const MOST_NESTED: usize = 8;
 
-pub enum Curve {
+pub enum SpaceCurve {
     Line {
         origin: DVec3,
         along: DVec3,
@@ -41,7 +41,7 @@ pub enum Curve {
 
 /// A curve as an entity uses it.
 pub struct UsedCurve {
-    pub curve: Curve,
+    pub curve: SpaceCurve,
     /// It runs the way that its parameter rises.
     pub forward: bool,
     /// The parameters at its start and its end, if it is trimmed.
@@ -51,28 +51,29 @@ pub struct UsedCurve {
 impl UsedCurve {
     /// `depth` counts the curves and surfaces that are defined by this one.
     pub fn read(entity: Entity, units: Units, depth: usize) -> Result<Self, Fault> {
-        let basis = |reference: Value| match depth < MOST_NESTED {
+        let basis = |reference: AttributeValue| match depth < MOST_NESTED {
             true => Self::read(reference.entity()?, units, depth + 1),
             false => entity.unsupported(),
         };
         let conic = |radii: [usize; 2]| -> Result<_, Fault> {
             let frame: DAffine3 = placement(entity.attributes::<2>()?[1])?;
-            let [a, b] = radii
-                .map(|place| entity.all().items().nth(place).map(Value::number).ok_or("a radius is missing"));
+            let [a, b] = radii.map(|place| {
+                entity.all().items().nth(place).map(AttributeValue::number).ok_or("a radius is missing")
+            });
             Ok((frame.translation, frame.matrix3.x_axis * a??, frame.matrix3.y_axis * b??))
         };
         let curve = match entity.kind() {
             "LINE" => {
                 let [_, origin, along] = entity.attributes()?;
-                Curve::Line { origin: point(origin)?, along: vector(along)? }
+                SpaceCurve::Line { origin: point(origin)?, along: vector(along)? }
             }
-            "CIRCLE" => conic([2, 2]).map(|(center, x, y)| Curve::Ellipse { center, x, y })?,
-            "ELLIPSE" => conic([2, 3]).map(|(center, x, y)| Curve::Ellipse { center, x, y })?,
-            "HYPERBOLA" => conic([2, 3]).map(|(center, x, y)| Curve::Hyperbola { center, x, y })?,
-            "PARABOLA" => conic([2, 2]).map(|(apex, x, y)| Curve::Parabola { apex, x, y: 2.0 * y })?,
+            "CIRCLE" => conic([2, 2]).map(|(center, x, y)| SpaceCurve::Ellipse { center, x, y })?,
+            "ELLIPSE" => conic([2, 3]).map(|(center, x, y)| SpaceCurve::Ellipse { center, x, y })?,
+            "HYPERBOLA" => conic([2, 3]).map(|(center, x, y)| SpaceCurve::Hyperbola { center, x, y })?,
+            "PARABOLA" => conic([2, 2]).map(|(apex, x, y)| SpaceCurve::Parabola { apex, x, y: 2.0 * y })?,
             "POLYLINE" => {
                 let points: Result<Vec<_>, _> = entity.attributes::<2>()?[1].items().map(point).collect();
-                Curve::of_spline(SplineCurve::polyline(&points?)?)
+                SpaceCurve::of_spline(SplineCurve::polyline(&points?)?)
             }
             "SURFACE_CURVE" | "SEAM_CURVE" | "INTERSECTION_CURVE" | "BOUNDED_SURFACE_CURVE" => {
                 return basis(entity.attributes::<2>()?[1]);
@@ -92,7 +93,7 @@ impl UsedCurve {
                     segment.spend(1000 * outline.len())?;
                     points.extend(&outline[points.len().min(1)..]);
                 }
-                Curve::of_spline(SplineCurve::polyline(&points)?)
+                SpaceCurve::of_spline(SplineCurve::polyline(&points)?)
             }
             kind if kind.is_empty()
                 || kind.contains("SPLINE")
@@ -102,7 +103,7 @@ impl UsedCurve {
                 if let Some(on_surface) = entity.part("SURFACE_CURVE") {
                     return basis(on_surface.first::<1>()?[0]);
                 }
-                Curve::of_spline(SplineCurve::read(entity)?)
+                SpaceCurve::of_spline(SplineCurve::read(entity)?)
             }
             _ => return entity.unsupported(),
         };
@@ -113,7 +114,7 @@ impl UsedCurve {
     fn outline(&self, same_sense: bool) -> Vec<DVec3> {
         let [from, to] = self.trim.unwrap_or(self.curve.range());
         let probes = self.curve.probes([from.min(to), from.max(to)]);
-        let steps = if matches!(self.curve, Curve::Line { .. }) || probes.len() > 200 { 1 } else { 4 };
+        let steps = if matches!(self.curve, SpaceCurve::Line { .. }) || probes.len() > 200 { 1 } else { 4 };
         let within = |ends: &[f64]| {
             (0..steps)
                 .map(|step| ends[0] + (ends[1] - ends[0]) * f64::from(step) / f64::from(steps))
@@ -128,7 +129,7 @@ impl UsedCurve {
     }
 }
 
-impl Curve {
+impl SpaceCurve {
     fn of_spline(spline: SplineCurve) -> Self {
         let [low, high] = spline.knots.range();
         let [start, third, middle, end] =
@@ -245,7 +246,7 @@ impl Curve {
     }
 
     /// An end of a trimmed curve, which is given as a point or a parameter or both.
-    fn trim_at(&self, ways: Value, units: Units) -> Option<f64> {
+    fn trim_at(&self, ways: AttributeValue, units: Units) -> Option<f64> {
         let scale = if matches!(self, Self::Ellipse { .. }) { units.radians } else { 1.0 };
         let by_point = ways.items().find_map(|way| point(way).ok()).map(|point| self.parameter_of(point));
         by_point.or_else(|| Some(ways.items().find_map(|way| way.number().ok())? * scale))

@@ -2,9 +2,9 @@
 
 use glam::{DAffine3, DVec3};
 
-use crate::load::step::exchange::{Entity, Fault, Value};
+use crate::load::step::exchange::{AttributeValue, Entity, Fault};
 
-pub fn point(reference: Value) -> Result<DVec3, Fault> {
+pub fn point(reference: AttributeValue) -> Result<DVec3, Fault> {
     let entity = reference.entity()?;
     match entity.kind() {
         "CARTESIAN_POINT" | "DIRECTION" => entity.attributes::<2>()?[1].vector(),
@@ -15,11 +15,11 @@ pub fn point(reference: Value) -> Result<DVec3, Fault> {
 }
 
 /// Of length 1. `None` if it is left out, or has no length.
-pub fn direction(reference: Value) -> Result<Option<DVec3>, Fault> {
+pub fn direction(reference: AttributeValue) -> Result<Option<DVec3>, Fault> {
     Ok(if reference.reference().is_some() { point(reference)?.try_normalize() } else { None })
 }
 
-pub fn vector(reference: Value) -> Result<DVec3, Fault> {
+pub fn vector(reference: AttributeValue) -> Result<DVec3, Fault> {
     let [_, along, length] = reference.entity()?.attributes()?;
     Ok(direction(along)?.ok_or("a direction has no length")? * length.number()?)
 }
@@ -31,7 +31,7 @@ pub fn frame(origin: DVec3, z: DVec3, x: Option<DVec3>) -> DAffine3 {
     DAffine3::from_cols(x, z.cross(x), z, origin)
 }
 
-pub fn placement(reference: Value) -> Result<DAffine3, Fault> {
+pub fn placement(reference: AttributeValue) -> Result<DAffine3, Fault> {
     let entity = reference.entity()?;
     let [_, origin, axis] = entity.attributes()?;
     let (z, x) = match entity.kind() {

@@ -7,12 +7,12 @@ use std::f64::consts::TAU;
 
 use glam::{DAffine3, DQuat, DVec3};
 
-use super::curve::Curve;
+use super::curve::SpaceCurve;
 
 pub struct Revolution {
     origin: DVec3,
     axis: DVec3,
-    pub profile: Curve,
+    pub profile: SpaceCurve,
     /// The profile's parameters on this sheet.
     pub range: [f64; 2],
     /// From the axis to the profile, and a quarter turn on.
@@ -22,7 +22,7 @@ pub struct Revolution {
 impl Revolution {
     /// Takes the sheet that `boundary` lies on. If that does not decide, it is the one on the side of
     /// the frame's x.
-    pub fn new(frame: DAffine3, profile: Curve, boundary: &[DVec3]) -> Self {
+    pub fn new(frame: DAffine3, profile: SpaceCurve, boundary: &[DVec3]) -> Self {
         let (origin, axis, x) = (frame.translation, frame.matrix3.z_axis, frame.matrix3.x_axis);
         let radius = |t: f64| (profile.at(t)[0] - origin).dot(x);
         let whole @ [low, high] = profile.range();
@@ -88,12 +88,12 @@ impl Revolution {
 }
 
 /// The rising parameters at which a profile crosses the axis or touches it.
-fn axis_crossings(profile: &Curve, origin: DVec3, outward: DVec3) -> Vec<f64> {
+fn axis_crossings(profile: &SpaceCurve, origin: DVec3, outward: DVec3) -> Vec<f64> {
     let radius = |t: f64| (profile.at(t)[0] - origin).dot(outward);
     match *profile {
-        Curve::Line { along, .. } if along.dot(outward).abs() < 1e-9 * along.length() => Vec::new(),
-        Curve::Line { along, .. } => vec![-radius(0.0) / along.dot(outward)],
-        Curve::Ellipse { center, x, y } => {
+        SpaceCurve::Line { along, .. } if along.dot(outward).abs() < 1e-9 * along.length() => Vec::new(),
+        SpaceCurve::Line { along, .. } => vec![-radius(0.0) / along.dot(outward)],
+        SpaceCurve::Ellipse { center, x, y } => {
             let (widest, reach) =
                 (y.dot(outward).atan2(x.dot(outward)), x.dot(outward).hypot(y.dot(outward)));
             let cosine = -(center - origin).dot(outward) / reach;

@@ -4,7 +4,7 @@ use glam::{DVec3, DVec4, Vec4Swizzles};
 
 use super::placement::point;
 use crate::load::limits;
-use crate::load::step::exchange::{Entity, Fault, Value};
+use crate::load::step::exchange::{AttributeValue, Entity, Fault};
 
 const MOST_ORDER: usize = limits::SPLINE_DEGREE.most as usize + 1;
 
@@ -24,7 +24,12 @@ struct Basis {
 
 impl Knots {
     /// `listed` has the multiplicities and the values. Without it, the type of `spline` implies them.
-    fn read(spline: Entity, degree: Value, count: usize, listed: Option<[Value; 2]>) -> Result<Self, Fault> {
+    fn read(
+        spline: Entity,
+        degree: AttributeValue,
+        count: usize,
+        listed: Option<[AttributeValue; 2]>,
+    ) -> Result<Self, Fault> {
         let degree = degree.number()? as usize;
         if degree == 0 || degree >= MOST_ORDER || count <= degree {
             return Err(format!("{spline} has a degree of {degree} and {count} control points"));
@@ -102,10 +107,11 @@ impl Knots {
 }
 
 /// Control points are multiplied by their weights, which are in `w`.
-fn weighted(points: Value, weights: Option<Value>) -> Result<Vec<DVec4>, Fault> {
-    let mut weights = weights.into_iter().flat_map(Value::items);
-    let control =
-        |reference| Ok(point(reference)?.extend(1.0) * weights.next().map_or(Ok(1.0), Value::number)?);
+fn weighted(points: AttributeValue, weights: Option<AttributeValue>) -> Result<Vec<DVec4>, Fault> {
+    let mut weights = weights.into_iter().flat_map(AttributeValue::items);
+    let control = |reference| {
+        Ok(point(reference)?.extend(1.0) * weights.next().map_or(Ok(1.0), AttributeValue::number)?)
+    };
     points.items().map(control).collect()
 }
 
@@ -120,8 +126,9 @@ fn attributes<'a>(
     entity: Entity<'a>,
     kind: &str,
     own: usize,
-) -> (Vec<Value<'a>>, Vec<Value<'a>>, Option<Value<'a>>) {
-    let part = |name: String| entity.part(&name).into_iter().flat_map(Value::items).collect::<Vec<_>>();
+) -> (Vec<AttributeValue<'a>>, Vec<AttributeValue<'a>>, Option<AttributeValue<'a>>) {
+    let part =
+        |name: String| entity.part(&name).into_iter().flat_map(AttributeValue::items).collect::<Vec<_>>();
     if entity.kind().is_empty() {
         let weights = part(format!("RATIONAL_{kind}")).pop();
         return (part(kind.into()), part(format!("{kind}_WITH_KNOTS")), weights);
@@ -179,7 +186,7 @@ impl SplineSurface {
     pub fn read(entity: Entity) -> Result<Self, Fault> {
         let (common, knots, weights) = attributes(entity, "B_SPLINE_SURFACE", 7);
         let [u_degree, v_degree, points, ..] = common[..] else { return entity.unsupported() };
-        let mut weights = weights.into_iter().flat_map(Value::items);
+        let mut weights = weights.into_iter().flat_map(AttributeValue::items);
         let rows = points.items().map(|row| weighted(row, weights.next())).collect::<Result<Vec<_>, _>>()?;
         let columns = rows.first().map_or(0, Vec::len);
         if rows.iter().any(|row| row.len() != columns) {

@@ -5,15 +5,15 @@ use std::f64::consts::TAU;
 
 use glam::{DAffine3, DMat2, DVec2, DVec3};
 
-use super::curve::{Curve, MOST_NESTED, UsedCurve, even_probes, probes_within, wrap};
+use super::curve::{MOST_NESTED, SpaceCurve, UsedCurve, even_probes, probes_within, wrap};
 use super::placement::{frame, placement, vector};
 use super::revolution::Revolution;
 use super::spline::SplineSurface;
-use crate::load::step::exchange::{Entity, Fault, Value};
+use crate::load::step::exchange::{AttributeValue, Entity, Fault};
 use crate::load::step::units::Units;
 
-pub struct Surface {
-    shape: Shape,
+pub struct FaceSurface {
+    shape: SurfaceKind,
     /// How far it is moved along its normal.
     offset: f64,
     /// Its normal is against the cross product of its derivatives.
@@ -28,10 +28,10 @@ pub struct Surface {
     steps: Cell<usize>,
 }
 
-enum Shape {
+enum SurfaceKind {
     Plane(DAffine3),
     Revolution(Revolution),
-    Extrusion { profile: Curve, along: DVec3 },
+    Extrusion { profile: SpaceCurve, along: DVec3 },
     Spline(SplineSurface),
 }
 
@@ -56,7 +56,7 @@ impl Parameter {
     }
 }
 
-impl Surface {
+impl FaceSurface {
     /// `boundary` has points on the face's edges.
     pub fn read(mut entity: Entity, units: Units, boundary: &[DVec3], tolerance: f64) -> Result<Self, Fault> {
         let (mut offset, mut is_reversed) = (0.0, false);
@@ -83,21 +83,21 @@ impl Surface {
     pub fn through(polygon: &[DVec3], tolerance: f64) -> Self {
         let origin = polygon.first().copied().unwrap_or_default();
         let normal: DVec3 = polygon.windows(2).map(|ends| (ends[0] - origin).cross(ends[1] - origin)).sum();
-        Self::of(Shape::Plane(frame(origin, normal.normalize_or(DVec3::Z), None)), tolerance)
+        Self::of(SurfaceKind::Plane(frame(origin, normal.normalize_or(DVec3::Z), None)), tolerance)
     }
 
-    fn of(shape: Shape, tolerance: f64) -> Self {
+    fn of(shape: SurfaceKind, tolerance: f64) -> Self {
         let endless = Parameter::new([f64::NEG_INFINITY, f64::INFINITY], false);
         let parameters = match &shape {
-            Shape::Plane(_) => [endless; 2],
-            Shape::Revolution(it) => {
+            SurfaceKind::Plane(_) => [endless; 2],
+            SurfaceKind::Revolution(it) => {
                 let is_whole = it.profile.is_closed() && it.range == it.profile.range();
                 [Parameter::new([0.0, TAU], true), Parameter::new(it.range, is_whole)]
             }
-            Shape::Extrusion { profile, .. } => {
+            SurfaceKind::Extrusion { profile, .. } => {
                 [Parameter::new(profile.range(), profile.is_closed()), endless]
             }
-            Shape::Spline(spline) => {
+            SurfaceKind::Spline(spline) => {
                 spline.knots.each_ref().map(|knots| Parameter::new(knots.range(), false))
             }
         };
@@ -130,14 +130,14 @@ impl Surface {
             let end = end.is_finite().then(|| line(end))?;
             is_slight(apart(end, [end[0]; 5]), middle.map(|it| apart(it, [it[0]; 5]))).then_some(end[0])
         });
-        if let (Some(middle), Shape::Spline(_), [None, None]) = (middle, &self.shape, parameter.poles) {
+        if let (Some(middle), SurfaceKind::Spline(_), [None, None]) = (middle, &self.shape, parameter.poles) {
             parameter.is_periodic = is_slight(apart(line(low), line(high)), Some(apart(line(low), middle)));
         }
         parameter
     }
 
     pub fn is_plane(&self) -> bool {
-        matches!(self.shape, Shape::Plane(_))
+        matches!(self.shape, SurfaceKind::Plane(_))
     }
 
     /// The work done since the last call.
@@ -148,15 +148,15 @@ impl Surface {
     /// The point before any offset, and its derivatives by u and v.
     fn derivatives(&self, uv: DVec2) -> [DVec3; 3] {
         let (result, steps) = match &self.shape {
-            Shape::Plane(frame) => {
+            SurfaceKind::Plane(frame) => {
                 ([frame.transform_point3(uv.extend(0.0)), frame.matrix3.x_axis, frame.matrix3.y_axis], 10)
             }
-            Shape::Revolution(revolution) => (revolution.at(uv.into()), 100),
-            Shape::Extrusion { profile, along } => {
+            SurfaceKind::Revolution(revolution) => (revolution.at(uv.into()), 100),
+            SurfaceKind::Extrusion { profile, along } => {
                 let [point, slope] = profile.at(uv.x);
                 ([point + *along * uv.y, slope, *along], 100)
             }
-            Shape::Spline(spline) => {
+            SurfaceKind::Spline(spline) => {
                 let [u, v] = [0, 1].map(|axis| match self.parameters[axis] {
                     Parameter { is_periodic: true, range, .. } => wrap(uv[axis], range),
                     _ => uv[axis],
@@ -196,11 +196,10 @@ impl Surface {
     /// Rising values of one parameter across a range, between which the surface is simple.
     pub fn probes(&self, axis: usize, range: [f64; 2]) -> Vec<f64> {
         match (&self.shape, axis) {
-            (Shape::Revolution(_), 0) => even_probes(range),
-            (Shape::Revolution(Revolution { profile, .. }), _) | (Shape::Extrusion { profile, .. }, 0) => {
-                profile.probes(range)
-            }
-            (Shape::Spline(spline), _) => {
+            (SurfaceKind::Revolution(_), 0) => even_probes(range),
+            (SurfaceKind::Revolution(Revolution { profile, .. }), _)
+            | (SurfaceKind::Extrusion { profile, .. }, 0) => profile.probes(range),
+            (SurfaceKind::Spline(spline), _) => {
                 probes_within(&spline.knots[axis].probes(), self.parameters[axis].is_periodic, range)
             }
             _ => range.into(),
@@ -212,19 +211,21 @@ impl Surface {
     pub fn parameters_of(&self, point: DVec3, near: Option<DVec2>) -> (DVec2, f64) {
         let is_exact = |found: &(DVec2, f64)| found.1 < self.tolerance;
         let has_formula = match &self.shape {
-            Shape::Revolution(Revolution { profile, .. }) => !matches!(profile, Curve::Spline { .. }),
-            shape => matches!(shape, Shape::Plane(_)),
+            SurfaceKind::Revolution(Revolution { profile, .. }) => {
+                !matches!(profile, SpaceCurve::Spline { .. })
+            }
+            shape => matches!(shape, SurfaceKind::Plane(_)),
         };
         let from_near = near.filter(|_| !has_formula).map(|near| self.descend(point, near));
         if let Some(found) = from_near.filter(is_exact) {
             return found;
         }
         let starts = match &self.shape {
-            Shape::Plane(frame) => {
+            SurfaceKind::Plane(frame) => {
                 let local = frame.matrix3.transpose() * (point - frame.translation);
                 return (local.truncate(), (local.z - self.offset).abs());
             }
-            Shape::Revolution(revolution) => {
+            SurfaceKind::Revolution(revolution) => {
                 let uv = revolution.parameters_of(point).into();
                 let found = (uv, (self.derivatives(uv)[0].distance(point) - self.offset.abs()).abs());
                 if is_exact(&found) {
@@ -232,17 +233,17 @@ impl Surface {
                 }
                 vec![uv]
             }
-            Shape::Extrusion { profile, along } if profile.range()[0].is_finite() => {
+            SurfaceKind::Extrusion { profile, along } if profile.range()[0].is_finite() => {
                 vec![DVec2::new(
                     profile.nearest(|it| (it - point).reject_from(*along), |it| it.reject_from(*along)),
                     0.0,
                 )]
             }
-            Shape::Extrusion { profile, .. } => vec![DVec2::new(profile.parameter_of(point), 0.0)],
-            Shape::Spline(_) => self.nearest_seeds(point),
+            SurfaceKind::Extrusion { profile, .. } => vec![DVec2::new(profile.parameter_of(point), 0.0)],
+            SurfaceKind::Spline(_) => self.nearest_seeds(point),
         };
-        if let Shape::Revolution(Revolution { profile: Curve::Spline { spline, .. }, .. })
-        | Shape::Extrusion { profile: Curve::Spline { spline, .. }, .. } = &self.shape
+        if let SurfaceKind::Revolution(Revolution { profile: SpaceCurve::Spline { spline, .. }, .. })
+        | SurfaceKind::Extrusion { profile: SpaceCurve::Spline { spline, .. }, .. } = &self.shape
         {
             self.steps.set(self.steps.get() + 400 * spline.knots.count());
         }
@@ -329,22 +330,22 @@ pub fn with(axis: usize, value: f64, other: f64) -> DVec2 {
 }
 
 /// Also tells whether the entity's normal is against the shape's.
-fn read_shape(entity: Entity, units: Units, boundary: &[DVec3]) -> Result<(Shape, bool), Fault> {
+fn read_shape(entity: Entity, units: Units, boundary: &[DVec3]) -> Result<(SurfaceKind, bool), Fault> {
     let attribute = |place: usize| {
         entity.all().items().nth(place).ok_or_else(|| format!("{entity} has too few attributes"))
     };
-    let number = |place: usize| attribute(place).and_then(Value::number);
-    let revolved = |frame, profile| Shape::Revolution(Revolution::new(frame, profile, boundary));
+    let number = |place: usize| attribute(place).and_then(AttributeValue::number);
+    let revolved = |frame, profile| SurfaceKind::Revolution(Revolution::new(frame, profile, boundary));
     let cone = |frame: DAffine3, radius: f64, (sin, cos): (f64, f64)| {
         let along = frame.transform_vector3(DVec3::new(sin, 0.0, cos));
-        revolved(frame, Curve::Line { origin: frame.transform_point3(DVec3::X * radius), along })
+        revolved(frame, SpaceCurve::Line { origin: frame.transform_point3(DVec3::X * radius), along })
     };
     let torus = |frame: DAffine3, major: f64, minor: f64| {
         let (x, y) = (frame.matrix3.x_axis * minor, frame.matrix3.z_axis * minor);
-        revolved(frame, Curve::Ellipse { center: frame.transform_point3(DVec3::X * major), x, y })
+        revolved(frame, SpaceCurve::Ellipse { center: frame.transform_point3(DVec3::X * major), x, y })
     };
     let shape = match entity.kind() {
-        "PLANE" => Shape::Plane(placement(attribute(1)?)?),
+        "PLANE" => SurfaceKind::Plane(placement(attribute(1)?)?),
         "CYLINDRICAL_SURFACE" => cone(placement(attribute(1)?)?, number(2)?, (0.0, 1.0)),
         "CONICAL_SURFACE" => {
             cone(placement(attribute(1)?)?, number(2)?, (number(3)? * units.radians).sin_cos())
@@ -360,7 +361,7 @@ fn read_shape(entity: Entity, units: Units, boundary: &[DVec3]) -> Result<(Shape
         }
         "SURFACE_OF_LINEAR_EXTRUSION" => {
             let UsedCurve { curve, forward, .. } = UsedCurve::read(attribute(1)?.entity()?, units, 0)?;
-            return Ok((Shape::Extrusion { profile: curve, along: vector(attribute(2)?)? }, !forward));
+            return Ok((SurfaceKind::Extrusion { profile: curve, along: vector(attribute(2)?)? }, !forward));
         }
         "SURFACE_OF_REVOLUTION" => {
             let UsedCurve { curve, forward, trim } = UsedCurve::read(attribute(1)?.entity()?, units, 0)?;
@@ -381,7 +382,7 @@ fn read_shape(entity: Entity, units: Units, boundary: &[DVec3]) -> Result<(Shape
             || kind.contains("UNIFORM")
             || kind == "BEZIER_SURFACE" =>
         {
-            Shape::Spline(SplineSurface::read(entity)?)
+            SurfaceKind::Spline(SplineSurface::read(entity)?)
         }
         _ => return entity.unsupported(),
     };

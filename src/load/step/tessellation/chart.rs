@@ -13,14 +13,14 @@ use hashbrown::HashMap;
 use super::division::{Fineness, Station, divide};
 use crate::load::step::exchange::Fault;
 use crate::load::step::geometry::curve::wrap;
-use crate::load::step::geometry::surface::{Surface, with};
+use crate::load::step::geometry::surface::{FaceSurface, with};
 
 /// About the most cells of a grid.
 const MOST_CELLS: usize = 250_000;
 
 /// A straight piece of a face's boundary.
 #[derive(Clone, Copy)]
-pub struct Segment {
+pub struct BoundarySegment {
     /// The body's numbers for its points.
     pub points: [u32; 2],
     pub edge: usize,
@@ -28,10 +28,10 @@ pub struct Segment {
     pub bound: usize,
 }
 
-/// A [`Segment`], or a part of one, in the chart.
+/// A [`BoundarySegment`], or a part of one, in the chart.
 #[derive(Clone, Copy)]
-pub struct Stroke {
-    pub segment: Segment,
+pub struct ChartSegment {
+    pub segment: BoundarySegment,
     pub ends: [StrokeEnd; 2],
 }
 
@@ -47,7 +47,7 @@ pub struct StrokeEnd {
 
 /// What lies at a side of the rectangle.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Side {
+pub enum ChartSide {
     /// Nothing of the face.
     Outside,
     /// The opposite side.
@@ -58,10 +58,10 @@ pub enum Side {
 
 pub struct Chart {
     /// For u and for v, the low side and the high.
-    pub sides: [[Side; 2]; 2],
+    pub sides: [[ChartSide; 2]; 2],
     /// For u and for v, the rising values at the grid lines.
     pub lines: [Vec<f64>; 2],
-    pub strokes: Vec<Stroke>,
+    pub strokes: Vec<ChartSegment>,
     /// A place that is known to be part of the face.
     pub inside: Option<DVec2>,
 }
@@ -69,8 +69,8 @@ pub struct Chart {
 impl Chart {
     /// `inside` is a point on the face, and `spend` accounts for steps of work.
     pub fn new(
-        surface: &Surface,
-        segments: &[Segment],
+        surface: &FaceSurface,
+        segments: &[BoundarySegment],
         points: &[DVec3],
         inside: Option<DVec3>,
         fineness: Fineness,
@@ -78,7 +78,7 @@ impl Chart {
     ) -> Result<Self, Fault> {
         let mut sides = surface
             .parameters
-            .map(|it| it.poles.map(|pole| pole.map_or(Side::Outside, |_| Side::Pole(None))));
+            .map(|it| it.poles.map(|pole| pole.map_or(ChartSide::Outside, |_| ChartSide::Pole(None))));
         let mut strokes = project(surface, segments, points, fineness, &mut sides, spend)?;
         let mut ranges = surface.parameters.map(|parameter| parameter.range);
         for axis in 0..2 {
@@ -88,13 +88,13 @@ impl Chart {
                 strokes = cut_at_seam(&strokes, axis, ranges[axis]);
                 // A line that meets no boundary on its way to the surface's rim is outside the face.
                 if !is_clear || surface.parameters[1 - axis].is_closed() {
-                    sides[axis] = [Side::Seam; 2];
+                    sides[axis] = [ChartSide::Seam; 2];
                 }
             }
             let values = strokes.iter().flat_map(|stroke| stroke.ends).map(|end| end.at[axis]);
             let reached =
                 [values.clone().fold(f64::INFINITY, f64::min), values.fold(f64::NEG_INFINITY, f64::max)];
-            for end in (0..2).filter(|&end| sides[axis][end] == Side::Outside && !strokes.is_empty()) {
+            for end in (0..2).filter(|&end| sides[axis][end] == ChartSide::Outside && !strokes.is_empty()) {
                 ranges[axis][end] = reached[end];
             }
         }
@@ -126,13 +126,13 @@ impl Chart {
 
 /// Finds the parameters of the boundary, and notes which of its points are poles.
 fn project(
-    surface: &Surface,
-    segments: &[Segment],
+    surface: &FaceSurface,
+    segments: &[BoundarySegment],
     points: &[DVec3],
     fineness: Fineness,
-    sides: &mut [[Side; 2]; 2],
+    sides: &mut [[ChartSide; 2]; 2],
     spend: impl Fn(usize) -> Result<(), Fault>,
-) -> Result<Vec<Stroke>, Fault> {
+) -> Result<Vec<ChartSegment>, Fault> {
     let (mut known, mut last) = (HashMap::new(), None);
     // Also gives the parameter that is fixed at a pole. The other may be anything there.
     let mut locate = |point: u32| -> Result<(DVec2, Option<usize>), Fault> {
@@ -140,7 +140,7 @@ fn project(
         for (axis, end) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
             let parameter = surface.parameters[axis];
             if parameter.poles[end].is_some_and(|pole| pole.distance(position) < fineness.deflection / 4.0) {
-                sides[axis][end] = Side::Pole(Some(point));
+                sides[axis][end] = ChartSide::Pole(Some(point));
                 last = None;
                 return Ok((with(axis, parameter.range[end], 0.0), Some(axis)));
             }
@@ -163,7 +163,7 @@ fn project(
             ((uv, _), (pole, Some(axis))) => [uv, with(axis, pole[axis], uv[1 - axis])],
             ((from, _), (to, _)) => [from, to],
         };
-        strokes.push(Stroke {
+        strokes.push(ChartSegment {
             segment,
             ends: [0, 1].map(|end| StrokeEnd { at: uvs[end], point: segment.points[end], uv: uvs[end] }),
         });
@@ -172,10 +172,10 @@ fn project(
 }
 
 /// A value of a periodic parameter that no point of the boundary has, and whether no stroke crosses it.
-fn place_for_seam(strokes: &[Stroke], axis: usize, [low, high]: [f64; 2]) -> (f64, bool) {
+fn place_for_seam(strokes: &[ChartSegment], axis: usize, [low, high]: [f64; 2]) -> (f64, bool) {
     let period = high - low;
     // A stroke takes the short way round.
-    let covered = |stroke: &Stroke| {
+    let covered = |stroke: &ChartSegment| {
         let [from, to] = stroke.ends.map(|end| end.at[axis]);
         let length = to - from - ((to - from) / period).round() * period;
         let start = low + (from.min(from + length) - low).rem_euclid(period);
@@ -206,14 +206,14 @@ fn place_for_seam(strokes: &[Stroke], axis: usize, [low, high]: [f64; 2]) -> (f6
 }
 
 /// Brings all strokes into one turn, in two parts where they cross its end.
-fn cut_at_seam(strokes: &[Stroke], axis: usize, range @ [low, high]: [f64; 2]) -> Vec<Stroke> {
+fn cut_at_seam(strokes: &[ChartSegment], axis: usize, range @ [low, high]: [f64; 2]) -> Vec<ChartSegment> {
     let period = high - low;
     let mut cut = Vec::with_capacity(strokes.len() + 4);
-    for &Stroke { segment, mut ends } in strokes {
+    for &ChartSegment { segment, mut ends } in strokes {
         ends.iter_mut().for_each(|end| end.at[axis] = low + (end.at[axis] - low).rem_euclid(period));
         let [from, to] = ends;
         if (to.at[axis] - from.at[axis]).abs() <= period / 2.0 {
-            cut.push(Stroke { segment, ends });
+            cut.push(ChartSegment { segment, ends });
             continue;
         }
         let leaves = usize::from(from.at[axis] > to.at[axis]);
@@ -226,13 +226,13 @@ fn cut_at_seam(strokes: &[Stroke], axis: usize, range @ [low, high]: [f64; 2]) -
             ..if share < 0.5 { from } else { to }
         };
         cut.extend(
-            [[from, crossing(leaves)], [crossing(1 - leaves), to]].map(|ends| Stroke { segment, ends }),
+            [[from, crossing(leaves)], [crossing(1 - leaves), to]].map(|ends| ChartSegment { segment, ends }),
         );
     }
     cut
 }
 
-fn grid_lines(surface: &Surface, ranges: [[f64; 2]; 2], fineness: Fineness) -> [Vec<f64>; 2] {
+fn grid_lines(surface: &FaceSurface, ranges: [[f64; 2]; 2], fineness: Fineness) -> [Vec<f64>; 2] {
     if surface.is_plane() {
         let side = ranges.iter().map(|[low, high]| high - low).fold(0.0, f64::max);
         return ranges.map(|[low, _]| vec![low, low + side * 1.01]);

@@ -3,28 +3,28 @@
 use glam::DVec3;
 
 use super::division::{Fineness, Station, divide};
-use crate::load::step::brep::Edge;
+use crate::load::step::brep::BrepEdge;
 use crate::load::step::exchange::Fault;
-use crate::load::step::geometry::curve::{Curve, UsedCurve};
+use crate::load::step::geometry::curve::{SpaceCurve, UsedCurve};
 use crate::load::step::units::Units;
 
 /// The stretch of a curve between an edge's vertices.
 pub struct Arc {
-    curve: Curve,
+    curve: SpaceCurve,
     /// The parameters at the edge's start and end.
     span: [f64; 2],
 }
 
 impl Arc {
     /// `None` if the edge is straight.
-    pub fn of(edge: &Edge, vertices: &[DVec3], units: Units) -> Result<Option<Self>, Fault> {
+    pub fn of(edge: &BrepEdge, vertices: &[DVec3], units: Units) -> Result<Option<Self>, Fault> {
         let Some(entity) = edge.curve.filter(|curve| curve.kind() != "LINE") else { return Ok(None) };
         let UsedCurve { curve, forward, .. } = UsedCurve::read(entity, units, 0)?;
         let forward = forward == edge.same_sense;
         let ends = edge.ends.map(|vertex| vertices[vertex as usize]);
         let span = match curve {
-            Curve::Line { .. } => return Ok(None),
-            Curve::Spline { ref spline, is_closed } => {
+            SpaceCurve::Line { .. } => return Ok(None),
+            SpaceCurve::Spline { ref spline, is_closed } => {
                 entity.all().spend(spline.knots.count() * 100 * spline.knots.degree.pow(2))?;
                 // Most edges take their whole spline, which may also come back near its own start.
                 let [low, high] = curve.range();

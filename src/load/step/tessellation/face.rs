@@ -5,17 +5,17 @@ use std::collections::BTreeMap;
 use glam::{DVec3, Vec3};
 use hashbrown::{HashMap, HashSet};
 
-use super::chart::{Chart, Segment};
+use super::chart::{BoundarySegment, Chart};
 use super::division::Fineness;
 use super::region::{Identity, Region};
-use crate::load::step::brep::{EdgeUse, Face};
+use crate::load::step::brep::{BrepFace, EdgeUse};
 use crate::load::step::exchange::Fault;
-use crate::load::step::geometry::surface::Surface;
-use crate::load::step::patch::Patch;
+use crate::load::step::geometry::surface::FaceSurface;
+use crate::load::step::patch::FacePatch;
 use crate::load::step::units::Units;
 
 /// The points along a body's edges.
-pub struct Wireframe {
+pub struct EdgeChains {
     pub points: Vec<DVec3>,
     /// For each edge, its points from start to end.
     pub chains: Vec<Result<Vec<u32>, Fault>>,
@@ -31,20 +31,20 @@ pub struct EdgeNotes {
 }
 
 pub fn tessellate(
-    face: &Face,
-    wireframe: &Wireframe,
+    face: &BrepFace,
+    wireframe: &EdgeChains,
     units: Units,
     fineness: Fineness,
     notes: &mut EdgeNotes,
-) -> Result<Patch, Fault> {
+) -> Result<FacePatch, Fault> {
     let spend = |steps: usize| face.entity.all().spend(steps);
-    let Boundary { segments, outline, rim, on_seam } = Boundary::of(face, wireframe)?;
+    let FaceBoundary { segments, outline, rim, on_seam } = FaceBoundary::of(face, wireframe)?;
     let surface = match face.surface {
-        Some(entity) => Surface::read(entity, units, &outline, fineness.tolerance())?,
-        None => Surface::through(&outline, fineness.tolerance()),
+        Some(entity) => FaceSurface::read(entity, units, &outline, fineness.tolerance())?,
+        None => FaceSurface::through(&outline, fineness.tolerance()),
     };
     if segments.is_empty() && !surface.parameters.iter().all(|it| it.is_closed()) && !face.loops.is_empty() {
-        return Ok(Patch::default());
+        return Ok(FacePatch::default());
     }
     let chart = Chart::new(&surface, &segments, &wireframe.points, on_seam, fineness, spend)?;
     let on_left = face.same_sense != surface.is_reversed;
@@ -62,12 +62,12 @@ pub fn tessellate(
         points: &wireframe.points,
         region: &region,
         faces_normal: on_left,
-        patch: Patch::default(),
+        patch: FacePatch::default(),
         numbers: vec![None; region.vertices.len()],
         by_identity: HashMap::new(),
     };
     builder.add_triangles();
-    let turned = |segment: &Segment| {
+    let turned = |segment: &BoundarySegment| {
         let is_backwards = runs_backwards(segment.bound);
         [is_backwards, !is_backwards].map(|end| Identity::Boundary(segment.points[usize::from(end)]))
     };
@@ -78,7 +78,7 @@ pub fn tessellate(
     spend(surface.take_steps())?;
 
     // Mending is for what tolerances leave. More than that means the face has come out wrong.
-    let patch = Patch { color: face.color, ..builder.patch };
+    let patch = FacePatch { color: face.color, ..builder.patch };
     let length: f64 = patch
         .edges
         .iter()
@@ -99,8 +99,8 @@ pub fn tessellate(
 
 /// A face's loops as points. An edge that they run along both ways is a seam, and no part of it.
 #[derive(Default)]
-struct Boundary {
-    segments: Vec<Segment>,
+struct FaceBoundary {
+    segments: Vec<BoundarySegment>,
     /// Its edges, each with its loop.
     rim: Vec<(EdgeUse, usize)>,
     /// The points along all edges, seams too.
@@ -109,8 +109,8 @@ struct Boundary {
     on_seam: Option<DVec3>,
 }
 
-impl Boundary {
-    fn of(face: &Face, wireframe: &Wireframe) -> Result<Self, Fault> {
+impl FaceBoundary {
+    fn of(face: &BrepFace, wireframe: &EdgeChains) -> Result<Self, Fault> {
         let uses: HashSet<_> = face.loops.iter().flatten().map(|it| (it.edge, it.forward)).collect();
         let Self { mut segments, mut rim, mut outline, mut on_seam } = Self::default();
         for (bound, edges) in face.loops.iter().enumerate() {
@@ -128,7 +128,7 @@ impl Boundary {
                 *surplus.entry(chain[0]).or_default() -= 1;
                 *surplus.entry(chain[chain.len() - 1]).or_default() += 1;
                 if !uses.contains(&(edge, !forward)) {
-                    segments.extend(chain.windows(2).map(|pair| Segment {
+                    segments.extend(chain.windows(2).map(|pair| BoundarySegment {
                         points: [pair[0], pair[1]],
                         edge,
                         bound,
@@ -141,7 +141,7 @@ impl Boundary {
             // Edges that do not quite meet are joined in their order.
             if surplus.values().any(|&count| count != 0) {
                 let joints = ends.iter().zip(ends.iter().cycle().skip(1));
-                segments.extend(joints.map(|(&(edge, _, end), &(_, start, _))| Segment {
+                segments.extend(joints.map(|(&(edge, _, end), &(_, start, _))| BoundarySegment {
                     points: [end, start],
                     edge,
                     bound,
@@ -154,18 +154,18 @@ impl Boundary {
 }
 
 /// Of the triangles from `first` on.
-fn area_of(patch: &Patch, first: usize) -> f64 {
+fn area_of(patch: &FacePatch, first: usize) -> f64 {
     let corners = patch.triangles[first..].iter().map(|it| it.map(|vertex| patch.positions[vertex as usize]));
     corners.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
 }
 
 struct PatchBuilder<'a> {
-    surface: &'a Surface,
+    surface: &'a FaceSurface,
     points: &'a [DVec3],
     region: &'a Region,
     /// The face's front is the side that sees the chart's triangles anticlockwise.
     faces_normal: bool,
-    patch: Patch,
+    patch: FacePatch,
     /// For each vertex of the region, the patch's once it has one.
     numbers: Vec<Option<u32>>,
     /// The first vertex of the patch for each point on the region's rim.

@@ -17,22 +17,23 @@ use rayon::prelude::*;
 
 use super::brep::Brep;
 use super::exchange::Fault;
-use super::geometry::surface::Surface;
-use super::patch::Patch;
+use super::geometry::surface::FaceSurface;
+use super::patch::FacePatch;
 use super::units::Units;
 use division::Fineness;
 use edges::Arc;
-use face::{EdgeNotes, Wireframe};
+use face::{EdgeChains, EdgeNotes};
 
 /// Edges that are close enough for their chords to cross get more points, at most so many times.
 const REFINEMENTS: u8 = 3;
 
 /// One result for each face. `go_on` is asked before each, and may end the work.
-pub fn patches(brep: &Brep, units: Units, go_on: impl Fn() -> bool + Sync) -> Vec<Result<Patch, Fault>> {
+pub fn patches(brep: &Brep, units: Units, go_on: impl Fn() -> bool + Sync) -> Vec<Result<FacePatch, Fault>> {
     let arcs: Vec<_> = brep.edges.par_iter().map(|edge| Arc::of(edge, &brep.vertices, units)).collect();
     let fineness = Fineness::for_size(diagonal(brep, &arcs, units));
-    let mut wireframe = Wireframe { points: brep.vertices.clone(), chains: vec![Ok(Vec::new()); arcs.len()] };
-    let mut patches: Vec<_> = brep.faces.iter().map(|_| Ok(Patch::default())).collect();
+    let mut wireframe =
+        EdgeChains { points: brep.vertices.clone(), chains: vec![Ok(Vec::new()); arcs.len()] };
+    let mut patches: Vec<_> = brep.faces.iter().map(|_| Ok(FacePatch::default())).collect();
     let mut rims = vec![Vec::new(); brep.faces.len()];
     let mut doublings = vec![0; arcs.len()];
     let mut is_stale = vec![true; arcs.len()];
@@ -90,7 +91,7 @@ pub fn patches(brep: &Brep, units: Units, go_on: impl Fn() -> bool + Sync) -> Ve
 
 /// Two faces that meet at a curved edge may both cut across the same bend of it. Their triangles
 /// then lie back to back, and the surface is closed without them.
-fn remove_flaps(patches: &mut [&mut Patch]) {
+fn remove_flaps(patches: &mut [&mut FacePatch]) {
     let (mut seen, mut flaps) = (HashMap::new(), Vec::new());
     for (number, patch) in patches.iter().enumerate() {
         let mut is_on_edge = vec![false; patch.positions.len()];
@@ -118,7 +119,7 @@ fn diagonal(brep: &Brep, arcs: &[Result<Option<Arc>, Fault>], units: Units) -> f
         arcs.iter().flatten().flatten().flat_map(Arc::sketch).chain(brep.vertices.iter().copied()).collect();
     // A whole ball or ring has no edges to go by.
     let unbounded = brep.faces.iter().filter(|face| face.loops.is_empty()).filter_map(|face| face.surface);
-    for surface in unbounded.flat_map(|entity| Surface::read(entity, units, &[], 0.0)) {
+    for surface in unbounded.flat_map(|entity| FaceSurface::read(entity, units, &[], 0.0)) {
         let [low, high] =
             [0, 1].map(|end| DVec2::from_array(surface.parameters.map(|parameter| parameter.range[end])));
         let shares = (0..16).map(|it| DVec2::new(f64::from(it % 4), f64::from(it / 4)) / 4.0);

@@ -4,10 +4,10 @@
 
 use crate::load::step::brep::{Brep, EdgeUse};
 use crate::load::step::exchange::Fault;
-use crate::load::step::patch::Patch;
+use crate::load::step::patch::FacePatch;
 
 /// `rims` has the edges around each of the `patches`, in the way that its triangles run along them.
-pub fn orient(brep: &Brep, rims: &[Vec<EdgeUse>], patches: &mut [Result<Patch, Fault>]) {
+pub fn orient(brep: &Brep, rims: &[Vec<EdgeUse>], patches: &mut [Result<FacePatch, Fault>]) {
     let mut users = vec![Vec::new(); brep.edges.len()];
     for (face, rim) in rims.iter().enumerate() {
         rim.iter().for_each(|it| users[it.edge].push((face, it.forward)));
@@ -35,7 +35,7 @@ pub fn orient(brep: &Brep, rims: &[Vec<EdgeUse>], patches: &mut [Result<Patch, F
         let meshed =
             || shell.iter().filter_map(|&(face, turned)| Some((patches[face].as_ref().ok()?, turned)));
         let apex = meshed().find_map(|(patch, _)| patch.positions.first().copied()).unwrap_or_default();
-        let weight = |(patch, turned): (&Patch, bool)| {
+        let weight = |(patch, turned): (&FacePatch, bool)| {
             let cone = |corners: &[u32; 3]| {
                 let [a, b, c] = corners.map(|vertex| patch.positions[vertex as usize] - apex);
                 a.dot(b.cross(c))
@@ -47,7 +47,7 @@ pub fn orient(brep: &Brep, rims: &[Vec<EdgeUse>], patches: &mut [Result<Patch, F
         let first_is_wrong =
             (meshed().map(weight).sum::<f64>() < 0.0) != (is_closed && brep.faces[first].bounds_void);
         for &(face, _) in shell.iter().filter(|it| it.1 != first_is_wrong) {
-            patches[face].iter_mut().for_each(Patch::turn_over);
+            patches[face].iter_mut().for_each(FacePatch::turn_over);
         }
     }
 }

@@ -8,7 +8,7 @@ use hashbrown::{HashMap, HashSet};
 use spade::handles::{FixedDirectedEdgeHandle, FixedVertexHandle};
 use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, PositionInTriangulation, Triangulation};
 
-use super::chart::{Chart, Side};
+use super::chart::{Chart, ChartSide};
 use crate::load::step::exchange::Fault;
 
 /// Grid points closer than this to the boundary are left out, as they would make slivers.
@@ -119,7 +119,7 @@ impl Filler<'_> {
     /// A grid point on the high side of a seam is the one on the low side.
     fn wrapped(&self, point: IVec2) -> IVec2 {
         let wrap = |axis: usize| match self.chart.sides[axis][0] {
-            Side::Seam => point[axis] % self.chart.cells()[axis],
+            ChartSide::Seam => point[axis] % self.chart.cells()[axis],
             _ => point[axis],
         };
         IVec2::new(wrap(0), wrap(1))
@@ -148,7 +148,7 @@ impl Filler<'_> {
         let (Chart { sides, lines, .. }, cells) = (self.chart, self.chart.cells());
         let mut identity = Identity::Grid(self.wrapped(point).into());
         for (axis, end) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            if let Side::Pole(on_boundary) = sides[axis][end]
+            if let ChartSide::Pole(on_boundary) = sides[axis][end]
                 && point[axis] == [0, cells[axis]][end]
             {
                 identity =
@@ -164,7 +164,7 @@ impl Filler<'_> {
     fn add_rectangle(&mut self, crowded: &HashSet<IVec2>) -> Result<(), Fault> {
         let (sides, cells) = (self.chart.sides, self.chart.cells());
         let limit = |axis: usize, end: usize| {
-            let margin = i32::from(sides[axis][end] == Side::Outside);
+            let margin = i32::from(sides[axis][end] == ChartSide::Outside);
             [-margin, cells[axis] + margin][end]
         };
         for (u, v) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
@@ -172,7 +172,7 @@ impl Filler<'_> {
         }
         for (axis, end) in [(0, 0), (0, 1), (1, 0), (1, 1)]
             .into_iter()
-            .filter(|&(axis, end)| sides[axis][end] != Side::Outside)
+            .filter(|&(axis, end)| sides[axis][end] != ChartSide::Outside)
         {
             for along in 1..cells[1 - axis] {
                 let point = if axis == 0 {
