@@ -5,7 +5,7 @@ use std::io::Write;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 
-use super::image::{Patch, base64};
+use super::patch::{Patch, base64};
 
 #[derive(Default)]
 pub(super) struct Iterm {

@@ -6,7 +6,7 @@ use std::io::Write;
 use flate2::{Compress, Compression, FlushCompress};
 
 use super::escapes;
-use super::image::{Patch, base64};
+use super::patch::{Patch, base64};
 use crate::cells::{Color, Format};
 
 /// Bytes that make 4096 in base64, the most that one command may carry.

@@ -5,6 +5,7 @@ mod escapes;
 mod image;
 mod iterm;
 mod kitty;
+mod patch;
 mod pen;
 mod screen;
 mod sixel;

@@ -5,7 +5,7 @@
 //! material still gets all the registers.
 
 use super::escapes;
-use super::image::Patch;
+use super::patch::Patch;
 use crate::cells::{Format, dither_threshold, over};
 
 /// The lattices, by their steps from black to full. Sixel itself counts in percent.

@@ -6,7 +6,7 @@ use glam::{Mat4, Vec3};
 use rayon::prelude::*;
 
 use super::prepare::edges::{MeshCensus, MeshEdges};
-use super::prepare::part::Part;
+use super::prepare::part::MeshPart;
 use super::prepare::primitive::Geometry;
 use super::prepare::solid::Flux;
 use super::prepare::textures::Textures;
@@ -19,7 +19,7 @@ pub struct Model {
     pose: Pose,
     seconds: f32,
     /// For each instance that a skin or a morph deforms, parts that follow it.
-    deformed: Vec<Vec<Part>>,
+    deformed: Vec<Vec<MeshPart>>,
     /// The axis that points up; at first the scene's own.
     pub up: Up,
     /// For each of the scene's objects, whether it is left out.
@@ -53,7 +53,7 @@ struct Shared {
     scene: Scene,
     bounds: Bounds,
     /// For each mesh.
-    parts: Vec<Vec<Part>>,
+    parts: Vec<Vec<MeshPart>>,
     textures: Textures,
     census: OnceLock<Vec<MeshCensus>>,
     is_machined: OnceLock<bool>,
@@ -71,7 +71,7 @@ impl Model {
         let scene = if invalid.is_some() { Scene::default() } else { scene };
         let shared = Shared {
             bounds: scene.framing(),
-            parts: scene.meshes.par_iter().map(Part::all_of).collect(),
+            parts: scene.meshes.par_iter().map(MeshPart::all_of).collect(),
             textures: Textures::new(&scene),
             invalid,
             census: OnceLock::new(),
@@ -99,7 +99,7 @@ impl Model {
 
     /// Makes later frames faster, for this model and its clones. Another thread may draw meanwhile.
     pub fn optimize(&self) {
-        self.for_each_part(Part::pack);
+        self.for_each_part(MeshPart::pack);
         self.shared.textures.complete(self.scene());
     }
 
@@ -107,10 +107,10 @@ impl Model {
     /// Another thread may draw meanwhile.
     pub fn simplify(&self) {
         self.optimize();
-        self.for_each_part(Part::simplify);
+        self.for_each_part(MeshPart::simplify);
     }
 
-    fn for_each_part(&self, work: impl Fn(&Part, &Mesh) + Sync) {
+    fn for_each_part(&self, work: impl Fn(&MeshPart, &Mesh) + Sync) {
         self.shared.parts.par_iter().zip(&self.scene().meshes).for_each(|(parts, mesh)| {
             parts.iter().for_each(|part| work(part, mesh));
         });
@@ -153,7 +153,7 @@ impl Model {
             self.deformed.resize_with(scene.instances.len(), Vec::new);
             let moving = &mut self.deformed[number];
             if moving.is_empty() {
-                moving.extend(parts[instance.mesh].iter().map(Part::movable_copy));
+                moving.extend(parts[instance.mesh].iter().map(MeshPart::movable_copy));
             }
             for part in moving {
                 part.refit(&Geometry::new(&scene.meshes[instance.mesh], &deformed.positions, part.primitive));
@@ -305,7 +305,7 @@ pub struct Posed<'a> {
     pub mesh: &'a Mesh,
     pub positions: &'a [Vec3],
     pub normals: &'a [Vec3],
-    pub parts: &'a [Part],
+    pub parts: &'a [MeshPart],
 }
 
 impl<'a> Posed<'a> {

@@ -15,12 +15,12 @@ use crate::load::input;
 use crate::load::progress::Progress;
 
 /// A file that may be read.
-pub(in crate::load) enum Found<'a> {
+pub(in crate::load) enum Located<'a> {
     OnDisk(PathBuf),
     InMemory(&'a str, &'a [u8]),
 }
 
-impl<'a> Found<'a> {
+impl<'a> Located<'a> {
     pub fn read(&self, progress: &Progress) -> Result<Cow<'a, [u8]>, Cause> {
         match self {
             Self::OnDisk(path) => Ok(input::read_regular(path, u64::MAX, progress)?.into()),
@@ -49,9 +49,9 @@ impl<'a> Folder<'a> {
     }
 
     /// The folder of a file that was found from this one.
-    pub fn of_found(&self, found: &Found, allowed: &[PathBuf]) -> Self {
+    pub fn of_found(&self, found: &Located, allowed: &[PathBuf]) -> Self {
         match (self, found) {
-            (_, Found::OnDisk(path)) => Self::of_model(path, allowed),
+            (_, Located::OnDisk(path)) => Self::of_model(path, allowed),
             (Self::InMemory(files), _) => Self::InMemory(files),
             (Self::OnDisk(_), _) => Self::InMemory(&[]),
         }
@@ -63,13 +63,13 @@ impl<'a> Folder<'a> {
         reference: &str,
         kind: FileKind,
         meant: &mut Vec<PathBuf>,
-    ) -> Result<Found<'a>, Cause> {
+    ) -> Result<Located<'a>, Cause> {
         let found = match self {
-            Self::OnDisk(disk) => disk.find(reference, kind, meant)?.map(Found::OnDisk),
+            Self::OnDisk(disk) => disk.find(reference, kind, meant)?.map(Located::OnDisk),
             Self::InMemory(files) => {
                 let named = |wanted: &str| files.iter().find(|file| file.0.eq_ignore_ascii_case(wanted));
                 let file = named(reference).or_else(|| named(steps(reference).last()?));
-                file.map(|&(name, bytes)| Found::InMemory(name, bytes))
+                file.map(|&(name, bytes)| Located::InMemory(name, bytes))
             }
         };
         found.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "no such file beside the model").into())

@@ -5,4 +5,4 @@ mod folder;
 mod spelling;
 
 pub(super) use boundary::FileKind;
-pub(super) use folder::{Folder, Found, steps};
+pub(super) use folder::{Folder, Located, steps};

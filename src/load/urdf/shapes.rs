@@ -13,7 +13,7 @@ use crate::load::context::Context;
 use crate::load::error::Cause;
 use crate::load::input::Input;
 use crate::load::loaded::Counts;
-use crate::load::references::{FileKind, Found};
+use crate::load::references::{FileKind, Located};
 use crate::load::xml::XmlElement;
 use crate::load::{limits, textures};
 use crate::scene::{Alpha, Instance, Material, Mesh, Node, Pose, Scene};
@@ -148,8 +148,8 @@ impl<'a> LinkShapes<'a> {
     fn read_file(&self, reference: &str, context: &mut Context) -> Result<Scene, Cause> {
         let found = context.find(reference, FileKind::Mesh)?;
         let (name, input) = match &found {
-            Found::OnDisk(path) => (path.as_path(), Input::open(path, context.progress)?),
-            Found::InMemory(name, bytes) => (Path::new(name), Input::Memory((*bytes).into())),
+            Located::OnDisk(path) => (path.as_path(), Input::open(path, context.progress)?),
+            Located::InMemory(name, bytes) => (Path::new(name), Input::Memory((*bytes).into())),
         };
         context.read_within(name, &found, |inner| (self.read_mesh)(input, inner))
     }

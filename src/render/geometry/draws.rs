@@ -8,7 +8,7 @@ use super::section::Section;
 use super::stroke_width::StrokeWidth;
 use super::transform::ViewProjection;
 use crate::render::model::Model;
-use crate::render::prepare::part::{Lod, Part};
+use crate::render::prepare::part::{Lod, MeshPart};
 use crate::render::prepare::primitive::Primitive;
 use crate::render::prepare::textures::FrameTextures;
 use crate::scene::{Alpha, Bounds, Facing, Material};
@@ -103,7 +103,7 @@ pub struct DrawParameters<'a> {
 
 impl DrawParameters<'_> {
     /// Calls `offer` for every draw, in the order of their numbers. Returns the number of triangles.
-    pub fn list(&self, mut offer: impl FnMut(Draw, &Part)) -> usize {
+    pub fn list(&self, mut offer: impl FnMut(Draw, &MeshPart)) -> usize {
         let (model, scene) = (self.model, self.model.scene());
         let to_world = model.to_world();
         let cut = self.section.map(|section| to_world.inverse().transpose() * section.plane(&model.bounds()));
@@ -195,7 +195,7 @@ impl DrawParameters<'_> {
         }
     }
 
-    fn culls(&self, material: &Material, part: &Part, eye: Vec4) -> Option<Face> {
+    fn culls(&self, material: &Material, part: &MeshPart, eye: Vec4) -> Option<Face> {
         let is_within = |bounds: Bounds| {
             eye.w != 0.0 && eye.xyz().cmpge(bounds.min).all() && eye.xyz().cmple(bounds.max).all()
         };
@@ -212,7 +212,7 @@ impl DrawParameters<'_> {
     }
 
     /// Lines are a pixel wide. Points have a `radius` in view space, but never vanish.
-    fn width(&self, part: &Part, radius: f32) -> StrokeWidth {
+    fn width(&self, part: &MeshPart, radius: f32) -> StrokeWidth {
         let (pixel, none) = (self.aa as f32, StrokeWidth::new(&self.view));
         match part.primitive {
             Primitive::Triangle => none,
@@ -229,7 +229,7 @@ impl DrawParameters<'_> {
         }
     }
 
-    fn offer_splats(&self, draw: Draw, part: &Part, offer: &mut impl FnMut(Draw, &Part)) {
+    fn offer_splats(&self, draw: Draw, part: &MeshPart, offer: &mut impl FnMut(Draw, &MeshPart)) {
         if !self.materials {
             return offer(draw, part);
         }
@@ -242,7 +242,7 @@ impl DrawParameters<'_> {
     }
 
     /// Gives each level the range of w in which its error stays under half a pixel.
-    fn choose_levels(&self, mut draw: Draw, part: &Part, offer: &mut impl FnMut(Draw, &Part)) {
+    fn choose_levels(&self, mut draw: Draw, part: &MeshPart, offer: &mut impl FnMut(Draw, &MeshPart)) {
         let view = &self.view;
         // Perspective magnifies most in the corners of the screen.
         let stretch = if view.orthographic { 1.0 } else { view.corner.extend(1.0).length() };

@@ -87,14 +87,14 @@ fn look_up(panorama: &Panorama, direction: Vec3) -> Vec3A {
 }
 
 /// A piece of the sphere, and its radiance times its solid angle.
-struct Patch {
+struct SpherePatch {
     direction: Vec3A,
     light: Vec3A,
     solid_angle: f32,
 }
 
 /// Averages whole boxes of texels, so that a small sun keeps its weight.
-fn patches(panorama: &Panorama, across: usize, down: usize) -> Vec<Patch> {
+fn patches(panorama: &Panorama, across: usize, down: usize) -> Vec<SpherePatch> {
     let is_whole = panorama.width.checked_mul(panorama.height) == Some(panorama.texels.len());
     let [width, height] = if is_whole { [panorama.width, panorama.height] } else { [0; 2] };
     let span = |at: usize, count: usize, side: usize| {
@@ -109,7 +109,7 @@ fn patches(panorama: &Panorama, across: usize, down: usize) -> Vec<Patch> {
         let (sine, cosine) = ((row as f32 + 0.5) / down as f32 * PI).sin_cos();
         let solid_angle = sine * TAU * PI / (across * down) as f32;
         let direction = Vec3A::new(azimuth.sin() * sine, cosine, -azimuth.cos() * sine);
-        Patch { direction, light: sum / count * solid_angle, solid_angle }
+        SpherePatch { direction, light: sum / count * solid_angle, solid_angle }
     };
     (0..across * down).into_par_iter().map(patch).collect()
 }

@@ -18,7 +18,7 @@ pub enum Lod {
 
 /// What is known about one [`Geometry`]. Slow facts arrive later, from any thread.
 #[derive(Clone)]
-pub struct Part {
+pub struct MeshPart {
     pub primitive: Primitive,
     /// The radius at which points close up into a surface.
     pub point_radius: f32,
@@ -28,7 +28,7 @@ pub struct Part {
     simplified: OnceLock<(Vec<Level>, Vec<MergedSplats>)>,
 }
 
-impl Part {
+impl MeshPart {
     /// One part for each kind of primitive that the mesh has.
     pub fn all_of(mesh: &Mesh) -> Vec<Self> {
         Primitive::ALL
@@ -59,7 +59,7 @@ impl Part {
         self.in_file_order.fit_in_file_order(geometry);
     }
 
-    /// A part of the same mesh for [`Part::refit`].
+    /// A part of the same mesh for [`MeshPart::refit`].
     pub fn movable_copy(&self) -> Self {
         Self {
             in_file_order: self.in_file_order.clone(),

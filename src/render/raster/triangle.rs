@@ -21,13 +21,13 @@ struct Edges<S: Simd> {
 }
 
 #[derive(Clone, Copy)]
-struct Corners<S: Simd> {
+struct CornerLanes<S: Simd> {
     x: i32x8<S>,
     y: i32x8<S>,
     depth: f32x8<S>,
 }
 
-impl<S: Simd> Corners<S> {
+impl<S: Simd> CornerLanes<S> {
     #[inline(always)]
     fn gather(simd: S, projected: &Projected, numbers: [u8; LANES]) -> Self {
         Self {
@@ -84,9 +84,11 @@ impl<S: Simd> TriangleSetup<S> {
         draw: &Draw,
         tile: &Tile,
     ) -> Self {
-        let a = Corners::gather(simd, projected, numbers[0]);
-        let (b, c) =
-            (Corners::gather(simd, projected, numbers[1]), Corners::gather(simd, projected, numbers[2]));
+        let a = CornerLanes::gather(simd, projected, numbers[0]);
+        let (b, c) = (
+            CornerLanes::gather(simd, projected, numbers[1]),
+            CornerLanes::gather(simd, projected, numbers[2]),
+        );
         let (left, right) = (next_sample(a.x.min(b.x).min(c.x)), next_sample(a.x.max(b.x).max(c.x)));
         let (top, bottom) = (next_sample(a.y.min(b.y).min(c.y)), next_sample(a.y.max(b.y).max(c.y)));
         let is_large = (right - left).simd_gt(MOST_COLUMNS) | (bottom - top).simd_gt(MOST_ROWS);

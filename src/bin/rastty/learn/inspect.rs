@@ -5,7 +5,7 @@ use rastty::stages::interpolate;
 use rastty::{Format, Framebuffer, Grid, Model, PixelSurface};
 
 use super::steps::Step;
-use super::triangles::{Projection, ScreenTriangle, corners_of};
+use super::triangles::{Framing, ScreenTriangle, corners_of};
 
 pub struct Picked {
     pub pixel: UVec2,
@@ -20,7 +20,7 @@ impl Picked {
         step: Step,
         picture: &Framebuffer,
         model: &Model,
-        projection: &Projection,
+        projection: &Framing,
     ) -> Self {
         let size = projection.pixels;
         let surface_at = |pixel: UVec2| picture.surface(pixel.x as usize, pixel.y as usize);

@@ -12,7 +12,7 @@ use super::examples::{Example, Examples};
 use super::inspect::Picked;
 use super::panels::{self, PanelSource};
 use super::steps::Step;
-use super::triangles::Projection;
+use super::triangles::Framing;
 use crate::export::source::FrameSource;
 use crate::ui::text::wrapped;
 
@@ -117,7 +117,7 @@ impl Lesson {
         let Example { model, outline } = self.examples.for_step(self.step);
         let pixels = UVec2::from(target.pixels().map(|side| side as u32));
         let projection =
-            Projection { camera: self.camera(outline, target.aspect()), aspect: target.aspect(), pixels };
+            Framing { camera: self.camera(outline, target.aspect()), aspect: target.aspect(), pixels };
 
         let [presenter, picker] = &mut self.presenters;
         picker.aa = Some(1);

@@ -9,15 +9,15 @@ use rastty::{Camera, Cull, Framebuffer, Mark, Model, Settings, Shader, Shading, 
 
 use super::inspect::Picked;
 use super::magnify::Magnifier;
-use super::shaders::{BLUE, ByTriangle, Checker, Diffuse, GREY, HighlightAlone, RED, YELLOW};
+use super::shaders::{BLUE, ByTriangle, CheckerPattern, Diffuse, GREY, HighlightAlone, RED, YELLOW};
 use super::steps::Step;
-use super::triangles::{Fate, Projection};
+use super::triangles::{Fate, Framing};
 
 const MOST_VERTICES: usize = 3000;
 const AMBER: [u8; 3] = [255, 196, 96];
 
 /// One of the pictures that stand side by side.
-pub struct Panel {
+pub struct StepPanel {
     pub label: &'static str,
     pub model: Model,
     pub camera: Camera,
@@ -38,7 +38,7 @@ pub fn layout(step: Step) -> (usize, usize) {
 /// What a step's panels are made from.
 pub struct PanelSource<'a> {
     pub model: &'a Model,
-    pub projection: Projection,
+    pub projection: Framing,
     /// The camera's picture, at one sample a pixel.
     pub picture: &'a Framebuffer,
     pub picked: &'a Picked,
@@ -54,7 +54,7 @@ fn shaded_by(shader: impl Shader + 'static) -> Settings {
 
 impl PanelSource<'_> {
     /// The panels, and a line of this frame's counts.
-    pub fn panels(&self, step: Step) -> (Vec<Panel>, String) {
+    pub fn panels(&self, step: Step) -> (Vec<StepPanel>, String) {
         let pixels = self.projection.pixels;
         match step {
             Step::Vertices => self.vertices(),
@@ -97,7 +97,7 @@ impl PanelSource<'_> {
             Step::Interpolation => {
                 let world_to_view = look_at(&self.projection.camera);
                 let checker = |is_corrected| {
-                    shaded_by(Checker { model: self.model.clone(), world_to_view, is_corrected })
+                    shaded_by(CheckerPattern { model: self.model.clone(), world_to_view, is_corrected })
                 };
                 let panels = vec![
                     self.panel("divided by w", checker(true)),
@@ -153,8 +153,8 @@ impl PanelSource<'_> {
         }
     }
 
-    fn panel(&self, label: &'static str, settings: Settings) -> Panel {
-        Panel { label, model: self.model.clone(), camera: self.projection.camera, settings }
+    fn panel(&self, label: &'static str, settings: Settings) -> StepPanel {
+        StepPanel { label, model: self.model.clone(), camera: self.projection.camera, settings }
     }
 
     /// The triangle that each pixel of a picture shows.
@@ -177,7 +177,7 @@ impl PanelSource<'_> {
             .count()
     }
 
-    fn vertices(&self) -> (Vec<Panel>, String) {
+    fn vertices(&self) -> (Vec<StepPanel>, String) {
         let (scene, pose) = (self.model.scene(), self.model.pose());
         let placed = |instance: usize| {
             pose.positions(scene, instance)
@@ -216,7 +216,7 @@ impl PanelSource<'_> {
         &self,
         color_of: fn(Fate) -> Vec3,
         kinds: [(&str, Vec3); N],
-    ) -> (Vec<Panel>, String) {
+    ) -> (Vec<StepPanel>, String) {
         let fates = self.projection.fates(self.model);
         let count = |color: Vec3| fates.iter().flatten().filter(|&&fate| color_of(fate) == color).count();
         let counts = kinds.map(|(name, color)| format!("{} {name}", count(color))).join(", ");
@@ -224,7 +224,7 @@ impl PanelSource<'_> {
             fates[instance].get(triangle).map_or(GREY, |&fate| color_of(fate))
         }));
 
-        let Projection { camera, aspect, .. } = self.projection;
+        let Framing { camera, aspect, .. } = self.projection;
         let [right, up, back] = camera.axes();
         let distance = camera.eye.distance(camera.target);
         let far = distance + 0.7;
@@ -252,11 +252,11 @@ impl PanelSource<'_> {
         let outside =
             Camera { eye, target, fov_degrees: 2.0 * 0.1f32.atan().to_degrees(), orthographic: false };
         let from_outside =
-            Panel { camera: outside, ..self.panel("from outside", Settings { marks, ..look.clone() }) };
+            StepPanel { camera: outside, ..self.panel("from outside", Settings { marks, ..look.clone() }) };
         (vec![from_outside, self.panel("what the camera sees", look)], counts)
     }
 
-    fn coverage(&self) -> (Vec<Panel>, String) {
+    fn coverage(&self) -> (Vec<StepPanel>, String) {
         let chosen = self.picked.surface.map(|surface| (surface.instance, surface.primitive));
         let look =
             shaded_by(ByTriangle(
@@ -293,8 +293,8 @@ impl PanelSource<'_> {
     }
 }
 
-fn magnified(label: &'static str, model: Model, marks: Vec<Mark>) -> Panel {
-    Panel {
+fn magnified(label: &'static str, model: Model, marks: Vec<Mark>) -> StepPanel {
+    StepPanel {
         label,
         model,
         camera: Magnifier::camera(),

@@ -25,13 +25,13 @@ impl<F: Fn(usize, usize) -> Vec3 + Send + Sync> Shader for ByTriangle<F> {
 }
 
 /// A checker over each triangle's corners, blended with perspective correction or without.
-pub struct Checker {
+pub struct CheckerPattern {
     pub model: Model,
     pub world_to_view: Mat4,
     pub is_corrected: bool,
 }
 
-impl Shader for Checker {
+impl Shader for CheckerPattern {
     fn shade(&self, surfaces: &Surfaces, colors: &mut Colors) {
         let instance = surfaces.instance().unwrap_or(0);
         let to_world = self.model.to_world() * self.model.pose().transforms[instance];

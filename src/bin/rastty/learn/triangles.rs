@@ -20,13 +20,13 @@ pub struct Fate {
 
 /// A camera over a picture.
 #[derive(Clone, Copy)]
-pub struct Projection {
+pub struct Framing {
     pub camera: Camera,
     pub aspect: f32,
     pub pixels: UVec2,
 }
 
-impl Projection {
+impl Framing {
     /// From an instance's mesh to clip space.
     fn clip_matrix(&self, model: &Model, instance: usize) -> Mat4 {
         perspective(self.camera.fov_degrees, self.aspect)
@@ -141,7 +141,7 @@ mod tests {
     fn the_stages_agree_with_the_renderer_at_every_pixel() {
         let model = Model::new(rastty::builtin("boxes").unwrap().scene);
         let projection =
-            Projection { camera: Camera::orbit(20.0, 30.0, 3.0), aspect: 1.5, pixels: UVec2::new(60, 40) };
+            Framing { camera: Camera::orbit(20.0, 30.0, 3.0), aspect: 1.5, pixels: UVec2::new(60, 40) };
         let mut picture = Framebuffer::new(60, 40);
         picture.keep_surfaces(true);
         Renderer::new().render(

@@ -34,7 +34,7 @@ pub enum SplatLayer {
 
 /// What the splats come to at a block of samples.
 #[derive(Clone, Copy, Default)]
-struct Blended {
+struct SplatBlock {
     /// For each layer, its colour in display values, and then its transmittance.
     layers: [ColorBlock; 2],
     median_depth: Block,
@@ -57,7 +57,7 @@ pub struct SplatPass {
     scratch: Vec<BandScratch>,
     /// The rows that `blended` holds, with no gap between them.
     tile: Tile,
-    blended: Vec<Blended>,
+    blended: Vec<SplatBlock>,
     has_depth: bool,
 }
 
@@ -97,7 +97,7 @@ impl SplatPass {
         self.has_depth = with_depth;
         let Self { pieces, band_shift, scratch, tile, blended, .. } = self;
         *tile = Tile { stride: buffer.tile.blocks_in_row(), ..buffer.tile.band(rows) };
-        blended.resize(tile.len(), Blended::default());
+        blended.resize(tile.len(), SplatBlock::default());
         let (tile, mut rest) = (*tile, &mut blended[..]);
         let tests_depth = with_depth || !list.visible.is_empty() || context.from_below.is_some();
         let bands =
@@ -285,7 +285,7 @@ impl BandScratch {
         }
     }
 
-    fn finish(&mut self, band: Tile, layer: SplatLayer, out: &mut [Blended]) {
+    fn finish(&mut self, band: Tile, layer: SplatLayer, out: &mut [SplatBlock]) {
         for (y, row) in band.rows().zip(out.chunks_mut(band.stride.max(1))) {
             for channel in 0..4 {
                 let samples =
