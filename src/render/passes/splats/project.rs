@@ -22,6 +22,7 @@ pub const COLOR_UNIT: f32 = 510.0;
 /// A splat on the screen. At an offset (x, y) from its centre, its alpha is 2 to the power of
 /// `peak + xx·x² + xy·x·y + yy·y²`.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 pub struct Ellipse {
     pub center: Vec2,
     /// `[xx, xy, yy]`
