@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::patch::Patch;
 use super::{escapes, iterm, kitty, sixel};
-use crate::cells::{Format, Grid, Kind, Mode};
+use crate::cells::{Format, Grid, Mode};
 use crate::framebuffer::Framebuffer;
 
 /// xterm keeps 16 images, and a wide picture needs two tiles across.

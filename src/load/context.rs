@@ -9,7 +9,7 @@ use super::format::Format;
 use super::loaded::{Counts, Loaded};
 use super::options::Options;
 use super::progress::{self, Progress};
-use super::references::{FileKind, Folder, Found};
+use super::references::{FileKind, Folder, Located};
 use super::{limits, text};
 use crate::scene::{Mesh, Scene, Up};
 
@@ -106,7 +106,7 @@ impl<'a> Context<'a> {
     }
 
     /// Finds a file that the model refers to, and lists it among the model's files.
-    pub fn find(&mut self, reference: &str, kind: FileKind) -> Result<Found<'a>, Cause> {
+    pub fn find(&mut self, reference: &str, kind: FileKind) -> Result<Located<'a>, Cause> {
         self.folder.find(reference, kind, &mut self.loaded.files)
     }
 
@@ -136,7 +136,12 @@ impl<'a> Context<'a> {
     }
 
     /// Has `read` load a model that this one refers to, and keeps what that has to tell.
-    pub fn read_within<T>(&mut self, name: &Path, found: &Found, read: impl FnOnce(&mut Context) -> T) -> T {
+    pub fn read_within<T>(
+        &mut self,
+        name: &Path,
+        found: &Located,
+        read: impl FnOnce(&mut Context) -> T,
+    ) -> T {
         let options = Options { progress: self.progress.without_reports(), ..Options::default() };
         let folder = self.folder.of_found(found, &self.options.allowed_folders);
         let mut inner =

@@ -8,15 +8,15 @@ use super::context::Context;
 use super::error::{Cause, printable};
 use super::images::PictureHeader;
 use super::progress::Progress;
-use super::references::{FileKind, Found};
+use super::references::{FileKind, Located};
 use super::{images, input};
 use crate::scene::{Alpha, Image, ImageSource, Material, Scene, Texture};
 
 /// The picture in a file that the model names. One that is missing or broken gives a warning.
 pub(super) fn referred_to(reference: &str, context: &mut Context) -> Result<Option<ImageSource>, Cause> {
     let source = context.find(reference, FileKind::Picture).and_then(|found| match found {
-        Found::OnDisk(path) => on_disk(reference, &path),
-        Found::InMemory(_, bytes) => in_memory(reference, bytes.into()),
+        Located::OnDisk(path) => on_disk(reference, &path),
+        Located::InMemory(_, bytes) => in_memory(reference, bytes.into()),
     });
     accept(reference, source, context)
 }

@@ -76,7 +76,7 @@ pub(crate) fn complete_normals(mesh: &mut Mesh, smoothing: &[Smoothing], has_sea
     }
 
     let stated = std::mem::take(&mut mesh.normals);
-    let surface = WeldedMesh::new(mesh, smoothing, has_seams);
+    let surface = WeldedFaces::new(mesh, smoothing, has_seams);
     let ((means, all_have_area), folded) = rayon::join(|| surface.means(), || surface.folded());
     let mut folds = surface.folds(&means, &folded);
     let places = surface.places;
@@ -105,7 +105,7 @@ struct Corner {
 }
 
 /// A mesh in which vertices at one position count as one *place*.
-struct WeldedMesh<'a> {
+struct WeldedFaces<'a> {
     mesh: &'a Mesh,
     smoothing: &'a [Smoothing],
     /// The place of each vertex; empty when each is its own.
@@ -115,7 +115,7 @@ struct WeldedMesh<'a> {
     scale: f32,
 }
 
-impl<'a> WeldedMesh<'a> {
+impl<'a> WeldedFaces<'a> {
     fn new(mesh: &'a Mesh, smoothing: &'a [Smoothing], has_seams: bool) -> Self {
         let [a, b, c] = mesh.corners(mesh.triangles[mesh.triangles.len() / 2]);
         let scale = Some((b - a).abs().max((c - a).abs()).max_element().recip()).filter(|s| s.is_normal());
