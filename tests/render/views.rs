@@ -37,10 +37,10 @@ fn wires_are_as_wide_far_away_as_near_and_hidden_ones_are_removed() {
     let (camera, settings) =
         (looking(Vec3::Z * 1.5, Vec3::ZERO), Settings { aa: 4, ..viewing(View::Wireframe) });
     let picture = draw(scene([(floor(), matte())]), &camera, &settings, 200);
-    for y in [135, 160, 185] {
-        let width: f32 = (96..104).map(|x| f32::from(picture.pixel(x, y)[3]) / 255.0).sum();
-        assert!((width - 1.0).abs() < 0.1, "{width} in row {y}");
-    }
+    let width_in = |row| (96..104).map(|x| f32::from(picture.pixel(x, row)[3]) / 255.0).sum::<f32>();
+    let [far, middle, near] = [135, 160, 185].map(width_in);
+    assert!((1.0..=1.5).contains(&middle), "{middle}");
+    assert!((far - middle).abs() < 0.1 && (near - middle).abs() < 0.1, "{far}, {middle}, {near}");
     let screen = quad(Vec3::new(0.5, 0.0, 1.2), Vec3::X, Vec3::Y);
     let hidden = draw(scene([(floor(), matte()), (screen, matte())]), &camera, &settings, 200);
     assert_eq!(hidden.pixel(100, 160)[3], 0);

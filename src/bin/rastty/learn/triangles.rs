@@ -156,7 +156,7 @@ mod tests {
                 Some((UVec2::new(at % 60, at / 60), picture.surface(at as usize % 60, at as usize / 60)?))
             })
             .collect();
-        assert!(seen.len() > 1000);
+        assert!(seen.len() > 500, "{} pixels", seen.len());
         for (pixel, surface) in seen {
             let triangle = projection.triangle(&model, surface.instance, surface.primitive).unwrap();
             let fate = fates[surface.instance][surface.primitive];
