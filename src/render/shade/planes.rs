@@ -17,7 +17,9 @@ impl Shader for CapColors {
         let context = surfaces.context;
         let (normal, usual) = context.cap;
         let light = 0.7 + 0.3 * normal.dot(context.lights.key);
-        let stripe_width = (context.view.size.y as usize / 100).max(2 * context.aa);
+        // Block shapes take eight pixels across a cell, where narrower stripes would merge.
+        let rows = context.view.size.y as usize;
+        let stripe_width = (rows / 24).clamp(2 * context.aa, 8 * context.aa).max(rows / 100);
         for (fragment, out) in surfaces.fragments.iter().zip(&mut colors.groups) {
             out.alpha = Wide([1.0; WIDE]);
             for (lane, &object) in fragment.primitives.0.iter().enumerate() {
