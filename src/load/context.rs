@@ -11,7 +11,7 @@ use super::options::Options;
 use super::progress::{self, Progress};
 use super::references::{FileKind, Folder, Located};
 use super::{limits, text};
-use crate::scene::{Mesh, Scene, Up};
+use crate::scene::{Instance, Mesh, Scene, Up};
 
 /// More warnings than this say nothing new.
 const MOST_WARNINGS: usize = 20;
@@ -84,6 +84,15 @@ impl<'a> Context<'a> {
             self.moving_vertices += mesh.positions.len().max(1) as u64 * passes as u64;
         }
         limits::MOVING_VERTICES.check(self.moving_vertices)
+    }
+
+    /// Adds an instance to the scene, within the limits on what is drawn and what moves.
+    pub fn add_instance(&mut self, scene: &mut Scene, instance: Instance) -> Result<(), Cause> {
+        let mesh = &scene.meshes[instance.mesh];
+        self.count(Counts::of(mesh))?;
+        self.count_moving(mesh, instance.skin.is_some())?;
+        scene.instances.push(instance);
+        limits::INSTANCES.check(scene.instances.len())
     }
 
     /// Takes the points that were dropped for having no position out of the count.

@@ -9,7 +9,6 @@ use super::materials::Effect;
 use super::{primitives, transforms};
 use crate::load::context::Context;
 use crate::load::error::Cause;
-use crate::load::loaded::Counts;
 use crate::load::pictures::Pictures;
 use crate::load::{geometry, limits};
 use crate::scene::{
@@ -220,18 +219,10 @@ impl<'a> VisualScene<'a> {
                 self.scene.meshes.push(mesh);
             }
             let mesh = self.meshes[&key];
-            context.count(Counts::of(&self.scene.meshes[mesh]))?;
-            context.count_moving(&self.scene.meshes[mesh], skin.is_some())?;
             let object = self.scene.objects.len() - 1;
-            self.scene.instances.push(Instance {
-                mesh,
-                node,
-                object,
-                skin,
-                weights: weights.clone(),
-                ..Instance::default()
-            });
-            limits::INSTANCES.check(self.scene.instances.len())?;
+            let instance =
+                Instance { mesh, node, object, skin, weights: weights.clone(), ..Instance::default() };
+            context.add_instance(&mut self.scene, instance)?;
         }
         Ok(())
     }

@@ -12,7 +12,6 @@ use ufbx::{CoordinateAxes, ErrorType};
 use super::context::Context;
 use super::error::Cause;
 use super::input::Input;
-use super::loaded::Counts;
 use super::pictures::Pictures;
 use super::references::FileKind;
 use super::{geometry, limits};
@@ -151,17 +150,9 @@ fn add_meshes(
                 scene.meshes.push(mesh);
             }
             let mesh = meshes[&key];
-            context.count(Counts::of(&scene.meshes[mesh]))?;
-            context.count_moving(&scene.meshes[mesh], skin.is_some())?;
-            scene.instances.push(Instance {
-                mesh,
-                node,
-                object,
-                skin,
-                weights: weights.clone(),
-                ..Instance::default()
-            });
-            limits::INSTANCES.check(scene.instances.len())?;
+            let instance =
+                Instance { mesh, node, object, skin, weights: weights.clone(), ..Instance::default() };
+            context.add_instance(scene, instance)?;
         }
     }
     scene.images = pictures.finish(context)?;
