@@ -11,6 +11,7 @@ mod encode;
 mod framebuffer;
 pub mod load;
 mod orbit;
+mod parallel;
 mod present;
 mod render;
 pub mod scene;

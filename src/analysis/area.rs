@@ -5,7 +5,7 @@ use hashbrown::HashSet;
 
 use super::geometry::surface::transform_of;
 use super::geometry::triangle;
-use crate::analysis::parallel;
+use crate::parallel;
 use crate::scene::{Mesh, Pose, Scene};
 
 /// The area of all triangles, in every instance.

@@ -7,7 +7,6 @@ mod check;
 mod diff;
 mod geometry;
 mod join;
-mod parallel;
 mod printing;
 mod ramp;
 

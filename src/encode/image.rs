@@ -3,12 +3,11 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::patch::Patch;
 use super::{escapes, iterm, kitty, sixel};
 use crate::cells::{Format, Grid, Mode};
 use crate::framebuffer::Framebuffer;
+use crate::parallel;
 
 /// xterm keeps 16 images, and a wide picture needs two tiles across.
 const BANDS: usize = 6;
@@ -18,7 +17,7 @@ const FIRST_ID: usize = 224;
 
 /// Each protocol's encoder, with the buffers that it reuses.
 enum Codec {
-    Kitty(kitty::Kitty),
+    Kitty(Box<kitty::Kitty>),
     Sixel(sixel::Sixel),
     Iterm(iterm::Iterm),
 }
@@ -26,7 +25,7 @@ enum Codec {
 impl Codec {
     fn new(mode: Mode) -> Self {
         match mode {
-            Mode::Kitty => Self::Kitty(kitty::Kitty::new()),
+            Mode::Kitty => Self::Kitty(Box::new(kitty::Kitty::new())),
             Mode::Sixel => Self::Sixel(sixel::Sixel::new()),
             _ => Self::Iterm(iterm::Iterm::default()),
         }
@@ -122,7 +121,9 @@ impl Tiles {
         limit: usize,
         out: &mut Vec<u8>,
     ) -> bool {
-        self.tiles.par_iter_mut().for_each(|tile| tile.prepare(framebuffer, grid, self.cells, tolerance));
+        parallel::for_each(self.tiles.iter_mut(), |tile| {
+            tile.prepare(framebuffer, grid, self.cells, tolerance)
+        });
         let (first, start) = (std::mem::take(&mut self.first), out.len());
         for number in (first..self.tiles.len()).chain(0..first) {
             let tile = &mut self.tiles[number];

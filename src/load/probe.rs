@@ -43,7 +43,9 @@ impl<'a> Probe<'a> {
     /// Whether a line begins with one of these words.
     pub fn has_line(&self, keywords: &[&str]) -> bool {
         let mut first_words = self.text.split(['\n', '\r']).filter_map(|line| line.split_whitespace().next());
-        first_words.any(|word| keywords.contains(&word))
+        // A plain search is much quicker than splitting, and mostly finds nothing.
+        keywords.iter().any(|keyword| self.text.contains(keyword))
+            && first_words.any(|word| keywords.contains(&word))
     }
 
     /// The name of an XML document's outermost element, or nothing.

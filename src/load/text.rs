@@ -97,6 +97,19 @@ impl<'a> Words<'a> {
         }
     }
 
+    /// The same, but quicker for a few plain digits, such as an index.
+    #[inline]
+    pub fn likely_whole_number(&mut self) -> Result<f64, Cause> {
+        self.rest = self.rest.trim_ascii_start();
+        match leading_digits(self.rest) {
+            Some((value, rest)) if rest.first().is_none_or(u8::is_ascii_whitespace) => {
+                self.rest = rest;
+                Ok(value.into())
+            }
+            _ => self.number(),
+        }
+    }
+
     #[cold]
     fn unusual_number(&mut self) -> Result<f64, Cause> {
         let word = self.next().unwrap_or_default();
@@ -156,6 +169,20 @@ impl<'a> Iterator for Words<'a> {
         let end = self.rest.iter().position(u8::is_ascii_whitespace).unwrap_or(self.rest.len());
         self.rest.split_off(..end).filter(|word| !word.is_empty())
     }
+}
+
+/// The value of the one to eight digits that some text begins with, and what follows them. They are
+/// read as one word, as a loop would mispredict its end.
+#[inline]
+pub(super) fn leading_digits(text: &[u8]) -> Option<(u32, &[u8])> {
+    const ONES: u64 = u64::MAX / 255;
+    let digits = u64::from_le_bytes(*text.first_chunk()?) ^ (ONES * u64::from(b'0'));
+    // A byte above 9 has its top bit set, or gets it.
+    let length = ((digits | digits.wrapping_add(ONES * 0x76)) & (ONES << 7)).trailing_zeros() / 8;
+    let digits = digits.checked_shl(64 - 8 * length)?;
+    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100) + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+    Some((fours as u32 * 10_000 + (fours >> 32) as u32, &text[length as usize..]))
 }
 
 /// Reads a number, also with a decimal comma, or as Windows prints what is not one (`-1.#IND00`).

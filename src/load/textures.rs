@@ -46,7 +46,9 @@ fn accept(
 }
 
 fn in_memory(name: &str, bytes: Arc<[u8]>) -> Result<ImageSource, Cause> {
-    Ok(deferred(name, images::measure(name, &bytes)?, move |name| images::decode(name, &bytes)))
+    Ok(deferred(name, images::measure(name, &bytes)?, move |name, halvings| {
+        images::decode_reduced(name, &bytes, halvings)
+    }))
 }
 
 fn on_disk(name: &str, path: &Path) -> Result<ImageSource, Cause> {
@@ -55,16 +57,16 @@ fn on_disk(name: &str, path: &Path) -> Result<ImageSource, Cause> {
     let read = move |most| input::read_regular(&path, most, &Progress::default());
     let header = images::measure(name, &read(input::HEAD as u64)?)
         .or_else(|_| images::measure(name, &read(u64::MAX)?))?;
-    Ok(deferred(name, header, move |name| images::decode(name, &read(u64::MAX)?)))
+    Ok(deferred(name, header, move |name, halvings| images::decode_reduced(name, &read(u64::MAX)?, halvings)))
 }
 
 fn deferred(
     name: &str,
     header: PictureHeader,
-    decode: impl Fn(&str) -> Result<Image, Cause> + Send + Sync + 'static,
+    decode: impl Fn(&str, usize) -> Result<Image, Cause> + Send + Sync + 'static,
 ) -> ImageSource {
     let own_name = name.to_owned();
-    ImageSource::deferred(name, header.size, move || decode(&own_name).map_err(printable))
+    ImageSource::reducible(name, header.size, move |halvings| decode(&own_name, halvings).map_err(printable))
         .opaque(header.is_opaque)
 }
 

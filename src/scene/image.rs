@@ -47,7 +47,8 @@ impl Image {
     }
 }
 
-type Decoder = dyn Fn() -> Result<Image, String> + Send + Sync;
+/// Is told how often it may halve the sides.
+type Decoder = dyn Fn(usize) -> Result<Image, String> + Send + Sync;
 
 /// Where a texture's texels come from: an [`Image`], by `into`, or a function that decodes one.
 ///
@@ -72,6 +73,15 @@ impl ImageSource {
         name: impl Into<String>,
         size: [usize; 2],
         decode: impl Fn() -> Result<Image, String> + Send + Sync + 'static,
+    ) -> Self {
+        Self::reducible(name, size, move |_| decode())
+    }
+
+    /// The same for a decoder that may save work by halving the sides up to so many times.
+    pub(crate) fn reducible(
+        name: impl Into<String>,
+        size: [usize; 2],
+        decode: impl Fn(usize) -> Result<Image, String> + Send + Sync + 'static,
     ) -> Self {
         Self { name: name.into(), size, is_opaque: false, texels: Texels::Deferred(Arc::new(decode)) }
     }
@@ -98,11 +108,18 @@ impl ImageSource {
 
     /// The texels, or why there are none. Nothing is cached.
     pub fn decode(&self) -> Result<Cow<'_, Image>, String> {
+        self.decode_reduced(0)
+    }
+
+    /// The same, or smaller: its sides may be halved up to `halvings` times, as far as they are even.
+    pub(crate) fn decode_reduced(&self, halvings: usize) -> Result<Cow<'_, Image>, String> {
+        let halvings = halvings.min((self.size[0] | self.size[1]).trailing_zeros() as usize);
         let image = match &self.texels {
             Texels::Decoded(image) => Cow::Borrowed(&**image),
-            Texels::Deferred(decode) => Cow::Owned(decode()?),
+            Texels::Deferred(decode) => Cow::Owned(decode(halvings)?),
         };
-        if image.is_whole() && [image.width, image.height] == self.size {
+        let has_size = |halved: usize| [image.width, image.height] == self.size.map(|side| side >> halved);
+        if image.is_whole() && (0..=halvings).any(has_size) {
             Ok(image)
         } else {
             Err("it does not have the size that it states".into())

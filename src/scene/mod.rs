@@ -1,5 +1,6 @@
 //! What there is to draw, as plain data. No file format's or terminal's type appears here.
 
+pub(crate) mod adjacency;
 mod animation;
 mod append;
 mod bounds;

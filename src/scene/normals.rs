@@ -205,7 +205,9 @@ impl<'a> WeldedFaces<'a> {
         };
         let mut corners =
             self.mesh.triangles.par_chunks(BATCH).enumerate().map(of_batch).collect::<Vec<_>>().concat();
-        corners.par_sort_unstable_by_key(|corner| (corner.place, corner.vertex, corner.slot));
+        corners.par_sort_unstable_by_key(|corner| {
+            u128::from(corner.place) << 64 | u128::from(corner.vertex) << 32 | u128::from(corner.slot)
+        });
 
         let same_place = |a: &Corner, b: &Corner| a.place == b.place;
         let planar: Vec<_> = corners.par_chunk_by(same_place).map_init(Vec::new, has_plane).collect();

@@ -9,7 +9,7 @@ use super::contacts::{Budget, Contacts, tolerance_in};
 use super::topology::Shell;
 use crate::analysis::geometry::bvh::{Bvh, grown, moved};
 use crate::analysis::geometry::triangle::{self, meeting, pierce};
-use crate::analysis::parallel;
+use crate::parallel;
 use crate::scene::Bounds;
 
 pub struct Assembly<'a> {

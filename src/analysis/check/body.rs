@@ -13,7 +13,7 @@ use super::topology::Topology;
 use crate::analysis::geometry::bvh::Bvh;
 use crate::analysis::geometry::sets::Sets;
 use crate::analysis::geometry::surface::{WeldedMesh, transform_of, weld_nearly};
-use crate::analysis::parallel;
+use crate::parallel;
 use crate::scene::{Pose, Scene};
 
 /// Joining open objects copies them. It may copy this many triangles more than the file stores.

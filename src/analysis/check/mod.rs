@@ -17,8 +17,8 @@ use glam::{DVec3, Vec3};
 
 use super::area::instance_areas;
 use super::geometry::bvh::moved;
-use crate::analysis::parallel;
 use crate::load::Loaded;
+use crate::parallel;
 use crate::scene::{Bounds, Pose, Scene};
 use body::{Body, Placement, bodies_of};
 use report::{Finding, ObjectReport, Report};

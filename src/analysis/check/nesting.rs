@@ -11,7 +11,7 @@ use super::assembly::{Assembly, Member, ShellHit};
 use super::contacts::tolerance_in;
 use crate::analysis::geometry::sampling::{ASKEW, point_in};
 use crate::analysis::geometry::triangle;
-use crate::analysis::parallel;
+use crate::parallel;
 use crate::scene::Bounds;
 
 /// A shell that touches others is probed at this many triangles, as it may stick out of them.

@@ -8,11 +8,11 @@ use std::f64::consts::TAU;
 use hashbrown::HashMap;
 
 use crate::analysis::geometry::bvh::magnitude;
-use crate::analysis::geometry::edges::{Side, for_each_edge};
 use crate::analysis::geometry::sets::Sets;
 use crate::analysis::geometry::surface::WeldedMesh;
 use crate::analysis::geometry::triangle;
 use crate::scene::Bounds;
+use crate::scene::adjacency::Side;
 
 #[derive(Default)]
 pub struct Topology {
@@ -68,7 +68,7 @@ impl Topology {
         // The corners around a vertex are joined into fans. A manifold vertex has one.
         let mut fans = Sets::new(3 * surface.triangles.len());
         let mut crowded = Vec::new();
-        for_each_edge(surface, |edge, sides| match *sides {
+        surface.adjacency().for_each(|edge, sides| match *sides {
             [a, b] => {
                 joints.join(a, b);
                 for (first, second) in a.corners().into_iter().zip(b.corners()).take(2) {

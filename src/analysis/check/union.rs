@@ -14,7 +14,7 @@ use super::contacts::tolerance_in;
 use super::nesting::ShellRole;
 use crate::analysis::geometry::sampling::{ASKEW, Distribution, point_in, stratified};
 use crate::analysis::geometry::triangle;
-use crate::analysis::parallel;
+use crate::parallel;
 
 /// The lines of the first, second and last round. The first finds what a line costs, and the second
 /// whether enough overlaps to need the last.

@@ -12,7 +12,7 @@ use glam::DVec3;
 
 use super::shape::{Nearest, PrimitiveSet, Sample, Searcher};
 use crate::analysis::geometry::triangle::{self, sides};
-use crate::analysis::parallel;
+use crate::parallel;
 
 /// Pieces are dropped once they cannot exceed the greatest distance so far by this share.
 const PRECISION: f64 = 0.000_8;

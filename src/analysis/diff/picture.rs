@@ -8,8 +8,8 @@ use super::shape::{PrimitiveSet, Sample, Searcher};
 use super::statistics::Samples;
 use crate::analysis::geometry::refine::Refinement;
 use crate::analysis::geometry::triangle::{self, pierce};
-use crate::analysis::parallel;
 use crate::analysis::ramp::color_at;
+use crate::parallel;
 use crate::scene::normals::compute_normals;
 use crate::scene::vertices::extract;
 use crate::scene::weld::weld;
@@ -95,13 +95,14 @@ pub fn painted(
     scale: f64,
     tolerance: f64,
 ) -> Scene {
-    let mut refinement = Refinement::new(welded(from));
+    let rounds = if from.primitives.len() > DENSE { ROUNDS - 2 } else { ROUNDS };
+    let limit_in = |round: i32| frame.size().max_element() / 2_f32.powi(round);
+    let mut refinement = Refinement::new(welded(from), limit_in(rounds));
     let mut distances = vec![scale; refinement.mesh.positions.len()];
     if !to.primitives.is_empty() {
         distances = measure(&refinement.mesh.positions, to, tolerance);
         let most_vertices = distances.len() + MOST_ADDED;
-        for round in 1..=if from.primitives.len() > DENSE { ROUNDS - 2 } else { ROUNDS } {
-            let limit = frame.size().max_element() / 2_f32.powi(round);
+        for limit in (1..=rounds).map(limit_in) {
             settle(&mut refinement, &distances, to, limit, scale, tolerance);
             if !refinement.halve(limit, most_vertices) {
                 break;
@@ -162,7 +163,7 @@ fn settle(
     let Refinement { mesh, coarse_triangles, coarse_lines } = refinement;
     let settle = |searcher: &mut Searcher, is_coarse: &mut bool, vertices: [u32; 3]| {
         let corners = mesh.corners(vertices);
-        if !*is_coarse || triangle::sides(corners).iter().all(|[from, to]| from.distance(*to) <= limit) {
+        if triangle::sides(corners).iter().all(|[from, to]| from.distance(*to) <= limit) {
             return;
         }
         let corners = corners.map(|corner| corner.as_dvec3());
@@ -177,7 +178,11 @@ fn settle(
     };
     let of_batch = |batch: Range<usize>| {
         let (mut searcher, mut flags) = (Searcher::new(to), coarse_triangles[batch.clone()].to_vec());
-        flags.iter_mut().zip(&mesh.triangles[batch]).for_each(|(flag, &it)| settle(&mut searcher, flag, it));
+        flags
+            .iter_mut()
+            .zip(&mesh.triangles[batch])
+            .filter(|it| *it.0)
+            .for_each(|(flag, &it)| settle(&mut searcher, flag, it));
         flags
     };
     *coarse_triangles = parallel::batches(mesh.triangles.len(), 2048, of_batch).concat();
@@ -185,5 +190,6 @@ fn settle(
     coarse_lines
         .iter_mut()
         .zip(&mesh.lines)
+        .filter(|it| *it.0)
         .for_each(|(flag, &[a, b])| settle(&mut searcher, flag, [a, b, b]));
 }

@@ -4,7 +4,7 @@ use glam::{DAffine3, DMat3, DVec3, Vec3, Vec3A};
 
 use crate::analysis::geometry::bvh::{Bvh, BvhNode, magnitude, moved};
 use crate::analysis::geometry::surface::transform_of;
-use crate::analysis::geometry::triangle::{Triangle, closest_point};
+use crate::analysis::geometry::triangle::{self, Triangle, closest_point};
 use crate::scene::{Bounds, Pose, Scene};
 
 pub struct PrimitiveSet {
@@ -99,6 +99,15 @@ impl PrimitiveSet {
         [at(a), at(b), at(c)]
     }
 
+    /// Whether a triangle's whole plane is further than `distance`. On a smooth surface this quick test
+    /// rules out most of those whose boxes are near enough.
+    #[inline]
+    fn is_plane_beyond(&self, primitive: usize, to: DVec3, distance: f64) -> bool {
+        let corners = self.corners(primitive);
+        let normal = triangle::normal(corners);
+        (to - corners[0]).dot(normal).powi(2) > distance * distance * normal.length_squared()
+    }
+
     /// The nearest point of one primitive.
     #[inline]
     pub fn nearest_on(&self, primitive: usize, to: DVec3) -> Nearest {
@@ -147,11 +156,12 @@ impl<'a> Searcher<'a> {
         };
         if best.distance > enough {
             self.shape.tree.search(limit(best.distance), gaps, |primitive| {
-                if primitive != self.last {
+                if primitive != self.last && !self.shape.is_plane_beyond(primitive, to, best.distance * share)
+                {
                     let found = self.shape.nearest_on(primitive, to);
                     best = if found.distance < best.distance { found } else { best };
-                    primitives += 1;
                 }
+                primitives += 1;
                 most -= 1;
                 if most == 0 { 0.0 } else { limit(best.distance) }
             });

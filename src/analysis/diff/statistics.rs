@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::shape::{PrimitiveSet, Sample, Searcher};
 use crate::analysis::geometry::sampling::{Distribution, point_in, stratified};
 use crate::analysis::geometry::triangle;
-use crate::analysis::parallel;
+use crate::parallel;
 
 const MOST_SAMPLES: usize = 1 << 15;
 /// A first round of this many finds what a search costs.

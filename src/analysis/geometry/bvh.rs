@@ -8,7 +8,7 @@ use std::ops::{ControlFlow, Range};
 use glam::{DAffine3, DVec3, Vec3, Vec4};
 use rayon::prelude::*;
 
-use crate::analysis::parallel;
+use crate::parallel;
 use crate::scene::Bounds;
 
 /// Marks a child that is an item, not a node.

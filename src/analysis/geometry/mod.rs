@@ -1,7 +1,6 @@
 //! The geometry that the analyses share.
 
 pub(super) mod bvh;
-pub(super) mod edges;
 pub(super) mod refine;
 pub(super) mod sampling;
 pub(super) mod sets;

@@ -18,10 +18,18 @@ pub struct Refinement {
 type Middles = HashMap<[u32; 2], u32>;
 
 impl Refinement {
-    pub fn new(mesh: Mesh) -> Self {
+    /// What has no edge longer than `finest` is left as it is.
+    pub fn new(mesh: Mesh, finest: f32) -> Self {
+        let is_long = |from: u32, to: u32| {
+            mesh.positions[from as usize].distance_squared(mesh.positions[to as usize]) > finest * finest
+        };
         Self {
-            coarse_triangles: vec![true; mesh.triangles.len()],
-            coarse_lines: vec![true; mesh.lines.len()],
+            coarse_triangles: mesh
+                .triangles
+                .iter()
+                .map(|&[a, b, c]| is_long(a, b) | is_long(b, c) | is_long(c, a))
+                .collect(),
+            coarse_lines: mesh.lines.iter().map(|&[a, b]| is_long(a, b)).collect(),
             mesh,
         }
     }

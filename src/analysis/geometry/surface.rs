@@ -4,6 +4,7 @@ use glam::{DAffine3, DVec3};
 
 use super::bvh::Bvh;
 use super::triangle::{self, Triangle};
+use crate::scene::adjacency::Adjacency;
 use crate::scene::weld::weld;
 use crate::scene::{Pose, Scene};
 
@@ -85,6 +86,10 @@ impl WeldedMesh {
         let mut is_used = vec![false; self.positions.len()];
         self.triangles.as_flattened().iter().for_each(|&vertex| is_used[vertex as usize] = true);
         self.positions.iter().zip(is_used).filter(|it| it.1).map(|it| *it.0).collect()
+    }
+
+    pub fn adjacency(&self) -> Adjacency {
+        Adjacency::of(&self.triangles, 0..self.positions.len())
     }
 
     pub fn tree(&self) -> Bvh {

@@ -6,7 +6,6 @@ use glam::{DMat2, DVec2, DVec3};
 use hashbrown::{HashMap, HashSet};
 
 use super::solid::Solid;
-use crate::analysis::geometry::edges::for_each_edge;
 use crate::analysis::geometry::triangle::closest_point;
 
 /// Faces that meet at more than this make a sharp edge.
@@ -85,7 +84,7 @@ pub(super) fn of_rim(solids: &[Solid], point: DVec3, reach: f64) -> Option<Circl
 
 fn sharp_edges(solid: &Solid) -> Vec<[u32; 2]> {
     let (mut edges, least) = (Vec::new(), SHARP_DEGREES.to_radians().cos());
-    for_each_edge(&solid.surface, |edge, sides| {
+    solid.surface.adjacency().for_each(|edge, sides| {
         let normal = |side: usize| solid.normal(sides[side].triangle() as usize);
         if sides.len() != 2 || normal(0).dot(normal(1)) < least {
             edges.push(edge);

@@ -8,7 +8,7 @@ use super::gap::nearest_points;
 use super::overlap::overlap;
 use super::solid::Solid;
 use crate::analysis::geometry::bvh::Bvh;
-use crate::analysis::parallel;
+use crate::parallel;
 
 /// The most pairs of parts with meeting boxes that are compared.
 const MOST_PAIRS: usize = 100_000;

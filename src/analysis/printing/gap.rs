@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::solid::Solid;
 use crate::analysis::geometry::triangle::{self, Meeting, Triangle, closest_point, meeting, sides};
-use crate::analysis::parallel;
+use crate::parallel;
 
 /// Pairs of triangles are passed over unless they could be nearer by this share. Parallel faces have
 /// a great many that are equally near.

@@ -14,7 +14,7 @@ use super::solid::Solid;
 use crate::analysis::geometry::bvh::grown;
 use crate::analysis::geometry::sampling::ASKEW;
 use crate::analysis::geometry::triangle::{self, Meeting, meeting};
-use crate::analysis::parallel;
+use crate::parallel;
 
 /// The most triangles at which the depth is measured, on each solid.
 const PROBES: usize = 2000;

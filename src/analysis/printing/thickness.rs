@@ -7,12 +7,11 @@
 use glam::{DVec3, Vec3};
 
 use super::solid::Solid;
-use crate::analysis::geometry::edges::for_each_edge;
 use crate::analysis::geometry::refine::Refinement;
 use crate::analysis::geometry::sampling::{ASKEW, Distribution, point_in, stratified};
 use crate::analysis::geometry::triangle::{self, Triangle};
-use crate::analysis::parallel;
 use crate::analysis::ramp::color_at;
+use crate::parallel;
 use crate::scene::{Bounds, Material, Mesh, Scene};
 
 /// The two sides of a wall are parallel to within this, in radians: 15 degrees.
@@ -155,7 +154,7 @@ fn under_dents(solid: &Solid) -> Vec<Wall> {
     // A point, the middle of the directions that lead straight in from it, how far they spread, and its edge.
     let mut dents = Vec::new();
     let mut pits = vec![Some((DVec3::ZERO, 0.0)); surface.positions.len()];
-    for_each_edge(surface, |edge, sides| {
+    surface.adjacency().for_each(|edge, sides| {
         let [from, to] = surface.at(edge);
         let bend = <&[_; 2]>::try_from(sides).ok().and_then(|sides| {
             let [first, second] = sides.map(|side| solid.normal(side.triangle() as usize));
@@ -214,11 +213,14 @@ pub(super) fn view(solids: &[Solid], mut scene: Scene) -> ThicknessView {
 /// Thickness jumps from one place to the next, so each triangle has one colour, and is halved where
 /// that would not do.
 fn painted(solid: &Solid, size: f32, share: impl Fn(Triangle, DVec3) -> f32 + Sync) -> Mesh {
+    const ROUNDS: i32 = 9;
     let positions: Vec<_> = solid.surface.positions.iter().map(|position| position.as_vec3()).collect();
     let most_vertices = positions.len() + MOST_ADDED;
-    let mut refinement =
-        Refinement::new(Mesh { positions, triangles: solid.surface.triangles.clone(), ..Mesh::default() });
-    for round in 1..=9 {
+    let mut refinement = Refinement::new(
+        Mesh { positions, triangles: solid.surface.triangles.clone(), ..Mesh::default() },
+        size / 2_f32.powi(ROUNDS),
+    );
+    for round in 1..=ROUNDS {
         let limit = size / 2_f32.powi(round);
         let Refinement { mesh, coarse_triangles, .. } = &mut refinement;
         *coarse_triangles = parallel::flat_map(mesh.triangles.len(), |number| {

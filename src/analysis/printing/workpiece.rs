@@ -10,7 +10,7 @@ use super::solid::Solid;
 use super::thickness::{self, ThicknessView, Wall};
 use crate::analysis::geometry::surface::{WeldedMesh, transform_of};
 use crate::analysis::join::{Part, millimeters_in};
-use crate::analysis::parallel;
+use crate::parallel;
 use crate::scene::{Pose, Scene, Up};
 
 /// The most triangles of a [`Workpiece`], counting every instance.

@@ -126,25 +126,26 @@ pub fn install_panic_hook() {
 pub struct ExitWhenFull;
 
 #[inline]
-fn checked(memory: *mut u8) -> *mut u8 {
+fn checked(memory: *mut u8, size: usize) -> *mut u8 {
     if memory.is_null() {
         out_of_memory();
+        return memory;
     }
-    memory
+    crate::huge_pages::advise(memory, size)
 }
 
 // SAFETY: every call goes to `System` unchanged, and so does its result. `out_of_memory` never unwinds.
 unsafe impl GlobalAlloc for ExitWhenFull {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        checked(unsafe { System.alloc(layout) })
+        checked(unsafe { System.alloc(layout) }, layout.size())
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        checked(unsafe { System.alloc_zeroed(layout) })
+        checked(unsafe { System.alloc_zeroed(layout) }, layout.size())
     }
 
     unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        checked(unsafe { System.realloc(memory, layout, size) })
+        checked(unsafe { System.realloc(memory, layout, size) }, size)
     }
 
     unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {

@@ -4,6 +4,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
+//! | `huge_pages` | Quicker memory for large arrays |
 //! | `exit`, `messages` | Ending cleanly; errors, warnings and progress on standard error |
 //! | `terminal` | The tty: what it can do, how fast it is, and leaving it as found |
 //! | `session` | The interactive loop |
@@ -19,6 +20,7 @@ mod commands;
 mod document;
 mod exit;
 mod export;
+mod huge_pages;
 mod learn;
 mod messages;
 mod options;

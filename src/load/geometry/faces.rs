@@ -13,7 +13,7 @@ use crate::scene::vertices::{duplicate, extract};
 pub(in crate::load) struct Faces {
     pub uvs: Vec<[Vec2; 3]>,
     pub colors: Vec<[[u8; 4]; 3]>,
-    /// Triangles with one number become one mesh.
+    /// Triangles with one number become one mesh. A single number stands for all.
     pub parts: Vec<u32>,
 }
 

@@ -19,6 +19,11 @@ impl Positions {
         self.rounded.len()
     }
 
+    /// Makes room for `more`, as growing step by step would copy them many times.
+    pub fn reserve(&mut self, more: usize) {
+        self.rounded.reserve(more);
+    }
+
     #[inline]
     pub fn push(&mut self, position: DVec3) {
         let rounded = position.as_vec3();
@@ -31,6 +36,7 @@ impl Positions {
 
     pub fn append(&mut self, more: Self) {
         if !more.lost.is_empty() {
+            self.lost.reserve(self.rounded.capacity() - self.lost.len());
             self.lost.resize(self.rounded.len(), Vec3::ZERO);
             self.lost.extend(more.lost);
         }

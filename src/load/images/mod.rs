@@ -2,6 +2,7 @@
 
 #[cfg(feature = "dds")]
 mod dds;
+mod jpeg;
 #[cfg(feature = "ktx2")]
 mod ktx2;
 #[cfg(feature = "tiff")]
@@ -50,6 +51,7 @@ pub(super) struct PictureHeader {
 
 pub(super) fn measure(name: &str, bytes: &[u8]) -> Result<PictureHeader, Cause> {
     let ((width, height), is_opaque) = match bytes {
+        [0xff, 0xd8, 0xff, ..] => (jpeg::size(bytes)?, true),
         #[cfg(feature = "ktx2")]
         [0xab, b'K', b'T', b'X', ..] => (ktx2::size(bytes)?, false),
         #[cfg(feature = "dds")]
@@ -69,8 +71,18 @@ pub(super) fn measure(name: &str, bytes: &[u8]) -> Result<PictureHeader, Cause> 
 }
 
 pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<Image, Cause> {
-    let [width, height] = measure(name, bytes)?.size;
+    decode_reduced(name, bytes, 0)
+}
+
+/// The same, with the sides halved up to `halvings` times if that saves work.
+pub(super) fn decode_reduced(name: &str, bytes: &[u8], halvings: usize) -> Result<Image, Cause> {
+    let [mut width, mut height] = measure(name, bytes)?.size;
     let texels = match bytes {
+        [0xff, 0xd8, 0xff, ..] => {
+            let texels;
+            ([width, height], texels) = jpeg::decode(bytes, halvings)?;
+            texels
+        }
         #[cfg(feature = "ktx2")]
         [0xab, b'K', b'T', b'X', ..] => geometry::regroup(ktx2::decode(bytes)?),
         #[cfg(feature = "dds")]

@@ -1,7 +1,6 @@
 //! What the rows of any PLY file add up to.
 
 use glam::{DVec3, Vec2};
-use rayon::prelude::*;
 
 use super::header::{COLOR, EDGE, NORMAL, POSITION, PlyElement, PlyHeader, Role, UV};
 use super::palette::ColorScale;
@@ -10,6 +9,7 @@ use crate::load::error::Cause;
 use crate::load::geometry::{self, Faces, Positions, Triangulator};
 use crate::load::limits;
 use crate::load::progress::Progress;
+use crate::parallel;
 use crate::scene::{Field, Mesh};
 
 #[derive(Default)]
@@ -87,6 +87,7 @@ impl PlyBody {
         })?;
 
         let (mut positions, mesh) = (Positions::default(), &mut self.mesh);
+        positions.reserve(element.count);
         mesh.fields = fields;
         for (more, piece) in pieces {
             positions.append(more);
@@ -169,6 +170,7 @@ impl PlyBody {
             })?;
             Ok((mesh, faces))
         })?;
+        self.mesh.triangles.reserve_exact(pieces.iter().map(|(piece, _)| piece.triangles.len()).sum());
         for (piece, faces) in pieces {
             if !piece.diagonals.is_empty() {
                 self.mesh.diagonals.resize(self.mesh.triangles.len(), 0);
@@ -200,7 +202,9 @@ fn in_pieces<N: Numbers, T: Send>(
 ) -> Result<Vec<T>, Cause> {
     let mut after = numbers.clone();
     if let Some(runs) = after.split_off_rows(element.count)
-        && let Ok(pieces) = runs.into_par_iter().map(|(mut run, count)| read(&mut run, count)).collect()
+        && let Ok(pieces) = parallel::collect(runs.into_iter(), |(mut run, count)| read(&mut run, count))
+            .into_iter()
+            .collect()
     {
         *numbers = after;
         return Ok(pieces);

@@ -132,8 +132,8 @@ pub(super) trait Numbers: Clone + Send {
 
 impl Numbers for Words<'_> {
     #[inline]
-    fn next(&mut self, _: NumberType) -> Result<f64, Cause> {
-        self.number()
+    fn next(&mut self, kind: NumberType) -> Result<f64, Cause> {
+        if kind.is_float() { self.number() } else { self.likely_whole_number() }
     }
 
     fn least_size(_: NumberType) -> usize {
@@ -150,7 +150,7 @@ impl Numbers for Words<'_> {
 
     #[inline]
     fn list_length(&mut self, _: NumberType, first_in_row: bool) -> Result<f64, Cause> {
-        if !first_in_row && self.at_line_end() { Ok(0.0) } else { self.number() }
+        if !first_in_row && self.at_line_end() { Ok(0.0) } else { self.likely_whole_number() }
     }
 
     #[inline]

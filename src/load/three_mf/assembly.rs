@@ -144,15 +144,18 @@ impl ShapeLibrary<'_, '_, '_> {
             }
         }
         let kept = || (0..count).filter(|&triangle| printed[triangle]);
-        let mesh = Mesh {
-            positions,
-            triangles: kept().map(|it| triangles.corners[it]).collect(),
-            ..Mesh::default()
-        };
+        let mut mesh = Mesh { positions, triangles: triangles.corners, ..Mesh::default() };
+        if printed.contains(&false) {
+            mesh.triangles = kept().map(|it| mesh.triangles[it]).collect();
+        }
         let counts = Counts::of(&mesh);
         let start = self.destination.scene.meshes.len();
         if !mesh.is_empty() {
-            let paints = kept().map(|triangle| triangles.paints.get(triangle).copied().flatten().or(paint));
+            // One look for all needs no list.
+            let painted = if triangles.paints.is_empty() && paint.is_none() { 1 } else { count };
+            let paints = kept()
+                .take(painted)
+                .map(|triangle| triangles.paints.get(triangle).copied().flatten().or(paint));
             let meshes = looks.apply(mesh, paints, model, &mut self.destination)?;
             self.destination.scene.meshes.extend(meshes);
         }

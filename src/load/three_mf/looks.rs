@@ -43,7 +43,8 @@ pub(super) struct Destination<'a, 'p, 'c> {
 }
 
 impl Looks {
-    /// Finishes a mesh whose triangles have `paints`, as one mesh for each material.
+    /// Finishes a mesh whose triangles have `paints`, as one mesh for each material. Plain
+    /// triangles need only one between them.
     pub fn apply(
         &mut self,
         mesh: Mesh,

@@ -96,7 +96,7 @@ impl ModelPart {
 /// Tags add to the object or the group that was opened last.
 struct ModelReader<'a> {
     path: &'a str,
-    runs: Vec<TagRun>,
+    runs: Vec<Vec<TagRun>>,
     model: ModelPart,
     objects: Vec<(u32, Object)>,
     groups: Vec<(u32, PropertyGroup)>,
@@ -131,7 +131,7 @@ impl ModelReader<'_> {
                     run.triangles.add([None; 3], tag.attributes())
                 };
                 added.ok_or_else(|| tag.unreadable())?;
-                object.append(run);
+                object.append(vec![run]);
             }
             ("metadata", Some((_, object))) => {
                 let is_mark = CURA_HELPERS.contains(&tag.text("name").trim_start_matches("cura:"));
@@ -213,9 +213,13 @@ impl ModelReader<'_> {
 }
 
 impl Object {
-    fn append(&mut self, run: TagRun) {
-        self.positions.append(run.positions);
-        self.triangles.append(run.triangles, self.paint.map(|paint| paint.0));
+    fn append(&mut self, runs: Vec<TagRun>) {
+        self.positions.reserve(runs.iter().map(|run| run.positions.len()).sum());
+        self.triangles.corners.reserve(runs.iter().map(|run| run.triangles.corners.len()).sum());
+        for run in runs {
+            self.positions.append(run.positions);
+            self.triangles.append(run.triangles, self.paint.map(|paint| paint.0));
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The quick way through a model part, nearly all of which is plain tags of vertices and triangles.
 //!
-//! Runs of such tags are parsed on every core as the part is unpacked. Each leaves one tag in its
-//! place, `<run number="0"/>`, so that the XML reader still decides what it belongs to.
+//! Runs of such tags are parsed on every core as the part is unpacked. Those that follow each
+//! other leave one tag in their place, `<run number="0"/>`, so that the XML reader still decides what it belongs to.
 
 use glam::DVec3;
 
@@ -10,6 +10,7 @@ use super::xml::TagAttributes;
 use crate::load::archive::Archive;
 use crate::load::error::Cause;
 use crate::load::geometry::Positions;
+use crate::load::text::leading_digits;
 
 #[derive(Default)]
 pub(super) struct TagRun {
@@ -42,8 +43,12 @@ impl TagRun {
             self.add_vertex(attributes).map(|()| rest)
         } else {
             let rest = text.strip_prefix(b"<triangle ")?;
-            let (corners, rest) =
-                usual_corners(rest).map_or(([None; 3], rest), |(it, rest)| (it.map(Some), rest));
+            let usual = usual_corners(rest);
+            if let Some((corners, [b'/', b'>', rest @ ..] | [b' ', b'/', b'>', rest @ ..])) = usual {
+                self.triangles.corners.push(corners);
+                return Some(rest);
+            }
+            let (corners, rest) = usual.map_or(([None; 3], rest), |(it, rest)| (it.map(Some), rest));
             let (attributes, rest) = split_tag(rest)?;
             self.triangles.add(corners, attributes).map(|()| rest)
         }
@@ -71,19 +76,15 @@ fn usual_vertex(mut text: &[u8]) -> Option<(DVec3, &[u8])> {
 
 /// Reads `v1="1" v2="2" v3="3"`.
 #[inline]
-fn usual_corners(mut text: &[u8]) -> Option<([u32; 3], &[u8])> {
-    let mut number = |before: &[u8]| {
-        text = text.strip_prefix(before)?;
-        let length = text.iter().take(9).take_while(|byte| byte.is_ascii_digit()).count();
-        let digits = text.split_off(..length).filter(|_| length > 0)?;
-        Some(digits.iter().fold(0, |number, digit| 10 * number + u32::from(digit - b'0')))
-    };
-    let corners = [number(b"v1=\"")?, number(b"\" v2=\"")?, number(b"\" v3=\"")?];
-    Some((corners, text.strip_prefix(b"\"")?))
+fn usual_corners(text: &[u8]) -> Option<([u32; 3], &[u8])> {
+    let (a, text) = leading_digits(text.strip_prefix(b"v1=\"")?)?;
+    let (b, text) = leading_digits(text.strip_prefix(b"\" v2=\"")?)?;
+    let (c, text) = leading_digits(text.strip_prefix(b"\" v3=\"")?)?;
+    Some(([a, b, c], text.strip_prefix(b"\"")?))
 }
 
 /// The text of a part without its runs, and those.
-pub(super) fn extract(archive: &mut Archive, path: &str) -> Result<(Vec<u8>, Vec<TagRun>), Cause> {
+pub(super) fn extract(archive: &mut Archive, path: &str) -> Result<(Vec<u8>, Vec<Vec<TagRun>>), Cause> {
     // Each piece of other text, and the run after it.
     let split = |_, mut block: &[u8]| {
         let (mut pieces, mut other) = (Vec::new(), Vec::new());
@@ -103,14 +104,22 @@ pub(super) fn extract(archive: &mut Archive, path: &str) -> Result<(Vec<u8>, Vec
         pieces.push((other, None));
         pieces
     };
-    let (mut text, mut runs) = (Vec::new(), Vec::new());
+    let (mut text, mut runs, mut follows_run) = (Vec::new(), Vec::<Vec<_>>::new(), false);
     for (other, run) in
         archive.parse_blocks(path, |text| memchr::memrchr(b'<', text), split)?.into_iter().flatten()
     {
-        text.extend(other);
-        if let Some(run) = run {
-            text.extend(format!("<run number=\"{}\"/>", runs.len()).bytes());
-            runs.push(run);
+        follows_run &= other.trim_ascii().is_empty();
+        if !follows_run {
+            text.extend(other);
+        }
+        match (run, runs.last_mut()) {
+            (Some(run), Some(last)) if follows_run => last.push(run),
+            (Some(run), _) => {
+                text.extend(format!("<run number=\"{}\"/>", runs.len()).bytes());
+                runs.push(vec![run]);
+                follows_run = true;
+            }
+            (None, _) => {}
         }
     }
     Ok((text, runs))

@@ -76,7 +76,17 @@ impl Triangles {
             (product ^ product >> 29).wrapping_mul(0xc2b2_ae3d_27d4_eb4f)
         };
         let edges = || self.corners.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]);
-        if edges().fold(0_u64, |sum, (a, b)| sum.wrapping_add(mix(a, b)).wrapping_sub(mix(b, a))) == 0 {
+        let add = |sum: u64, (a, b): (u32, u32)| {
+            let term = mix(a.min(b), a.max(b));
+            sum.wrapping_add(if a < b {
+                term
+            } else if a > b {
+                term.wrapping_neg()
+            } else {
+                0
+            })
+        };
+        if edges().fold(0, add) == 0 {
             return false;
         }
         let (distinct, places) = weld(positions.len(), |vertex| positions[vertex]);

@@ -2,9 +2,10 @@
 
 use glam::{IVec3, Vec3};
 use hashbrown::HashMap;
-use rayon::prelude::*;
 
+use crate::parallel;
 use crate::scene::Mesh;
+use crate::scene::adjacency::{Adjacency, Side};
 use crate::scene::weld::weld;
 
 /// The cosine of the least angle between two faces that makes a crease, 33 degrees. A twelve-sided
@@ -14,6 +15,9 @@ const FLAT_COSINE: f32 = 0.999_99;
 /// Finding neighbours in a larger mesh would hold up its first frame.
 const MOST_TRIANGLES: usize = 2_000_000;
 const SAMPLED_TRIANGLES: usize = 1024;
+/// The least work that is worth another thread.
+const BATCH: usize = 1 << 13;
+const SHARES: usize = 4;
 const NO_FACE: u32 = u32::MAX;
 
 /// What a sample of a mesh's triangles tells, in no time.
@@ -70,9 +74,10 @@ impl MeshCensus {
     }
 }
 
+#[inline]
 fn normal_and_area([a, b, c]: [Vec3; 3]) -> Option<(Vec3, f32)> {
-    let cross = (b - a).as_dvec3().cross((c - a).as_dvec3());
-    Some((cross.try_normalize()?.as_vec3(), (cross.length() / 2.0) as f32))
+    let (normal, length) = (b - a).as_dvec3().cross((c - a).as_dvec3()).normalize_and_length();
+    (length > 0.0).then(|| (normal.as_vec3(), (length / 2.0) as f32))
 }
 
 /// An edge with the triangles on either side; the same twice if it has only one.
@@ -101,94 +106,76 @@ impl MeshEdges {
             return Self::default();
         }
         let (welded, numbers) = weld(mesh.positions.len(), |vertex| mesh.positions[vertex]);
-        let ends = |half_edge: u32| {
-            let (triangle, corner) = (mesh.triangles[half_edge as usize / 3], half_edge as usize % 3);
-            [triangle[corner], triangle[(corner + 1) % 3]]
-        };
-        let key = |ends: [u32; 2]| {
-            let [from, to] = ends.map(|vertex| numbers[vertex as usize]);
-            (from.min(to), from.max(to))
-        };
-        let by_vertex =
-            HalfEdges::new(welded.len(), 3 * mesh.triangles.len() as u32, |half_edge| key(ends(half_edge)));
-        let normal = |triangle: &[u32; 3]| {
-            normal_and_area(mesh.corners(*triangle)).map_or(Vec3::ZERO, |found| found.0)
-        };
-        let normals: Vec<Vec3> = mesh.triangles.par_iter().with_min_len(4096).map(normal).collect();
-
+        let triangles = parallel::from_fn(mesh.triangles.len(), BATCH, |number| {
+            let [a, b, c] = mesh.triangles[number];
+            [numbers[a as usize], numbers[b as usize], numbers[c as usize]]
+        });
+        let normals = parallel::from_fn(triangles.len(), BATCH, |number| {
+            normal_and_area(mesh.corners(mesh.triangles[number])).map_or(Vec3::ZERO, |found| found.0)
+        });
         let has_polygons = mesh.diagonals.iter().any(|&bits| bits != 0);
-        let diagonals = if has_polygons { mesh.diagonals.clone() } else { vec![0; mesh.triangles.len()] };
-        let (mut edges, mut length) = (Self { diagonals, ..Self::default() }, 0.0);
-        for shared in by_vertex.edges() {
-            let (first, last) = (shared[0].1, shared[shared.len() - 1].1);
-            let crease = Crease { ends: ends(first), faces: [first / 3, last / 3] };
-            let [one, other] = crease.faces.map(|face| normals[face as usize]);
-            // Neighbours that agree on their front run along the edge in opposite directions.
-            let agree = numbers[ends(first)[0] as usize] != numbers[ends(last)[0] as usize];
-            let cosine = if agree { one.dot(other) } else { -one.dot(other) };
-            match shared.len() {
-                1 => edges.borders.push(crease),
-                2 if cosine > FLAT_COSINE && !has_polygons => {
-                    edges.has_flat_faces = true;
-                    [first, last].into_iter().for_each(|half_edge| {
-                        edges.diagonals[half_edge as usize / 3] |= 1 << (half_edge % 3)
-                    });
-                }
-                2 if cosine > CREASE_COSINE || one == Vec3::ZERO || other == Vec3::ZERO => {}
-                _ => edges.creases.push(crease),
-            }
-            if edges.diagonals[first as usize / 3] >> (first % 3) & 1 == 0 {
-                length +=
-                    mesh.positions[crease.ends[0] as usize].distance(mesh.positions[crease.ends[1] as usize]);
+        // Each share reads all triangles, so there are few.
+        let shares = parallel::batches(welded.len(), welded.len().div_ceil(SHARES).max(BATCH), |vertices| {
+            EdgeShare::of(mesh, &normals, Adjacency::of(&triangles, vertices), has_polygons)
+        });
+
+        let diagonals = if has_polygons { mesh.diagonals.clone() } else { vec![0; triangles.len()] };
+        let length = shares.iter().map(|share| share.length).sum();
+        let mut edges = Self { diagonals, polygon_edge_length: Some(length), ..Self::default() };
+        for share in &shares {
+            edges.creases.extend(&share.creases);
+            edges.borders.extend(&share.borders);
+            edges.has_flat_faces |= !share.flat.is_empty();
+            for side in &share.flat {
+                edges.diagonals[side.triangle() as usize] |= 1 << side.corner();
             }
         }
         if !mesh.feature_edges.is_empty() {
             let with_faces = |&ends: &[u32; 2]| {
-                let mut faces = by_vertex.along(key(ends)).map(|half_edge| half_edge / 3);
+                let edge = ends.map(|vertex| numbers[vertex as usize]);
+                let mut faces =
+                    shares.iter().flat_map(|share| share.adjacency.along(edge)).map(|side| side.triangle());
                 let first = faces.next().unwrap_or(NO_FACE);
                 Crease { ends, faces: [first, faces.next().unwrap_or(first)] }
             };
             edges.creases = mesh.feature_edges.iter().map(with_faces).collect();
         }
-        Self { polygon_edge_length: Some(length), ..edges }
+        edges
     }
 }
 
-/// Each side of each triangle, grouped by its lower vertex and sorted by its higher one.
-struct HalfEdges {
-    starts: Vec<u32>,
-    /// The higher vertex, and three times the triangle plus the corner.
-    entries: Vec<(u32, u32)>,
+/// The edges that one thread has sorted by their kind.
+struct EdgeShare {
+    adjacency: Adjacency,
+    creases: Vec<Crease>,
+    borders: Vec<Crease>,
+    /// The sides within flat faces, unless the file has polygons.
+    flat: Vec<Side>,
+    /// Of those that are neither flat nor diagonals.
+    length: f32,
 }
 
-impl HalfEdges {
-    fn new(vertices: usize, count: u32, key: impl Fn(u32) -> (u32, u32)) -> Self {
-        let mut starts = vec![0; vertices + 2];
-        (0..count).for_each(|half_edge| starts[key(half_edge).0 as usize + 2] += 1);
-        (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
-        let mut entries = vec![(0, 0); count as usize];
-        for half_edge in 0..count {
-            let (low, high) = key(half_edge);
-            let next = &mut starts[low as usize + 1];
-            entries[*next as usize] = (high, half_edge);
-            *next += 1;
-        }
-        starts.windows(2).for_each(|range| entries[range[0] as usize..range[1] as usize].sort_unstable());
-        Self { starts, entries }
-    }
-
-    fn of_vertex(&self, vertex: usize) -> &[(u32, u32)] {
-        &self.entries[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
-    }
-
-    /// The half edges of each edge.
-    fn edges(&self) -> impl Iterator<Item = &[(u32, u32)]> {
-        (0..self.starts.len() - 1).flat_map(|vertex| self.of_vertex(vertex).chunk_by(|a, b| a.0 == b.0))
-    }
-
-    fn along(&self, (low, high): (u32, u32)) -> impl Iterator<Item = u32> {
-        let entries = self.of_vertex(low as usize);
-        let first = entries.partition_point(|entry| entry.0 < high);
-        entries[first..].iter().take_while(move |entry| entry.0 == high).map(|entry| entry.1)
+impl EdgeShare {
+    fn of(mesh: &Mesh, normals: &[Vec3], adjacency: Adjacency, has_polygons: bool) -> Self {
+        let (mut creases, mut borders, mut flat, mut length) = (Vec::new(), Vec::new(), Vec::new(), 0.0);
+        adjacency.for_each(|_, sides| {
+            let (first, last) = (sides[0], sides[sides.len() - 1]);
+            let (face, corner) = (first.triangle() as usize, first.corner() as usize);
+            let ends = [mesh.triangles[face][corner], mesh.triangles[face][(corner + 1) % 3]];
+            let crease = Crease { ends, faces: [first.triangle(), last.triangle()] };
+            let (one, other) = (normals[face], normals[last.triangle() as usize]);
+            // Neighbours that agree on their front run along the edge in opposite directions.
+            let cosine = if first.rises() != last.rises() { one.dot(other) } else { -one.dot(other) };
+            match sides.len() {
+                1 => borders.push(crease),
+                2 if cosine > FLAT_COSINE && !has_polygons => return flat.extend([first, last]),
+                2 if cosine > CREASE_COSINE || one == Vec3::ZERO || other == Vec3::ZERO => {}
+                _ => creases.push(crease),
+            }
+            if !has_polygons || mesh.diagonals[face] >> corner & 1 == 0 {
+                length += mesh.positions[ends[0] as usize].distance(mesh.positions[ends[1] as usize]);
+            }
+        });
+        Self { adjacency, creases, borders, flat, length }
     }
 }

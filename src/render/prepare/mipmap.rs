@@ -5,10 +5,9 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use glam::Vec4;
-use rayon::prelude::*;
 
-use crate::color;
 use crate::scene::{Image, Wrap};
+use crate::{color, parallel};
 
 /// What a texture's bytes mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,23 +56,22 @@ pub fn chain_len(size: [usize; 2], first_level: usize) -> usize {
 }
 
 impl Mipmap {
-    /// Of some `columns` of an image.
+    /// Of some `columns` of an image, which has this `size` or is reduced as far as `first_level`.
     pub fn new(
-        image: &Image,
-        columns: Range<usize>,
+        (image, columns): (&Image, Range<usize>),
+        size: [usize; 2],
         first_level: usize,
         content: Content,
         wrap: [Wrap; 2],
     ) -> Self {
-        let size = [columns.len(), image.height];
         let mut mipmap = Self::blank(size, first_level, content);
         let Self { first_level, last_level, starts, ref mut texels, .. } = mipmap;
         let source_row = |y: usize| &image.texels[y * image.width..][columns.clone()];
         for level in first_level..=last_level {
             let (finer, this) = texels.split_at_mut(starts[level] as usize);
-            let height = level_size(size, level).1;
-            fill_bordered(this, level_size(size, level), wrap, |y, row| {
-                if level == 0 {
+            let (width, height) = level_size(size, level);
+            fill_bordered(this, (width, height), wrap, |y, row| {
+                if level == first_level && (width, height) == (columns.len(), image.height) {
                     convert(source_row(y), row, content);
                 } else if level == first_level {
                     let rows = y * image.height / height..(y + 1) * image.height / height;
@@ -114,28 +112,55 @@ impl Mipmap {
 
 /// Averages rows of the image straight into one row of a coarse level, in linear light.
 fn box_filter<'a>(rows: impl Iterator<Item = &'a [[u8; 4]]>, row: &mut [[u8; 4]], content: Content) {
-    static LINEAR: LazyLock<[f32; 256]> =
-        LazyLock::new(|| std::array::from_fn(|byte| color::to_linear(byte as f32 / 255.0)));
-    static AS_STORED: LazyLock<[f32; 256]> =
-        LazyLock::new(|| std::array::from_fn(|byte| byte as f32 / 255.0));
-    let (table, unit) = (if content == Content::Data { &*AS_STORED } else { &*LINEAR }, &*AS_STORED);
+    // By channel, so that a texel is the sum of three entries.
+    type Tables = [[Vec4; 256]; 3];
+    fn tables(curve: fn(f32) -> f32) -> Box<Tables> {
+        let of = |axis: Vec4, alpha: f32| {
+            std::array::from_fn(|byte| (axis * curve(byte as f32 / 255.0)).with_w(alpha))
+        };
+        Box::new([of(Vec4::X, 1.0), of(Vec4::Y, 0.0), of(Vec4::Z, 0.0)])
+    }
+    static LINEAR: LazyLock<Box<Tables>> = LazyLock::new(|| tables(color::to_linear));
+    static AS_STORED: LazyLock<Box<Tables>> = LazyLock::new(|| tables(|stored| stored));
+    let [reds, greens, blues] = &***if content == Content::Data { &AS_STORED } else { &LINEAR };
     let (mut columns, mut height) = (Vec::new(), 0);
     for source in rows {
         columns.resize(source.len(), Vec4::ZERO);
-        for (sum, texel) in columns.iter_mut().zip(source) {
-            let [red, green, blue, alpha] = texel.map(usize::from);
-            let color = Vec4::new(table[red], table[green], table[blue], 1.0);
-            *sum += if content == Content::ColorAndAlpha { color * unit[alpha] } else { color };
+        for (sum, &[red, green, blue, alpha]) in columns.iter_mut().zip(source) {
+            let color = reds[usize::from(red)] + greens[usize::from(green)] + blues[usize::from(blue)];
+            *sum += if content == Content::ColorAndAlpha {
+                color * (f32::from(alpha) * (1.0 / 255.0))
+            } else {
+                color
+            };
         }
         height += 1;
     }
     let width = row.len();
-    for (x, texel) in row.iter_mut().enumerate() {
-        let sums = &columns[x * columns.len() / width..(x + 1) * columns.len() / width];
+    let mut start = 0;
+    for (texel, next) in row.iter_mut().zip(1..) {
+        let end = (next * columns.len() as u32 / width as u32) as usize;
+        let sums = &columns[std::mem::replace(&mut start, end)..end];
         let mean = sums.iter().sum::<Vec4>() / (sums.len() * height) as f32;
         let stored = if content == Content::Data { mean } else { mean.sqrt().with_w(mean.w) };
-        *texel = stored.to_array().map(color::to_byte);
+        *texel = to_texel(stored * 255.0);
     }
+}
+
+/// From here to twice as much, a float's lowest bits are a whole number. That converts four at once.
+const WHOLE: f32 = (1 << 23) as f32;
+
+#[inline]
+fn from_texel([red, green, blue, alpha]: [u8; 4]) -> Vec4 {
+    let biased = |byte: u8| f32::from_bits(WHOLE.to_bits() | u32::from(byte));
+    Vec4::new(biased(red), biased(green), biased(blue), biased(alpha)) - WHOLE
+}
+
+/// Rounds channels from 0 to 255.
+#[inline]
+fn to_texel(channels: Vec4) -> [u8; 4] {
+    let [red, green, blue, alpha] = (channels + WHOLE).to_array();
+    [red.to_bits() as u8, green.to_bits() as u8, blue.to_bits() as u8, alpha.to_bits() as u8]
 }
 
 fn fill_bordered(
@@ -144,13 +169,20 @@ fn fill_bordered(
     wrap: [Wrap; 2],
     fill_row: impl Fn(usize, &mut [[u8; 4]]) + Sync,
 ) {
+    /// The least work that is worth another thread.
+    const ROWS: usize = 32;
     let stride = width + 2;
     let beyond = |wrap, size| if wrap == Wrap::Repeat { (size, 1) } else { (1, size) };
     let ((left, right), (top, bottom)) = (beyond(wrap[0], width), beyond(wrap[1], height));
-    texels[stride..].par_chunks_mut(stride).take(height).enumerate().with_min_len(64).for_each(|(y, row)| {
-        fill_row(y, &mut row[1..=width]);
-        (row[0], row[width + 1]) = (row[left], row[right]);
-    });
+    parallel::for_each(
+        texels[stride..][..height * stride].chunks_mut(ROWS * stride).enumerate(),
+        |(batch, rows)| {
+            for (row, y) in rows.chunks_mut(stride).zip(batch * ROWS..) {
+                fill_row(y, &mut row[1..=width]);
+                (row[0], row[width + 1]) = (row[left], row[right]);
+            }
+        },
+    );
     texels.copy_within(top * stride..(top + 1) * stride, 0);
     texels.copy_within(bottom * stride..(bottom + 1) * stride, (height + 1) * stride);
 }
@@ -187,7 +219,7 @@ fn shrink(
         glam::BVec4A::new(true, true, true, false)
     };
     let linear = |texel: [u8; 4]| {
-        let stored = Vec4::from(texel.map(f32::from));
+        let stored = from_texel(texel);
         Vec4::select(is_root, stored * stored, stored)
     };
     // An odd size does not halve evenly: the steps are spread out, so the picture does not drift.
@@ -200,6 +232,6 @@ fn shrink(
     for (x, texel) in row.iter_mut().enumerate() {
         let x = first(x, count, width).min(width);
         let mean = (linear(upper[x]) + linear(upper[x + 1]) + linear(lower[x]) + linear(lower[x + 1])) / 4.0;
-        *texel = (Vec4::select(is_root, mean.sqrt(), mean) + 0.5).to_array().map(|value| value as u8);
+        *texel = to_texel(Vec4::select(is_root, mean.sqrt(), mean));
     }
 }

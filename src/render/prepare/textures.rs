@@ -8,9 +8,8 @@
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rayon::prelude::*;
-
 use super::mipmap::{Content, MAX_LEVELS, Mipmap, chain_len, last_level};
+use crate::parallel;
 use crate::scene::{Alpha, Image, Material, Scene, Texture, Wrap};
 
 /// The most texels that stay in memory, 1.5 GiB. Past it, all that shows loses a level.
@@ -110,12 +109,20 @@ impl Use {
         frames * chain_len(size, first_level)
     }
 
+    /// How often a decoder may halve the picture. It averages bytes as they are stored, which suits
+    /// data, but darkens fine patterns of colour.
+    fn halvings(&self, first_level: usize) -> usize {
+        if self.meaning == Some(Content::Data) && self.frames <= 1 { first_level } else { 0 }
+    }
+
     fn build(&self, scene: &Scene, image: &Image, first_level: usize) -> Resident {
         let alpha = if self.meaning.is_none() { image.alpha() } else { Alpha::Opaque };
         let content = self.meaning.or(base_color_meaning(alpha)).unwrap_or(Content::Color);
-        let (frames, [width, _]) = self.layout(scene);
-        let frame =
-            |frame| Mipmap::new(image, frame * width..(frame + 1) * width, first_level, content, self.wrap);
+        let (frames, size) = self.layout(scene);
+        let width = image.width / frames;
+        let frame = |frame| {
+            Mipmap::new((image, frame * width..(frame + 1) * width), size, first_level, content, self.wrap)
+        };
         Resident { frames: (0..frames).map(frame).collect(), alpha, is_decoded: true }
     }
 }
@@ -192,7 +199,7 @@ impl Textures {
         let levels_with =
             |level_of: &dyn Fn(usize) -> usize| (0..held.len()).map(level_of).collect::<Vec<_>>();
 
-        // The first time, a spare level lets the camera move. The second time, it is moving closer.
+        // A texture that is wanted a second time is coming closer.
         let generous = levels_with(&|number| match lacks(number) {
             false => held[number],
             true if frame.resident[number].is_decoded
@@ -200,7 +207,7 @@ impl Textures {
             {
                 0
             }
-            true => wanted(number).saturating_sub(1),
+            true => wanted(number),
         });
         let exact = levels_with(&|number| held[number].min(wanted(number)));
         let mut levels = if total(&generous) <= SPARE_TEXELS { generous } else { exact };
@@ -241,9 +248,8 @@ impl Textures {
         let largest = missing.iter().map(|&number| self.uses[number].texels(scene, 0)).max().unwrap_or(1);
         let at_once = (DECODING_TEXELS / largest).max(2);
         for images in by_image.chunks(at_once) {
-            let decode = |numbers: &&[usize]| self.decode(scene, numbers, levels);
-            let decoded: Vec<_> = images.par_iter().with_max_len(1).flat_map_iter(decode).collect();
-            self.publish(decoded.into_iter());
+            let decoded = parallel::collect(images.iter(), |numbers| self.decode(scene, numbers, levels));
+            self.publish(decoded.into_iter().flatten());
         }
         !missing.is_empty()
     }
@@ -251,7 +257,8 @@ impl Textures {
     /// Decodes one image for some of its uses.
     fn decode(&self, scene: &Scene, numbers: &[usize], levels: &[usize]) -> Vec<(usize, Resident)> {
         let source = &scene.images[self.uses[numbers[0]].image];
-        let image = source.decode().map_err(|cause| {
+        let halvings = numbers.iter().map(|&number| self.uses[number].halvings(levels[number])).min();
+        let image = source.decode_reduced(halvings.unwrap_or(0)).map_err(|cause| {
             let (mut failures, line) = (lock(&self.failures), format!("texture {}: {cause}", source.name()));
             if !failures.contains(&line) {
                 failures.push(line);
