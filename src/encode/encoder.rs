@@ -102,7 +102,7 @@ impl Encoder {
             }
 
             let stroke = self.pen.stroke(
-                cell,
+                [cell, &shown[column]],
                 tolerance.at(cell, &wanted[0]),
                 rest.iter().take(LOOKAHEAD).map(|&next| &wanted[next]),
             );
@@ -174,7 +174,7 @@ pub(super) fn write_lines<'a>(rows: impl Iterator<Item = &'a [Cell]>, out: &mut 
         let end = cells.iter().rposition(|cell| *cell != Cell::BLANK).map_or(0, |last| last + 1);
         let mut pen = Pen::DEFAULT;
         for cell in cells[..end].iter().filter(|cell| cell.glyph != Cell::COVERED) {
-            let stroke = pen.stroke(cell, Tolerance::EXACT, [].iter());
+            let stroke = pen.stroke([cell; 2], Tolerance::EXACT, [].iter());
             pen.change_to(stroke.pen, out);
             escapes::glyph(out, stroke.glyph);
         }

@@ -80,11 +80,11 @@ impl Pen {
     pub(super) const UNKNOWN: Self = Self { foreground: Color::UNKNOWN, background: Color::UNKNOWN };
     pub(super) const DEFAULT: Self = Self { foreground: Color::DEFAULT, background: Color::DEFAULT };
 
-    /// The cheapest way to write `cell`. `ahead` are the cells that have to be written next.
+    /// The cheapest way to write `cell` over `stale`. `ahead` are the cells that have to be written next.
     #[inline(always)]
     pub(super) fn stroke<'a>(
         self,
-        cell: &Cell,
+        [cell, stale]: [&Cell; 2],
         tolerance: Tolerance,
         ahead: impl Iterator<Item = &'a Cell> + Clone,
     ) -> Stroke {
@@ -111,7 +111,8 @@ impl Pen {
             glyph: inverse,
             shown: Cell { foreground: background, background: foreground, ..*cell },
         };
-        let serving = |colors, other| tolerance.serving(colors, other, ahead.clone());
+        let serving =
+            |colors, other| tolerance.serving(colors, other, tolerance.lead(cell, stale), ahead.clone());
         let fresh = |colors: [Color; 2], other| {
             if tolerance == Tolerance::EXACT { colors[0] } else { serving(colors, other) }
         };
@@ -155,7 +156,7 @@ impl Pen {
         let mut shown = Cell { background: pen.background, ..*cell };
         if cell.glyph != ' ' {
             if !tolerance.near(pen.foreground, cell.foreground) {
-                pen.foreground = tolerance.serving([cell.foreground; 2], Color::DEFAULT, ahead);
+                pen.foreground = tolerance.serving([cell.foreground; 2], Color::DEFAULT, Vec3A::ZERO, ahead);
             }
             shown.foreground = pen.foreground;
         }
@@ -163,12 +164,33 @@ impl Pen {
     }
 }
 
+#[inline(always)]
+fn direct(color: Color) -> Option<Vec3A> {
+    color.direct().map(|[r, g, b]| Vec3A::new(r.into(), g.into(), b.into()))
+}
+
 impl Tolerance {
-    /// A colour near both `colors` and near as many as can be of the colours ahead that the pen's
-    /// `other` colour does not serve: their mean, held within the tolerance of each.
+    /// A cell that has drifted out of the tolerance will mostly drift on. Its new colour lasts longer
+    /// if it is this far ahead.
     #[inline(always)]
-    fn serving<'a>(self, colors: [Color; 2], other: Color, ahead: impl Iterator<Item = &'a Cell>) -> Color {
-        let direct = |color: Color| color.direct().map(|[r, g, b]| Vec3A::new(r.into(), g.into(), b.into()));
+    fn lead(self, cell: &Cell, stale: &Cell) -> Vec3A {
+        let mean = |cell: &Cell| Some(direct(cell.foreground)?.midpoint(direct(cell.background)?));
+        let (Some(now), Some(before)) = (mean(cell), mean(stale)) else { return Vec3A::ZERO };
+        // A greater change is an edge that has passed, and tells nothing of the next.
+        let drift = now - before;
+        if drift.abs().max_element() <= 1.5 * f32::from(self.0) { drift * 0.45 } else { Vec3A::ZERO }
+    }
+
+    /// A colour near both `colors` and near as many as can be of the colours ahead that the pen's
+    /// `other` colour does not serve: their mean plus `lead`, held within the tolerance of each.
+    #[inline(always)]
+    fn serving<'a>(
+        self,
+        colors: [Color; 2],
+        other: Color,
+        lead: Vec3A,
+        ahead: impl Iterator<Item = &'a Cell>,
+    ) -> Color {
         let (1.., Some(first), Some(second)) = (self.0, direct(colors[0]), direct(colors[1])) else {
             return colors[0];
         };
@@ -191,7 +213,7 @@ impl Tolerance {
                 break;
             }
         }
-        let mean = (sum / count).max(high - reach).min(low + reach) + 0.5;
+        let mean = (sum / count + lead).max(high - reach).min(low + reach) + 0.5;
         Color::rgb([mean.x as u8, mean.y as u8, mean.z as u8])
     }
 }
