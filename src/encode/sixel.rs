@@ -3,6 +3,9 @@
 //! Colours are rounded to the finest even lattice on which the picture has few enough of them. A
 //! colour thus keeps its place from frame to frame and nothing shimmers, while a model of one
 //! material still gets all the registers.
+//!
+//! Sixel has no compression but runs, and cannot be stretched. So a slow link gets long runs, by
+//! letting near colours share a register, and bands whose six rows are alike.
 
 use super::escapes;
 use super::patch::Patch;
@@ -17,9 +20,14 @@ const SMOOTH: u32 = 25;
 /// In place of a register: the pixel is not drawn.
 const CLEAR: u8 = 255;
 
+/// As many points as are remembered to share a register, which keeps a frame from allocating.
+const MOST_ASSIGNED: usize = 4096;
+
 pub(super) struct Sixel {
     /// The register of each point of the lattice.
     registers: Vec<u8>,
+    /// The points that have a register, their own or a neighbour's.
+    assigned: Vec<usize>,
     /// The point of each register.
     palette: Vec<[u8; 3]>,
     /// The register of each pixel of the patch.
@@ -32,10 +40,35 @@ fn key([red, green, blue]: [u8; 3]) -> usize {
     usize::from(red) << 12 | usize::from(green) << 6 | usize::from(blue)
 }
 
+/// The steps of a lattice that a colour may move, beyond its rounding.
+fn reach(tolerance: u8, steps: u32) -> u8 {
+    ((2 * u32::from(tolerance) * steps).saturating_sub(255) / 510) as u8
+}
+
+/// Moves a point along the grey axis, by at most half of `step`, to a brightness that is a multiple of
+/// that. Unlike a palette's, these contours are the same in every tile and every frame.
+fn posterize(point: [u8; 3], step: u8, steps: u32) -> [u8; 3] {
+    if step < 2 {
+        return point;
+    }
+    let brightness = (point[0] + 2 * point[1] + point[2] + 2) / 4;
+    let level = (brightness + step / 2) / step * step;
+    point.map(|channel| (channel + level).saturating_sub(brightness).min(steps as u8))
+}
+
+/// The register that is nearest to a point, if one is within `reach` in each channel.
+fn nearest(palette: &[[u8; 3]], point: [u8; 3], reach: u8) -> Option<u8> {
+    let gaps = |other: &[u8; 3]| [0, 1, 2].map(|channel| other[channel].abs_diff(point[channel]));
+    let candidates = palette.iter().take(if reach > 0 { usize::MAX } else { 0 }).map(gaps).zip(0..=u8::MAX);
+    let near = candidates.filter(|(gaps, _)| gaps.iter().all(|&gap| gap <= reach));
+    near.min_by_key(|([red, green, blue], _)| red + green + blue).map(|(_, register)| register)
+}
+
 impl Sixel {
     pub(super) fn new() -> Self {
         Self {
             registers: vec![CLEAR; 1 << 18],
+            assigned: Vec::with_capacity(MOST_ASSIGNED),
             palette: Vec::with_capacity(255),
             indexed: Vec::new(),
             planes: Vec::new(),
@@ -51,9 +84,11 @@ impl Sixel {
         transparent: bool,
         out: &mut Vec<u8>,
     ) {
-        let finest = LATTICES.iter().rposition(|steps| 128 / steps <= u32::from(tolerance)).unwrap_or(0);
-        let mut lattices = LATTICES[finest..].iter().copied();
-        let steps = lattices.find(|&steps| self.index(patch, format, steps, transparent)).unwrap_or(1);
+        let is_near_enough = |&steps: &u32| steps >= SMOOTH && 128 / steps <= u32::from(tolerance);
+        let finest = LATTICES.iter().rposition(is_near_enough).filter(|_| reach(tolerance, LATTICES[0]) == 0);
+        let mut lattices = LATTICES[finest.unwrap_or(0)..].iter().copied();
+        let steps =
+            lattices.find(|&steps| self.index(patch, format, (steps, tolerance), transparent)).unwrap_or(1);
         let [across, down] = format.pixels_per_cell();
         let (width, height) = (patch.columns.len() * across, patch.rows.len() * down);
 
@@ -71,17 +106,32 @@ impl Sixel {
             }
         }
         self.planes.resize(255 * patch.width, 0);
+        // Where a row is stretched over most of a band, it may as well fill it.
+        let is_coarse = height >= 3 * patch.height && !patch.text.contains(&true);
         for top in (0..height).step_by(6) {
             out.extend_from_slice(if top > 0 { b"-" } else { b"" });
-            let rows = (top..height.min(top + 6)).map(|y| y * patch.height / height);
-            self.band(rows, patch.width, width, out);
+            let rows = top..height.min(top + 6);
+            if is_coarse {
+                let y = rows.start.midpoint(rows.end) * patch.height / height;
+                even_band(&self.indexed[y * patch.width..][..patch.width], [width, rows.len()], out);
+            } else {
+                self.band(rows.map(|y| y * patch.height / height), patch.width, width, out);
+            }
         }
         out.extend_from_slice(b"\x1b\\");
     }
 
     /// Gives each pixel a register on one lattice, unless there are too few registers.
-    fn index(&mut self, patch: &Patch, format: &Format, steps: u32, transparent: bool) -> bool {
-        self.palette.drain(..).for_each(|point| self.registers[key(point)] = CLEAR);
+    fn index(
+        &mut self,
+        patch: &Patch,
+        format: &Format,
+        (steps, tolerance): (u32, u8),
+        transparent: bool,
+    ) -> bool {
+        self.assigned.drain(..).for_each(|key| self.registers[key] = CLEAR);
+        self.palette.clear();
+        let reach = reach(tolerance, steps);
         self.indexed.resize(patch.pixels.len(), CLEAR);
         let most = usize::from(format.sixel_colors.clamp(8, 255));
         let rows = patch.pixels.chunks(patch.width).zip(self.indexed.chunks_mut(patch.width));
@@ -96,15 +146,25 @@ impl Sixel {
                 } else {
                     let round = |channel| ((u32::from(channel) * steps + rounding[x % 4]) / 255) as u8;
                     let point = over(pixel, format.background).map(round);
-                    let register = &mut self.registers[key(point)];
-                    if *register == CLEAR {
-                        if self.palette.len() == most {
-                            return false;
+                    // Steps in an even backdrop would catch the eye, and it is one run anyway.
+                    let reach = if pixel == pixels[0] { 0 } else { reach };
+                    let point = posterize(point, reach, steps);
+                    let mut register = self.registers[key(point)];
+                    if register == CLEAR {
+                        let shared = nearest(&self.palette, point, reach.div_ceil(2));
+                        register = shared.unwrap_or(self.palette.len() as u8);
+                        if shared.is_none() {
+                            if self.palette.len() == most {
+                                return false;
+                            }
+                            self.palette.push(point);
                         }
-                        *register = self.palette.len() as u8;
-                        self.palette.push(point);
+                        if shared.is_none() || self.assigned.len() + most < MOST_ASSIGNED {
+                            self.registers[key(point)] = register;
+                            self.assigned.push(key(point));
+                        }
                     }
-                    *register
+                    register
                 };
             }
             // Holes under the text keep it from flickering.
@@ -154,6 +214,20 @@ impl Sixel {
             }
             plane.fill(0);
         }
+    }
+}
+
+/// Writes a band whose rows are all one row of registers, stretched. One pass of the cursor does it.
+fn even_band(indexed: &[u8], [width, rows]: [usize; 2], out: &mut Vec<u8>) {
+    let (mut x, stretch) = (0, |x: usize| x * width / indexed.len());
+    for run in indexed.chunk_by(|a, b| a == b) {
+        let count = stretch(x + run.len()) - stretch(x);
+        x += run.len();
+        if run[0] != CLEAR {
+            out.push(b'#');
+            escapes::number(out, run[0].into());
+        }
+        repeat(if run[0] == CLEAR { 0 } else { (1 << rows) - 1 }, count, out);
     }
 }
 

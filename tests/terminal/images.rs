@@ -155,3 +155,31 @@ fn kitty_in_tmux_is_passed_through_and_placed_by_placeholders() {
         "\x1b[38;5;224;49m\u{10eeee}\u{305}\u{305}\x1b[C\u{10eeee}\u{305}\u{30e}\u{10eeee}\x1b[0m"
     ));
 }
+
+#[test]
+fn sixel_trades_its_tolerance_for_bytes() {
+    let pixels = ball(320, 192, 0.0);
+    let sizes = [0, 14, 28].map(|tolerance| {
+        let mut screen = Screen::with_picture_rows(format(Mode::Sixel, ColorDepth::Truecolor), 40, 13, 12);
+        screen.tolerance = tolerance;
+        let bytes = screen.update(&pixels);
+        // Sixel's percent adds a step of its own.
+        assert!(
+            decode(bytes)
+                .iter()
+                .all(|(row, tile)| difference(&pixels, tile, 16 * row) <= tolerance.max(3) + 1)
+        );
+        bytes.len()
+    });
+    assert!(sizes[1] < sizes[0] * 2 / 3 && sizes[2] < sizes[1], "{sizes:?}");
+}
+
+#[test]
+fn sixel_fills_each_band_from_one_row_of_a_coarse_picture() {
+    let mut screen = Screen::with_picture_rows(format(Mode::Sixel, ColorDepth::Truecolor), 2, 2, 1);
+    let colors = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255; 4]];
+    let tiles = decode(screen.update(&picture(2, 2, |x, y| colors[2 * y + x])));
+    let tile = &tiles[0].1;
+    assert_eq!((tile.width(), tile.height()), (16, 16));
+    assert_eq!([tile.pixel(7, 5), tile.pixel(8, 0), tile.pixel(0, 6), tile.pixel(15, 15)], colors);
+}

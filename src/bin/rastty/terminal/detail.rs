@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use rastty::{ColorDepth, Format};
+use rastty::{ColorDepth, Format, Mode};
 
 /// Frames to wait after coarsening before a finer picture is tried, so that it does not flutter.
 const HOLD: u32 = 30;
@@ -25,7 +25,9 @@ impl Detail {
     /// Starts from a guess for a link of `rate` bytes a second. A `fixed` tolerance turns it off.
     pub fn new(format: &Format, cells: usize, rate: f32, fixed: Option<u8>) -> Self {
         let (most_tolerance, coarsest) = match format.depth {
-            _ if format.mode.is_image() => (4.0_f32, 16),
+            // Its bytes follow the runs of colour on the screen, and hardly the pixels drawn.
+            _ if format.mode == Mode::Sixel => (28.0_f32, 8),
+            _ if format.mode.is_image() => (4.0, 16),
             _ if format.wants_transparency() => (64.0, 1),
             ColorDepth::Truecolor => (24.0, 6),
             _ => (48.0, 6),
