@@ -1,11 +1,10 @@
 //! A screenful of cells.
 
-use rayon::prelude::*;
-
 use super::cell::{Cell, CellPlace};
 use super::shapes::Shapes;
 use super::{ColorDepth, Format, Mode, ascii, blocks, braille, fit, ink, lines};
 use crate::framebuffer::Framebuffer;
+use crate::parallel;
 
 /// Rows of cells from the top left: a picture, and text over it.
 #[derive(Clone, Debug, PartialEq)]
@@ -94,7 +93,9 @@ impl Grid {
         };
         let columns = self.columns.max(1);
         let rows_per_task = PIXELS_PER_TASK.div_ceil(columns * N);
-        self.cells.par_chunks_mut(columns).enumerate().with_min_len(rows_per_task).for_each(draw_row);
+        parallel::for_each(self.cells.chunks_mut(columns * rows_per_task).enumerate(), |(task, cells)| {
+            (task * rows_per_task..).zip(cells.chunks_mut(columns)).for_each(draw_row);
+        });
     }
 
     /// How it is drawn.

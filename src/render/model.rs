@@ -3,13 +3,13 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::{Mat4, Vec3};
-use rayon::prelude::*;
 
 use super::prepare::edges::{MeshCensus, MeshEdges};
 use super::prepare::part::MeshPart;
 use super::prepare::primitive::Geometry;
 use super::prepare::solid::Flux;
 use super::prepare::textures::Textures;
+use crate::parallel;
 use crate::scene::{Bounds, Invalid, Lighting, Mesh, Overlay, Pose, Rig, Scene, Up};
 
 /// A scene made ready to draw, and its present state. Clones share the heavy data.
@@ -71,7 +71,7 @@ impl Model {
         let scene = if invalid.is_some() { Scene::default() } else { scene };
         let shared = Shared {
             bounds: scene.framing(),
-            parts: scene.meshes.par_iter().map(MeshPart::all_of).collect(),
+            parts: parallel::map(&scene.meshes, MeshPart::all_of),
             textures: Textures::new(&scene),
             invalid,
             census: OnceLock::new(),
@@ -110,8 +110,8 @@ impl Model {
         self.for_each_part(MeshPart::simplify);
     }
 
-    fn for_each_part(&self, work: impl Fn(&MeshPart, &Mesh) + Sync) {
-        self.shared.parts.par_iter().zip(&self.scene().meshes).for_each(|(parts, mesh)| {
+    fn for_each_part(&self, work: fn(&MeshPart, &Mesh)) {
+        parallel::for_each(self.shared.parts.iter().zip(&self.scene().meshes), |(parts, mesh)| {
             parts.iter().for_each(|part| work(part, mesh));
         });
     }

@@ -19,7 +19,8 @@ use crate::render::shade::values::Place;
 use crate::render::simd::*;
 use crate::scene::Alpha;
 
-/// Layers in the first round. Each further round has twice as many, up to the most.
+/// Layers in the first round, unless the materials are faint. Each further round has twice as many, up to
+/// the most.
 const FIRST_LAYERS: usize = 8;
 const MOST_LAYERS: usize = 64;
 /// A sample that lets less than this through is as good as opaque.
@@ -145,7 +146,7 @@ impl TransparentPass<'_> {
         layers
             .blended
             .resize(blocks, Blended { color: Default::default(), transmittance: [Block([1.0; LANES]); 3] });
-        layers.capacity = FIRST_LAYERS;
+        layers.capacity = self.layers_to_opacity().clamp(FIRST_LAYERS, MOST_LAYERS / 2);
 
         let mut drawn = None;
         loop {
@@ -193,6 +194,17 @@ impl TransparentPass<'_> {
             alpha.store(1.0 - (1.0 - alpha.load(simd)) * clear);
         }
         drawn.unwrap_or(0)
+    }
+
+    /// How many layers of the densest blended material it takes at least to finish a sample.
+    fn layers_to_opacity(&self) -> usize {
+        let model = self.context.model;
+        let blended = self.list.draws.iter().filter(|draw| draw.alpha == Alpha::Blend);
+        let alphas = blended.map(|draw| {
+            draw.material.map_or(1.0, |it| model.scene().materials[it].color.w)
+                * model.tint(draw.object).opacity
+        });
+        LEAST_TRANSMITTANCE.log(1.0 - alphas.fold(0.01, f32::max).min(0.99)).ceil() as usize
     }
 
     /// Blends the layers that are held. Returns whether any sample may have more that matter.

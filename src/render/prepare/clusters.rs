@@ -2,11 +2,13 @@
 //! Aaltonen, "GPU-Driven Rendering Pipelines" (2015), with the cones of normals of Shirman and
 //! Abi-Ezzi (1993).
 
+use std::sync::{Mutex, PoisonError};
+
 use glam::Vec3;
-use rayon::prelude::*;
 
 use super::grid::SnapGrid;
 use super::primitive::{Geometry, Primitive};
+use crate::parallel;
 use crate::render::simd::{Block, LANES};
 use crate::scene::Bounds;
 
@@ -105,21 +107,23 @@ impl Level {
         Self { order, ..level }
     }
 
-    /// Sorts `primitives` into compact clusters, with their vertices snapped to `grid`.
+    /// Sorts `count` primitives into compact clusters, with their vertices snapped to `grid`.
     pub fn packed(
         geometry: &Geometry,
-        primitives: impl IntoParallelIterator<Item = u32>,
+        count: usize,
+        primitive_at: &(dyn Fn(usize) -> u32 + Sync),
         grid: Option<SnapGrid>,
     ) -> Self {
         let middle = |primitive| geometry.corners(primitive).into_iter().sum();
         let mut placed: Vec<(Vec3, u32)> =
-            primitives.into_par_iter().map(|each| (middle(each), each)).collect();
+            parallel::from_fn(count, 1 << 14, |place| (middle(primitive_at(place)), primitive_at(place)));
         split_at_medians(&mut placed);
         let order: Vec<u32> = placed.iter().map(|&(_, primitive)| primitive).collect();
         drop(placed);
 
-        let clusters: Vec<_> =
-            order.par_chunks(CLUSTER).map(|run| Cluster::new(geometry, run, grid)).collect();
+        let clusters: Vec<_> = parallel::flat_map(count.div_ceil(CLUSTER), |number| {
+            order.chunks(CLUSTER).nth(number).map(|run| Cluster::new(geometry, run, grid))
+        });
         let mut level =
             Self { primitives: order.len(), error: grid.map_or(0.0, SnapGrid::error), ..Self::default() };
         level.fit_cull_bounds(|cluster| clusters[cluster].hull(geometry.primitive));
@@ -127,6 +131,8 @@ impl Level {
     }
 
     fn fit_cull_bounds(&mut self, hull_of: impl Fn(usize) -> ClusterBounds + Sync) {
+        /// The least work that is worth another thread.
+        const GROUPS: usize = 8;
         let clusters = self.cluster_count();
         self.cull_bounds.resize(clusters.div_ceil(LANES), CullBounds::default());
         let fit_eight = |(group, cull_bounds): (usize, &mut CullBounds)| {
@@ -143,8 +149,13 @@ impl Level {
             }
             all
         };
-        let groups = self.cull_bounds.par_iter_mut().enumerate().with_min_len(8);
-        self.bounds = groups.map(fit_eight).reduce_with(Bounds::union);
+        let all = Mutex::new(None);
+        parallel::for_each(self.cull_bounds.chunks_mut(GROUPS).enumerate(), |(batch, groups)| {
+            let bounds = (batch * GROUPS..).zip(groups).map(fit_eight).fold(Bounds::EMPTY, Bounds::union);
+            let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
+            *all = Some(bounds.union(all.unwrap_or(bounds)));
+        });
+        self.bounds = all.into_inner().ok().flatten();
     }
 }
 

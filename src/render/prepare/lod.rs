@@ -5,11 +5,10 @@
 //! still have three corners. The error has a hard bound, shared vertices move together so nothing
 //! cracks, and each survivor is still shaded as its true self, with its own normals and texture.
 
-use rayon::prelude::*;
-
 use super::clusters::{CullBounds, Level};
 use super::grid::SnapGrid;
 use super::primitive::{Geometry, Primitive};
+use crate::parallel;
 
 /// Below this many primitives, drawing them all is fast enough.
 const WORTH_SIMPLIFYING: usize = 100_000;
@@ -36,14 +35,14 @@ pub fn simplify(geometry: &Geometry, exact: &Level) -> Vec<Level> {
     let mut levels: Vec<Level> = Vec::new();
     let mut grid = SnapGrid { side: first_side(exact) };
     while grid.side < size && levels.last().unwrap_or(exact).primitives > WORTH_SIMPLIFYING / 8 {
-        survivors.par_chunks_mut(1 << 14).for_each(|run| thin(geometry, run, grid));
+        parallel::for_each(survivors.chunks_mut(1 << 14), |run| thin(geometry, run, grid));
         survivors.retain(|&primitive| primitive != GONE);
         survivors.shrink_to_fit();
         if survivors.is_empty() {
             break;
         }
         if survivors.len() * SHRINK <= levels.last().unwrap_or(exact).primitives {
-            levels.push(Level::packed(geometry, survivors.par_iter().copied(), Some(grid)));
+            levels.push(Level::packed(geometry, survivors.len(), &|place| survivors[place], Some(grid)));
         }
         grid.side *= 2.0;
     }

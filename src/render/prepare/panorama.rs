@@ -5,8 +5,8 @@ use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
-use rayon::prelude::*;
 
+use crate::parallel;
 use crate::scene::Panorama;
 
 /// The side of each map, and the power of the cosine that it is blurred by. They stand for
@@ -111,7 +111,7 @@ fn patches(panorama: &Panorama, across: usize, down: usize) -> Vec<SpherePatch> 
         let direction = Vec3A::new(azimuth.sin() * sine, cosine, -azimuth.cos() * sine);
         SpherePatch { direction, light: sum / count * solid_angle, solid_angle }
     };
-    (0..across * down).into_par_iter().map(patch).collect()
+    parallel::flat_map(across * down, |number| [patch(number)])
 }
 
 /// The sphere unfolded onto a square, which takes no trigonometry to look up (Engelhardt and
@@ -126,8 +126,8 @@ impl OctahedralMap {
         let place =
             |number: usize| Vec2::new((number % side) as f32, (number / side) as f32) / (side - 1) as f32;
         let texels =
-            (0..side * side).into_par_iter().map(|number| radiance(unfold(place(number) * 2.0 - 1.0)));
-        Self { side, texels: texels.collect() }
+            parallel::from_fn(side * side, side, |number| radiance(unfold(place(number) * 2.0 - 1.0)));
+        Self { side, texels }
     }
 
     fn at(&self, place: Vec2) -> Vec3A {

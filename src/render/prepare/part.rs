@@ -74,7 +74,12 @@ impl MeshPart {
         let geometry = &Geometry::new(mesh, &mesh.positions, self.primitive);
         // Splats are read fastest in the order of the file.
         if self.packed.get().is_none() && self.primitive != Primitive::Splat {
-            _ = self.packed.set(Level::packed(geometry, 0..geometry.len(), None));
+            _ = self.packed.set(Level::packed(
+                geometry,
+                geometry.len() as usize,
+                &|place| place as u32,
+                None,
+            ));
         }
     }
 

@@ -5,8 +5,8 @@
 //! up over the meshes of one object, and forgive the hairline gaps of real exports.
 
 use glam::{DMat3, DVec3, Mat4, Vec3};
-use rayon::prelude::*;
 
+use crate::parallel;
 use crate::scene::Mesh;
 
 /// Surface integrals of a mesh.
@@ -31,7 +31,8 @@ impl Flux {
             let moment = DMat3::from_cols(normal * centroid.x, normal * centroid.y, normal * centroid.z);
             Self { area: normal.length(), area_vector: normal, moment }
         };
-        mesh.triangles.par_iter().with_min_len(4096).map(of_triangle).reduce(|| Self::ZERO, Self::add_up)
+        let of_run = |run: &[[u32; 3]]| run.iter().map(of_triangle).fold(Self::ZERO, Self::add_up);
+        parallel::collect(mesh.triangles.chunks(4096), of_run).into_iter().fold(Self::ZERO, Self::add_up)
     }
 
     pub fn add_up(self, other: Self) -> Self {

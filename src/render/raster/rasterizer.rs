@@ -101,8 +101,8 @@ fn gather<S: Simd>(
             let places: [u8; LANES] = std::array::from_fn(|lane| (block * LANES + lane) as u8);
             cluster.corners[corner][first..first + LANES].copy_from_slice(&places);
             if corner < corners {
-                let numbers = u32x8::from_slice(simd, &numbers[first..first + LANES]);
-                let Vec3x8 { x, y, z } = gather_threes(geometry.positions, numbers);
+                let numbers = &numbers.as_chunks().0[first / LANES];
+                let Vec3x8 { x, y, z } = gather_threes(simd, geometry.positions, numbers);
                 cluster.vertices[block] = [Block(x.to_array()), Block(y.to_array()), Block(z.to_array())];
             }
         }

@@ -49,12 +49,17 @@ impl Slabs {
         };
         let screen = tile(Rect::of_size(size));
         let reach = (reach.y as usize).next_multiple_of(alignment);
-        let for_the_cache = rayon::current_num_threads() * SAMPLES_A_THREAD / (screen.stride * LANES);
+        let whole = tile(used);
+        let samples = rayon::current_num_threads() * SAMPLES_A_THREAD;
+        let for_the_cache = samples / (whole.stride.max(screen.stride.div_ceil(4)) * LANES);
         let wanted = if is_whole { usize::MAX } else { for_the_cache.max(4 * reach) };
         let height = size.y as usize / aa;
         let rows = height.div_ceil((size.y as usize).div_ceil(wanted)).next_multiple_of(alignment / aa);
-        let most_blocks = (rows * aa + 2 * reach).min(screen.rows().len()) * screen.stride;
-        Self { rows, height, most_blocks, whole: tile(used), aa, reach }
+        // Beyond its share of samples, a slab has its margins, its least height and its rounding.
+        let most_rows =
+            if is_whole { usize::MAX } else { samples / (screen.stride * LANES) + 6 * reach + 2 * alignment };
+        let most_blocks = most_rows.min(screen.rows().len()) * screen.stride;
+        Self { rows, height, most_blocks, whole, aa, reach }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Slab> {

@@ -7,6 +7,7 @@ use super::lights::ViewLight;
 use super::material::{emission, mapped};
 use super::shader::{Colors, simd_shader};
 use super::surfaces::Surfaces;
+use super::values::Normals;
 use crate::render::prepare::textures::Map;
 use crate::render::simd::*;
 use crate::scene::Light;
@@ -18,9 +19,10 @@ simd_shader!(
 );
 
 /// Even black paint gives back a little, so that its shape still reads.
+const DARKEST: f32 = 0.02;
+
 #[inline(always)]
 pub fn albedo<S: Simd>(color: Vec3x16<S>) -> Vec3x16<S> {
-    const DARKEST: f32 = 0.02;
     Vec3x16::splat(color.x.simd, Vec3::splat(DARKEST))
         .add_scaled(color, f32x16::splat(color.x.simd, 1.0 - DARKEST))
 }
@@ -52,19 +54,32 @@ fn blinn_phong<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
     let specular = |light: &ViewLight| surfaces.material.specular * light.color / Light::KEY_COLOR;
 
     direct_terms(simd, surfaces, first, true, colors);
-    let (rim_color, tint) = (lights.rim(), specular(first));
-    for (group, (out, [lambert, highlight, normal_eye, _])) in
-        colors.groups.iter_mut().zip(&colors.terms).take(normals.len()).enumerate()
+    let around = surfaces.irradiance();
+    let (light_color, rim_color, tint) = (first.color, lights.rim(), specular(first));
+    let plain_tint = if specular_map.is_some() { Vec3::ZERO } else { tint };
+    let inputs = colors.terms.iter().zip(&*around).zip(&*exposure);
+    for (out, (([lambert, highlight, normal_eye, _], around), exposure)) in
+        colors.groups.iter_mut().zip(inputs)
     {
-        let ambient = exposure[group].ambient.load(simd);
+        let open = exposure.ambient.load(simd);
         let edge = 1.0 - normal_eye.load(simd).abs();
-        let rim = edge * edge * (edge * ambient);
-        let around = lights.ambient(normals[group].normal.load(simd), 1.0) * ambient;
-        // Most of the rim takes the surface's colour, or it would grey a flat side.
-        let diffuse = albedo(out.rgb.load(simd))
-            * around.add_scaled(first.color, lambert.load(simd)).add_scaled(rim_color, rim);
-        let specular = mapped(simd, tint, specular_map.as_deref(), group);
-        out.rgb.store(diffuse.add_scaled(rim_color * 0.3, rim).add_scaled(specular, highlight.load(simd)));
+        let rim = edge * edge * (edge * open);
+        let Vec3Lanes { x, y, z } = &mut out.rgb;
+        for (channel, (out, around)) in
+            [(x, &around.x), (y, &around.y), (z, &around.z)].into_iter().enumerate()
+        {
+            // Most of the rim takes the surface's colour, or it would grey a flat side.
+            let rim = rim * rim_color[channel];
+            let light =
+                around.load(simd).mul_add(open, lambert.load(simd).mul_add(light_color[channel], rim));
+            let shine = highlight.load(simd).mul_add(plain_tint[channel], rim * 0.3);
+            out.store(out.load(simd).mul_add(1.0 - DARKEST, DARKEST).mul_add(light, shine));
+        }
+    }
+    let texels = specular_map.as_deref().unwrap_or_default();
+    for ((out, [_, highlight, ..]), texel) in colors.groups.iter_mut().zip(&colors.terms).zip(texels) {
+        let specular = texel.rgb.load(simd) * Vec3x16::splat(simd, tint);
+        out.rgb.store(out.rgb.load(simd).add_scaled(specular, highlight.load(simd)));
     }
     for light in others {
         direct_terms(simd, surfaces, light, false, colors);
@@ -95,21 +110,12 @@ fn direct_terms<S: Simd>(
     casts_shadows: bool,
     colors: &mut Colors,
 ) {
-    let (view, normals, exposure) = (surfaces.context.view, surfaces.mapped_normals(), surfaces.exposure());
+    let (normals, exposure) = (surfaces.mapped_normals(), surfaces.exposure());
     let terms = &mut colors.terms[..normals.len()];
-    for ((fragment, normals), [cosine, half_cosine2, normal_eye, arriving]) in
-        surfaces.fragments.iter().zip(&*normals).zip(&mut *terms)
-    {
-        let (to_light, share) = light.at(simd, fragment, view);
-        let (normal, to_eye) = (normals.normal.load(simd), fragment.eye_direction(simd, view));
-        cosine.store(normal.dot(to_light));
-        normal_eye.store(normal.dot(to_eye));
-        half_cosine2.store(half_cosine_squared(
-            cosine.load(simd),
-            normal_eye.load(simd),
-            to_light.dot(to_eye),
-        ));
-        arriving.store(share);
+    // With the kind of light known, its loop has no branch.
+    match light.if_directional() {
+        Some(light) => cosines(simd, surfaces, &light, &normals, terms),
+        None => cosines(simd, surfaces, light, &normals, terms),
     }
     let shininess = surfaces.material.shininess.max(1.0);
     for ([first, second, _, arriving], exposure) in terms.iter_mut().zip(&*exposure) {
@@ -119,5 +125,27 @@ fn direct_terms<S: Simd>(
         let highlight = cosine_power(second.load(simd), shininess) * (lambert * 4.0).min(1.0);
         first.store(lambert * arriving.load(simd));
         second.store(highlight * arriving.load(simd));
+    }
+}
+
+/// Sets n·l, (n·h)², n·v, and the share of the light that arrives.
+#[inline(always)]
+fn cosines<S: Simd>(
+    simd: S,
+    surfaces: &Surfaces,
+    light: &ViewLight,
+    normals: &[Normals],
+    terms: &mut [[Wide; 4]],
+) {
+    for (((fragment, normal), to_eye), [cosine, half_cosine2, normal_eye, arriving]) in
+        surfaces.fragments.iter().zip(normals).zip(&*surfaces.eye_directions()).zip(terms)
+    {
+        let (to_light, share) = light.at(simd, fragment, surfaces.context.view);
+        let (normal, to_eye) = (normal.load(simd), to_eye.load(simd));
+        let (of_light, of_eye) = (normal.dot(to_light), normal.dot(to_eye));
+        cosine.store(of_light);
+        normal_eye.store(of_eye);
+        half_cosine2.store(half_cosine_squared(of_light, of_eye, to_light.dot(to_eye)));
+        arriving.store(share);
     }
 }

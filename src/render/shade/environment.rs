@@ -11,16 +11,27 @@ const FILL: Vec3 = Vec3::new(0.13, 0.16, 0.22);
 const RIM: Vec3 = Vec3::new(0.14, 0.19, 0.28);
 
 impl Lights {
-    /// What falls on a matt surface with this normal. `gain` brightens the studio alone.
-    #[inline(always)]
-    pub fn ambient<S: Simd>(&self, normal: Vec3x16<S>, gain: f32) -> Vec3x16<S> {
+    /// What falls on matt surfaces with these normals.
+    #[inline(never)]
+    #[simd]
+    pub fn irradiance<S: Simd>(&self, simd: S, normals: &[Wide3], out: &mut [Wide3]) {
         if self.panorama.is_some() {
-            return self.look_up(normal.x.simd, normal, None);
+            for (normal, out) in normals.iter().zip(out) {
+                out.store(self.look_up(simd, normal.load(simd), None));
+            }
+            return;
         }
-        let brightness = self.studio * gain;
-        Vec3x16::splat(normal.x.simd, (SKY + FLOOR) / 2.0 * brightness)
-            .add_scaled((SKY - FLOOR) / 2.0 * brightness, normal.dot(self.up))
-            .add_scaled(FILL * brightness, normal.dot(self.fill).max(0.0))
+        let [level, upward, fill] =
+            [(SKY + FLOOR) / 2.0, (SKY - FLOOR) / 2.0, FILL].map(|color| color * self.studio);
+        let (up, to_fill) = (self.up, self.fill);
+        for (normal, out) in normals.iter().zip(out) {
+            let normal = normal.load(simd);
+            out.store(
+                Vec3x16::splat(simd, level)
+                    .add_scaled(upward, normal.dot(up))
+                    .add_scaled(fill, normal.dot(to_fill).max(0.0)),
+            );
+        }
     }
 
     /// The colour of the studio's light from behind, which parts a model from its background.

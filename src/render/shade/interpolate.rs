@@ -1,308 +1,231 @@
-//! Finds where in its primitive each sample lies, and blends the vertices' attributes there.
-//!
-//! The barycentrics come from meeting the sample's ray with the triangle in the mesh's own space, so
-//! clipping has no attributes to carry along.
+//! Blends the vertices' attributes at the ends of each span, and from there along it.
 
-use glam::{Mat3, Mat3A, Vec2, Vec3, Vec4};
+use glam::{Mat3A, Vec2, Vec3, Vec4};
 
+use super::barycentrics::{PlacedGeometry, at_corners};
+use super::spans::{SpanTable, Spans};
 use super::values::{
     Barycentrics, Corners, Derivatives, Fragments, Normals, Rgba, Uvs, load_pair, store_pair,
 };
-use crate::render::geometry::draws::Draw;
-use crate::render::geometry::transform::ViewProjection;
-use crate::render::prepare::primitive::{Geometry, Primitive};
-use crate::render::raster::barycentric::{interpolate, perspective_correct};
+use crate::render::raster::barycentric::interpolate;
 use crate::render::simd::*;
 
-/// Looks up the vertex numbers of each sample's primitive.
-#[simd]
-pub fn corners<S: Simd>(simd: S, fragments: &[Fragments], geometry: &Geometry, out: &mut [Corners]) {
-    for (fragment, corners) in fragments.iter().zip(out) {
-        corners.seconds = fragment.seconds;
-        corners.of_two =
-            fragment.only_two.map(|[one, other]| [geometry.vertices(one), geometry.vertices(other)]);
-        if corners.of_two.is_some() {
-            continue;
-        }
-        let [a, b, c] = &mut corners.of_each;
-        if let Some(triangles) = geometry.triangles() {
-            let numbers = gather_threes_wide(triangles, fragment.primitives.load(simd));
-            a.store::<S>(numbers.x.bitcast());
-            b.store::<S>(numbers.y.bitcast());
-            c.store::<S>(numbers.z.bitcast());
-        } else {
-            for (lane, &primitive) in fragment.primitives.0.iter().enumerate() {
-                [a.0[lane], b.0[lane], c.0[lane]] = geometry.vertices(primitive);
-            }
-        }
-    }
+/// A batch's spans, and where their ends lie in one draw's primitives.
+pub struct Interpolator<'a> {
+    pub placed: &'a PlacedGeometry<'a>,
+    pub spans: &'a Spans,
+    pub corners: &'a [Corners],
+    pub barycentrics: &'a [Barycentrics],
+    pub table: &'a mut SpanTable,
 }
 
-impl Corners {
-    /// Gives each lane the value of its primitive, where there are only two.
-    #[inline(always)]
-    fn either<S: Simd>(&self, simd: S, one: f32, other: f32) -> f32x16<S> {
-        mask32x16::from_bitmask(simd, self.seconds)
-            .select(f32x16::splat(simd, other), f32x16::splat(simd, one))
-    }
-
-    /// A vertex attribute at the three corners.
-    #[inline(always)]
-    fn vectors<S: Simd>(&self, simd: S, attribute: &[Vec3]) -> [Vec3x16<S>; 3] {
-        let mut corners = [Vec3x16::splat(simd, Vec3::ZERO); 3];
-        if let Some([one, other]) = self.of_two {
-            for (corner, values) in corners.iter_mut().enumerate() {
-                let (a, b) = (attribute[one[corner] as usize], attribute[other[corner] as usize]);
-                *values = Vec3x16::new(
-                    self.either(simd, a.x, b.x),
-                    self.either(simd, a.y, b.y),
-                    self.either(simd, a.z, b.z),
-                );
-            }
-        } else {
-            let [a, b, c] = &self.of_each;
-            corners = [
-                gather_threes_wide(attribute, a.load(simd)),
-                gather_threes_wide(attribute, b.load(simd)),
-                gather_threes_wide(attribute, c.load(simd)),
-            ];
-        }
-        corners
-    }
-
-    /// The vertex number at one corner of a lane's primitive.
-    #[inline(always)]
-    pub fn vertex(&self, corner: usize, lane: usize) -> usize {
-        match self.of_two {
-            Some(two) => two[(self.seconds >> lane & 1) as usize][corner] as usize,
-            None => self.of_each[corner].0[lane] as usize,
-        }
-    }
-}
-
-/// One draw's primitives, and the camera that sees them.
+/// Where tangents come from.
 #[derive(Clone, Copy)]
-pub struct PlacedGeometry<'a> {
-    pub geometry: Geometry<'a>,
-    pub draw: &'a Draw,
-    pub view: &'a ViewProjection,
+pub enum Tangents<'a> {
+    /// As [`Mesh::tangents`](crate::scene::Mesh::tangents).
+    Stated(&'a [Vec4]),
+    /// They follow these texture coordinates.
+    Derived(&'a [Vec2]),
 }
 
-impl PlacedGeometry<'_> {
-    /// Sets the barycentrics, and with little more work their derivatives.
+impl<'a> Interpolator<'a> {
+    /// Each group of eight spans.
+    #[inline(always)]
+    fn groups(&self) -> impl Iterator<Item = (usize, (&'a Corners, &'a Barycentrics))> + use<'a> {
+        self.corners.iter().zip(self.barycentrics).enumerate()
+    }
+
+    /// Normals go by the inverse transpose; the scale keeps their length in range.
+    fn normal_matrix(&self) -> Mat3A {
+        self.placed.draw.from_view.matrix3.transpose() * self.placed.draw.scale
+    }
+
+    /// The weights of the second and the third corner, and the side that shows.
     #[simd]
-    pub fn barycentrics<S: Simd>(
-        &self,
-        simd: S,
-        fragments: &[Fragments],
-        corners: &[Corners],
-        out: &mut [Barycentrics],
-        derivatives: Option<&mut [Derivatives]>,
-    ) {
-        match self.geometry.primitive {
-            Primitive::Triangle => return self.in_triangles(simd, fragments, corners, out, derivatives),
-            Primitive::Line => self.along_lines(simd, fragments, corners, out),
-            Primitive::Point | Primitive::Splat => {
-                out.iter_mut().for_each(|out| out.weights = Default::default())
-            }
+    pub fn weights<S: Simd>(&mut self, simd: S, out: &mut [Wide3]) {
+        for (group, (_, Barycentrics { weights: [u, v], side, .. })) in self.groups() {
+            let side = side.half(simd, 0);
+            self.table.set(group, [u.load(simd), v.load(simd), side.combine(side)]);
         }
-        let toward_eye = Vec3x16::splat(simd, (self.draw.from_view.matrix3.z_axis * self.draw.scale).into());
-        for out in out {
-            out.face.store(toward_eye);
-            out.side = Wide([1.0; WIDE]);
+        for (group, out) in out.iter_mut().enumerate() {
+            out.store(Vec3x16::from_array(self.spans.interpolate(simd, self.table, group)));
         }
-        derivatives.unwrap_or_default().fill(Derivatives::default());
     }
 
-    /// The volume that the ray spans with an edge, as seen from the eye, is that edge's edge function
-    /// over the w of the opposite corner, but for a factor common to all three (Olano and Greer,
-    /// "Triangle Scan Conversion using 2D Homogeneous Coordinates", 1997). The volumes are taken as
-    /// in Möller and Trumbore, "Fast, Minimum Storage Ray-Triangle Intersection" (1997).
-    #[inline(always)]
-    fn in_triangles<S: Simd>(
-        &self,
+    /// The normals of the triangles themselves.
+    #[simd]
+    pub fn face_normals<S: Simd>(&mut self, simd: S, out: &mut [Normals]) {
+        // An area is in squared units.
+        let matrix = self.normal_matrix() * self.placed.draw.scale.powi(2);
+        for (group, (_, barycentrics)) in self.groups() {
+            self.table.set(group, barycentrics.face.load(simd).transform(&matrix).normalize().to_array());
+        }
+        for (group, out) in out.iter_mut().enumerate() {
+            out.store(Vec3x16::from_array(self.spans.repeat(simd, self.table, group)));
+        }
+    }
+
+    /// Blends the vertices' normals, and turns them to the side that is seen, so that wrong winding
+    /// still lights well.
+    #[simd]
+    pub fn normals<S: Simd>(&mut self, simd: S, attribute: &[Vec3], out: &mut [Normals]) {
+        let matrix = self.normal_matrix();
+        for (group, (corners, barycentrics)) in self.groups() {
+            let normals = at_corners(simd, corners, attribute);
+            let normal = interpolate(normals, load_pair(simd, &barycentrics.weights));
+            self.table.set(group, (normal.transform(&matrix) * side_of(normals, barycentrics)).to_array());
+        }
+        for (group, out) in out.iter_mut().enumerate() {
+            out.store(Vec3x16::from_array(self.spans.interpolate(simd, self.table, group)).normalize());
+        }
+    }
+
+    /// Negative where the normals were turned. `normals` is empty if they are the triangles' own.
+    #[simd]
+    pub fn sides<S: Simd>(&mut self, simd: S, normals: &[Vec3], out: &mut [Wide]) {
+        for (group, (corners, barycentrics)) in self.groups() {
+            self.table.set(group, [side(simd, corners, barycentrics, normals)]);
+        }
+        for (group, out) in out.iter_mut().enumerate() {
+            let [side] = self.spans.repeat(simd, self.table, group);
+            out.store(side);
+        }
+    }
+
+    #[simd]
+    pub fn uvs<S: Simd>(
+        &mut self,
         simd: S,
-        fragments: &[Fragments],
-        corners: &[Corners],
-        out: &mut [Barycentrics],
-        mut derivatives: Option<&mut [Derivatives]>,
+        attribute: &[Vec2],
+        (derivatives, fragments): (&[Derivatives], &[Fragments]),
+        out: &mut [Uvs],
     ) {
-        let Self { geometry, draw, view } = *self;
-        let Mat3 { x_axis: right, y_axis: up, z_axis: back } = draw.from_view.matrix3.into();
-        // Rays of about unit length keep the products in range whatever the mesh's units.
-        let ray_scale = if view.orthographic { 1.0 } else { draw.scale };
-        let eye = Vec3x16::splat(simd, draw.from_view.translation.into());
-        let forward = Vec3x16::splat(simd, back * -draw.scale);
-        let middle = if view.orthographic { eye } else { forward };
-
-        for (number, ((fragment, corners), out)) in fragments.iter().zip(corners).zip(out).enumerate() {
-            let [a, b, c] = corners.vectors(simd, geometry.positions);
-            let [x, y] = fragment.ray(simd);
-            let moved = middle.add_scaled(right * ray_scale, x).add_scaled(up * ray_scale, y);
-            let (origin, ray) = if view.orthographic { (moved, forward) } else { (eye, moved) };
-
-            let (ab, ac) = (b - a, c - a);
-            let face = ac.cross(ab);
-            let moment = (origin - a).cross(ray);
-            let sum = ray.dot(face);
-            let per_sum = sum.recip();
-            let [u, v] = perspective_correct([ac.dot(moment), -ab.dot(moment)], per_sum);
-            // Snapping can put a sample just outside the true triangle, or far outside a sliver.
-            let u = unit_range(u);
-            store_pair(&mut out.weights, [u, unit_range(v).min(1.0 - u)]);
-            out.side.store(sign(sum));
-            out.face.store(face * -sign(sum));
-
-            if let Some(derivatives) = &mut derivatives {
-                let out = &mut derivatives[number];
-                out.edges[0].store(ab);
-                out.edges[1].store(ac);
-                let (u_gradient, v_gradient) = (ray.cross(ac), ab.cross(ray));
-                let scale = per_sum * fragment.w(simd, view);
-                for (out, step) in out.weights.iter_mut().zip([right * view.step.x, up * view.step.y]) {
-                    store_pair(out, [u_gradient.dot(step) * scale, v_gradient.dot(step) * scale]);
+        for ((group, (corners, barycentrics)), derivatives) in self.groups().zip(derivatives) {
+            let mut values = [f32x16::splat(simd, 0.0); 6];
+            for (axis, corners @ [a, b, c]) in
+                uvs_at_corners(simd, corners, attribute).into_iter().enumerate()
+            {
+                values[axis] = interpolate(corners, load_pair(simd, &barycentrics.weights));
+                for (step, derivatives) in derivatives.iter().enumerate() {
+                    let [of_b, of_c] = load_pair(simd, derivatives);
+                    values[2 + 2 * step + axis] = (b - a).mul_add(of_b, (c - a) * of_c);
                 }
             }
+            self.table.set(group, values);
+        }
+        for (group, (fragment, out)) in fragments.iter().zip(out).enumerate() {
+            let [u, v, u_across, v_across, u_down, v_down] = self.spans.interpolate(simd, self.table, group);
+            let w = fragment.w(simd, self.placed.view);
+            store_pair(&mut out.uv, [u, v]);
+            store_pair(&mut out.derivatives[0], [u_across * w, v_across * w]);
+            store_pair(&mut out.derivatives[1], [u_down * w, v_down * w]);
         }
     }
 
-    /// The nearest place on each line.
-    #[inline(always)]
-    fn along_lines<S: Simd>(
-        &self,
-        simd: S,
-        fragments: &[Fragments],
-        corners: &[Corners],
-        out: &mut [Barycentrics],
-    ) {
-        let from_view = &self.draw.from_view;
-        let origin = Vec3x16::splat(simd, from_view.translation.into());
-        for ((fragment, corners), out) in fragments.iter().zip(corners).zip(out) {
-            let [a, b, _] = corners.vectors(simd, self.geometry.positions);
-            let offset = fragment.position(simd, self.view).transform(&from_view.matrix3) + origin - a;
-            let share = unit_range(offset.dot(b - a) / (b - a).dot(b - a));
-            store_pair(&mut out.weights, [share, f32x16::splat(simd, 0.0)]);
-        }
-    }
-}
-
-/// Normals go by the inverse transpose; the scale keeps their length in range.
-fn normal_matrix(draw: &Draw) -> Mat3A {
-    draw.from_view.matrix3.transpose() * draw.scale
-}
-
-/// The normals of the triangles themselves.
-#[simd]
-pub fn face_normals<S: Simd>(simd: S, barycentrics: &[Barycentrics], draw: &Draw, out: &mut [Normals]) {
-    // An area is in squared units.
-    let matrix = normal_matrix(draw) * (draw.scale * draw.scale);
-    for (barycentrics, out) in barycentrics.iter().zip(out) {
-        out.normal.store(barycentrics.face.load(simd).transform(&matrix).normalize());
-        out.side = barycentrics.side;
-    }
-}
-
-/// Blends the vertices' normals, and turns them to the side that is seen, so that wrong winding still
-/// lights well.
-#[simd]
-pub fn normals<S: Simd>(
-    simd: S,
-    corners: &[Corners],
-    barycentrics: &[Barycentrics],
-    (draw, attribute): (&Draw, &[Vec3]),
-    out: &mut [Normals],
-) {
-    for ((corners, barycentrics), out) in corners.iter().zip(barycentrics).zip(&mut *out) {
-        let normal = interpolate(corners.vectors(simd, attribute), load_pair(simd, &barycentrics.weights));
-        out.side.store(sign(normal.dot(barycentrics.face.load(simd))));
-        out.normal.store(normal);
-    }
-    // A loop of its own lets the processor overlap the slow roots.
-    let matrix = normal_matrix(draw);
-    for out in out {
-        let normal = out.normal.load(simd).transform(&matrix);
-        out.normal.store(normal * (out.side.load(simd) / (normal.dot(normal) + f32::MIN_POSITIVE).sqrt()));
-    }
-}
-
-#[simd]
-pub fn uvs<S: Simd>(
-    simd: S,
-    corners: &[Corners],
-    (barycentrics, derivatives): (&[Barycentrics], &[Derivatives]),
-    attribute: &[Vec2],
-    out: &mut [Uvs],
-) {
-    for (((corners, barycentrics), derivatives), out) in
-        corners.iter().zip(barycentrics).zip(derivatives).zip(out)
-    {
-        let mut at_corners = [[f32x16::splat(simd, 0.0); 2]; 3];
-        for (corner, uv) in at_corners.iter_mut().enumerate() {
-            *uv = match corners.of_two {
-                Some([one, other]) => {
-                    let (a, b) = (attribute[one[corner] as usize], attribute[other[corner] as usize]);
-                    [corners.either(simd, a.x, b.x), corners.either(simd, a.y, b.y)]
+    /// Blends sRGB vertex colours in linear light.
+    #[simd]
+    pub fn colors<S: Simd>(&mut self, simd: S, attribute: &[[u8; 4]], out: &mut [Rgba]) {
+        for (group, (corners, barycentrics)) in self.groups() {
+            let mut channels = [[f32x16::splat(simd, 0.0); 3]; 4];
+            for (corner, vertices) in corners.iter().enumerate() {
+                let packed =
+                    i32x8::from_fn(simd, |lane| i32::from_le_bytes(attribute[vertices.0[lane] as usize]));
+                for (channel, values) in channels.iter_mut().enumerate() {
+                    let stored = unpack_channel(packed.combine(packed), channel as u32) * (1.0 / 255.0);
+                    values[corner] = if channel < 3 { decode_srgb(stored) } else { stored };
                 }
-                None => gather_vec2(simd, attribute, &corners.of_each[corner].0).into(),
+            }
+            self.table.set(group, blend_each(channels, barycentrics));
+        }
+        self.interpolate_fours(simd, out);
+    }
+
+    /// The direction in which a normal map's red leans, in view space and on the side that is seen.
+    /// Alpha is the sign of the bitangent. `normals` is as for [`Self::sides`].
+    #[simd]
+    pub fn tangents<S: Simd>(&mut self, simd: S, source: Tangents, normals: &[Vec3], out: &mut [Rgba]) {
+        let to_view = &self.placed.draw.to_view.matrix3;
+        let handedness = to_view.determinant().signum();
+        for (group, (corners, barycentrics)) in self.groups() {
+            let side = side(simd, corners, barycentrics, normals);
+            let (right, bitangent_sign) = match source {
+                Tangents::Stated(attribute) => {
+                    let mut axes = [[side; 3]; 4];
+                    for (corner, vertices) in corners.iter().enumerate() {
+                        let stated =
+                            gather_fours(simd, bytemuck::cast_slice(attribute), scaled(&vertices.0, 4));
+                        for (axis, values) in axes.iter_mut().zip(stated.into_iter().flatten()) {
+                            axis[corner] = values.combine(values);
+                        }
+                    }
+                    let [x, y, z, w] = blend_each(axes, barycentrics);
+                    (Vec3x16::new(x, y, z), w * side)
+                }
+                Tangents::Derived(attribute) => {
+                    let [a, b, c] = at_corners(simd, corners, self.placed.geometry.positions);
+                    let [u, v] = uvs_at_corners(simd, corners, attribute);
+                    let ([ab_u, ac_u], [ab_v, ac_v]) =
+                        ([u[1] - u[0], u[2] - u[0]], [v[1] - v[0], v[2] - v[0]]);
+                    // Solving ab = right·ab_u + down·ab_v, and the same for ac. Only directions matter.
+                    let orientation = sign(ab_u * ac_v - ac_u * ab_v);
+                    (
+                        ((b - a) * ac_v - (c - a) * ab_v) * orientation,
+                        -orientation * barycentrics.side.load(simd),
+                    )
+                }
             };
+            // From behind, all three axes turn over.
+            let right = right.transform(to_view) * side;
+            self.table.set(group, [right.x, right.y, right.z, bitangent_sign * handedness]);
         }
-        let [a, b, c] = at_corners;
-        for axis in 0..2 {
-            let (ab, ac) = (b[axis] - a[axis], c[axis] - a[axis]);
-            out.uv[axis]
-                .store(interpolate([a[axis], b[axis], c[axis]], load_pair(simd, &barycentrics.weights)));
-            out.edges[0][axis].store(ab);
-            out.edges[1][axis].store(ac);
-            for step in 0..2 {
-                let [of_b, of_c] = load_pair(simd, &derivatives.weights[step]);
-                out.derivatives[step][axis].store(ab.mul_add(of_b, ac * of_c));
-            }
+        self.interpolate_fours(simd, out);
+    }
+
+    #[inline(never)]
+    #[simd]
+    fn interpolate_fours<S: Simd>(&self, simd: S, out: &mut [Rgba]) {
+        for (group, out) in out.iter_mut().enumerate() {
+            let [x, y, z, alpha] = self.spans.interpolate(simd, self.table, group);
+            out.rgb.store(Vec3x16::new(x, y, z));
+            out.alpha.store(alpha);
         }
     }
 }
 
-/// Blends sRGB vertex colours in linear light.
-#[simd]
-pub fn colors<S: Simd>(
-    simd: S,
-    corners: &[Corners],
-    barycentrics: &[Barycentrics],
-    attribute: &[[u8; 4]],
-    out: &mut [Rgba],
-) {
-    for ((corners, barycentrics), out) in corners.iter().zip(barycentrics).zip(out) {
-        let mut packed = [i32x16::splat(simd, 0); 3];
-        for (corner, packed) in packed.iter_mut().enumerate() {
-            *packed = match corners.of_two {
-                Some(two) => {
-                    let [a, b] = two.map(|vertices| f32::from_le_bytes(attribute[vertices[corner] as usize]));
-                    corners.either(simd, a, b).bitcast()
-                }
-                None => i32x16::from_fn(simd, |lane| {
-                    i32::from_le_bytes(attribute[corners.of_each[corner].0[lane] as usize])
-                }),
-            };
-        }
-        let Rgba { rgb: Vec3Lanes { x, y, z }, alpha } = out;
-        for (channel, out) in [x, y, z, alpha].into_iter().enumerate() {
-            let mut values = [f32x16::splat(simd, 0.0); 3];
-            for (value, packed) in values.iter_mut().zip(packed) {
-                let stored = unpack_channel(packed, channel as u32) * (1.0 / 255.0);
-                *value = if channel < 3 { decode_srgb(stored) } else { stored };
-            }
-            out.store(interpolate(values, load_pair(simd, &barycentrics.weights)));
-        }
+/// Negative where a triangle's normals point away from the side of it that is seen.
+#[inline(always)]
+fn side_of<S: Simd>([a, b, c]: [Vec3x16<S>; 3], barycentrics: &Barycentrics) -> f32x16<S> {
+    sign((a + b + c).dot(barycentrics.face.load(a.x.simd)))
+}
+
+/// The same by the vertices' `normals`, or by the winding if there are none.
+#[inline(always)]
+fn side<S: Simd>(simd: S, corners: &Corners, barycentrics: &Barycentrics, normals: &[Vec3]) -> f32x16<S> {
+    if normals.is_empty() {
+        barycentrics.side.load(simd)
+    } else {
+        side_of(at_corners(simd, corners, normals), barycentrics)
     }
 }
 
-/// Blends a file's tangents, with their signs in alpha.
-pub fn tangents(corners: &[Corners], barycentrics: &[Barycentrics], attribute: &[Vec4], out: &mut [Rgba]) {
-    for ((corners, Barycentrics { weights: [u, v], .. }), out) in corners.iter().zip(barycentrics).zip(out) {
-        for lane in 0..WIDE {
-            let at_corners = [0, 1, 2].map(|corner| attribute[corners.vertex(corner, lane)]);
-            let tangent = interpolate(at_corners, [u.0[lane], v.0[lane]]);
-            out.rgb.set_lane(lane, tangent.truncate());
-            out.alpha.0[lane] = tangent.w;
+#[inline(always)]
+fn blend_each<S: Simd>(at_corners: [[f32x16<S>; 3]; 4], barycentrics: &Barycentrics) -> [f32x16<S>; 4] {
+    let ([x, y, z, w], weights) = (at_corners, load_pair(at_corners[0][0].simd, &barycentrics.weights));
+    [interpolate(x, weights), interpolate(y, weights), interpolate(z, weights), interpolate(w, weights)]
+}
+
+/// By axis, and then by corner.
+#[inline(always)]
+fn uvs_at_corners<S: Simd>(simd: S, corners: &Corners, attribute: &[Vec2]) -> [[f32x16<S>; 3]; 2] {
+    let mut axes = [[f32x16::splat(simd, 0.0); 3]; 2];
+    for (corner, vertices) in corners.iter().enumerate() {
+        let mut pairs = [0_u64; LANES];
+        for (pair, &vertex) in pairs.iter_mut().zip(&vertices.0) {
+            *pair = bytemuck::cast(attribute[vertex as usize]);
         }
+        let (low, high) = f32x16::load_array(simd, bytemuck::cast(pairs)).split();
+        let (u, v) = low.deinterleave(high);
+        (axes[0][corner], axes[1][corner]) = (u.combine(u), v.combine(v));
     }
+    axes
 }

@@ -98,6 +98,12 @@ impl ViewLight {
         Some(Self { color: light.color * unit * unit, direction, source })
     }
 
+    /// A copy, if it has no place.
+    #[inline(always)]
+    pub fn if_directional(&self) -> Option<Self> {
+        self.source.is_none().then_some(Self { source: None, ..*self })
+    }
+
     /// The unit vector to the light, and the share of its colour that arrives: the inverse square of
     /// the distance, faded by range and cone as `KHR_lights_punctual` recommends.
     #[inline(always)]

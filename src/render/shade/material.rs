@@ -41,19 +41,22 @@ fn base_color<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
     if let Some(color) = tint.color {
         return fill(simd, groups, color.extend(tint.opacity.clamp(0.0, 1.0)));
     }
+    // What is in the depth buffer has passed its test of alpha already.
+    let mode = if context.visibility.is_some() { Alpha::Opaque } else { context.textures.alpha(material) };
+    let (vertex_colors, texels) = (surfaces.vertex_colors(), surfaces.map(Map::Color));
+    if mode == Alpha::Opaque && vertex_colors.is_none() && texels.is_none() {
+        return fill(simd, groups, material.color.with_w(tint.opacity.clamp(0.0, 1.0)));
+    }
     fill(simd, groups, material.color);
-    for (color, out) in surfaces.vertex_colors().as_deref().unwrap_or_default().iter().zip(&mut *groups) {
+    for (color, out) in vertex_colors.as_deref().unwrap_or_default().iter().zip(&mut *groups) {
         out.rgb.store(out.rgb.load(simd) * color.rgb.load(simd));
         out.alpha.store(out.alpha.load(simd) * color.alpha.load(simd));
     }
-    for (texel, out) in surfaces.map(Map::Color).as_deref().unwrap_or_default().iter().zip(&mut *groups) {
+    for (texel, out) in texels.as_deref().unwrap_or_default().iter().zip(&mut *groups) {
         let alpha = texel.alpha.load(simd);
         out.rgb.store(out.rgb.load(simd) * texel.rgb.load(simd) * alpha.max(1e-6).recip());
         out.alpha.store(out.alpha.load(simd) * alpha);
     }
-
-    // What is in the depth buffer has passed its test of alpha already.
-    let mode = if context.visibility.is_some() { Alpha::Opaque } else { context.textures.alpha(material) };
     let opacity = f32x16::splat(simd, tint.opacity.clamp(0.0, 1.0));
     for out in groups {
         let alpha = out.alpha.load(simd);
@@ -80,16 +83,15 @@ fn transmission<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
     }
     colors.transmits = true;
     let (map, finish) = (surfaces.map(Map::Transmission), surfaces.map(Map::MetallicRoughness));
-    let normals = surfaces.normals();
+    let (normals, to_eye) = (surfaces.normals(), surfaces.eye_directions());
     let outputs = colors.groups.iter_mut().zip(&mut colors.transmittance);
-    for (group, (fragment, (out, transmittance))) in surfaces.fragments.iter().zip(outputs).enumerate() {
+    for (group, (normal, (out, transmittance))) in normals.iter().zip(outputs).enumerate() {
         let factors = Vec3::new(0.0, material.roughness, material.metallic);
         let Vec3Lanes { y: roughness, z: metallic, .. } = mapped(simd, factors, finish.as_deref(), group);
         let wanted = mapped(simd, Vec3::splat(material.transmission), map.as_deref(), group).x;
         // Frosted glass would blur what is behind it; here it veils it.
         let share = saturate(wanted * (1.0 - metallic)) * (roughness * roughness).mul_add(-0.3, 0.97);
-        let slant = 1.0
-            - normals[group].normal.load(simd).dot(fragment.eye_direction(simd, surfaces.context.view)).abs();
+        let slant = 1.0 - normal.load(simd).dot(to_eye[group].load(simd)).abs();
         let fresnel = (slant * slant * slant).mul_add(0.9, 0.04);
         let color = out.rgb.load(simd);
         transmittance.store(color * (share * (1.0 - fresnel)));

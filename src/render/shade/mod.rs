@@ -1,9 +1,10 @@
 //! From visible samples to their colours.
 //!
 //! A `batch` gathers samples of one surface. `surfaces` works out what is asked about them, with
-//! `interpolate`, `texture`, `normal_map`, `shadow` and `ssao`. Then a list of shaders colours them,
+//! `spans`, `barycentrics`, `interpolate`, `texture`, `normal_map`, `shadow` and `ssao`. Then a list of shaders colours them,
 //! each a short loop: `material`, a lighting model such as `blinn_phong`, or one of the debug `views`.
 
+mod barycentrics;
 pub mod batch;
 pub mod blinn_phong;
 pub mod context;
@@ -19,6 +20,7 @@ pub mod pbr;
 pub mod planes;
 pub mod shader;
 pub mod shadow;
+mod spans;
 pub mod ssao;
 pub mod surfaces;
 pub mod texture;

@@ -122,6 +122,12 @@ fn metallic_roughness<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors
     tone_map(simd, colors.of(surfaces));
 }
 
+/// The studio is brighter here than for Blinn-Phong, which adds a rim light to it.
+#[inline(always)]
+fn ambient_gain<S: Simd>(simd: S, surfaces: &Surfaces) -> f32x16<S> {
+    f32x16::splat(simd, if surfaces.context.lights.panorama.is_some() { 1.0 } else { 1.5 })
+}
+
 /// What a layer reflects of all the light.
 #[inline(never)]
 #[simd]
@@ -133,13 +139,18 @@ fn reflect<S: Simd>(
     out: &mut [Rgba],
 ) {
     let (view, lights, exposure) = (surfaces.context.view, surfaces.context.lights, surfaces.exposure());
+    let (eyes, around) = (surfaces.eye_directions(), surfaces.irradiance());
     for (group, ((fragment, finish), out)) in surfaces.fragments.iter().zip(finishes).zip(out).enumerate() {
-        let normal = normals[group].normal.load(simd);
-        let eye = fragment.eye_direction(simd, view);
+        let normal = normals[group].load(simd);
+        let eye = eyes[group].load(simd);
         let to_eye = normal.dot(eye).abs();
         let ambient = exposure[group].ambient.load(simd);
         let mirrored = lights.reflected((-eye).add_scaled(normal, to_eye * 2.0), finish.roughness);
-        let mut sum = finish.under_environment(to_eye, lights.ambient(normal, 1.5), mirrored) * ambient;
+        let mut sum = finish.under_environment(
+            to_eye,
+            around[group].load(simd) * ambient_gain(simd, surfaces),
+            mirrored,
+        ) * ambient;
         let mut unshadowed = exposure[group].key.load(simd);
         for light in &lights.punctual {
             let (to_light, share) = light.at(simd, fragment, view);
@@ -161,10 +172,9 @@ fn clear_coat<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
     let finishes = [Finish::varnish(simd, material.clearcoat_roughness); BATCH];
     let mut coats = [Rgba::default(); BATCH];
     reflect(simd, surfaces, &finishes, &normals, &mut coats);
-    for (group, (fragment, out)) in surfaces.fragments.iter().zip(&mut colors.groups).enumerate() {
+    for (group, (eye, out)) in surfaces.eye_directions().iter().zip(&mut colors.groups).enumerate() {
         let strength = saturate(mapped(simd, Vec3::splat(material.clearcoat), map.as_deref(), group).x);
-        let slant = 1.0
-            - normals[group].normal.load(simd).dot(fragment.eye_direction(simd, surfaces.context.view)).abs();
+        let slant = 1.0 - normals[group].load(simd).dot(eye.load(simd)).abs();
         let fresnel = (slant * slant * (slant * slant) * slant).mul_add(1.0 - VARNISH, VARNISH);
         out.rgb.store(
             (out.rgb.load(simd) * (1.0 - fresnel * strength))
@@ -180,14 +190,17 @@ fn clear_coat<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
 fn sheen<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
     let (view, lights, material) = (surfaces.context.view, surfaces.context.lights, surfaces.material);
     let (normals, exposure, map) = (surfaces.mapped_normals(), surfaces.exposure(), surfaces.map(Map::Sheen));
+    let (eyes, around) = (surfaces.eye_directions(), surfaces.irradiance());
     let exponent = material.sheen_roughness.clamp(0.15, 1.0).powi(-2);
     for (group, (fragment, out)) in surfaces.fragments.iter().zip(&mut colors.groups).enumerate() {
-        let normal = normals[group].normal.load(simd);
-        let eye = fragment.eye_direction(simd, view);
+        let normal = normals[group].load(simd);
+        let eye = eyes[group].load(simd);
         let to_eye = normal.dot(eye).abs().min(1.0);
         // The share of even light that the fibres return: little head-on, most at the rim.
         let albedo = ((1.0 - to_eye) * (1.0 - to_eye)).mul_add(0.6, 0.15 / exponent);
-        let mut light_sum = lights.ambient(normal, 1.5) * (albedo * exposure[group].ambient.load(simd));
+        let mut light_sum = around[group].load(simd)
+            * ambient_gain(simd, surfaces)
+            * (albedo * exposure[group].ambient.load(simd));
         for light in &lights.punctual {
             let (direction, share) = light.at(simd, fragment, view);
             let (to_light, to_half) =

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::surfaces::Surfaces;
 use super::values::{BATCH, Rgba};
-use crate::render::simd::{LANES, Wide, Wide3, set_bits};
+use crate::render::simd::{Wide, Wide3, set_bits};
 
 /// Colours batches of visible samples. Put one in [`Settings::shader`](crate::Settings::shader).
 ///
@@ -93,21 +93,21 @@ impl Colors {
     pub fn paint(&mut self, surfaces: &Surfaces, mut paint: impl FnMut(&Surface) -> Vec4) {
         let (view, lights) = (surfaces.context.view, surfaces.context.lights);
         let to_world = view.world_to_view.inverse();
-        let (barycentrics, normals) = (surfaces.barycentrics(), surfaces.mapped_normals());
+        let (weights, normals) = (surfaces.weights(), surfaces.mapped_normals());
         let (exposure, uvs) = (surfaces.exposure(), surfaces.uvs(0));
         let is_mirrored =
             surfaces.instance().is_some_and(|instance| surfaces.context.model.is_skin_mirrored(instance));
 
         for (group, (fragment, out)) in surfaces.fragments.iter().zip(&mut self.groups).enumerate() {
-            for lane in set_bits(fragment.places[0].lanes | fragment.places[1].lanes << LANES) {
+            for lane in set_bits(fragment.lanes().into()) {
                 let sample = (Vec2::from(fragment.ray.map(|axis| axis.0[lane])) - view.corner) / view.step;
                 let in_view = view.unproject(sample, fragment.depth.0[lane]);
-                let [u, v] = barycentrics[group].weights.map(|weight| weight.0[lane]);
+                let [u, v, side] = weights[group].lane(lane).to_array();
                 let color = paint(&Surface {
                     color: out.rgb.lane(lane).extend(out.alpha.0[lane]),
                     position: to_world.transform_point3(in_view),
-                    normal: lights.view_to_world * normals[group].normal.lane(lane),
-                    is_front: (barycentrics[group].side.0[lane] >= 0.0) != is_mirrored,
+                    normal: lights.view_to_world * normals[group].lane(lane),
+                    is_front: (side >= 0.0) != is_mirrored,
                     to_eye: lights.view_to_world
                         * if view.orthographic { Vec3::Z } else { -in_view.normalize() },
                     to_key: lights.view_to_world * lights.key,

@@ -43,7 +43,7 @@ impl<'a> ShadowMap<'a> {
         // Stepping off the surface by the filter's radius keeps it from shadowing itself.
         let offset = f32x16::splat(simd, 1.8 * self.texel_width);
         for ((fragment, normals), out) in fragments.iter().zip(normals).zip(out) {
-            let position = fragment.position(simd, view).add_scaled(normals.normal.load(simd), offset);
+            let position = fragment.position(simd, view).add_scaled(normals.load(simd), offset);
             out.key.store(out.key.load(simd) * (1.0 - self.blocked(position, -0.5, self.texel_width)));
         }
     }

@@ -86,8 +86,8 @@ impl SsaoKernel {
         for (((fragment, normals), face), out) in fragments.iter().zip(normals).zip(face_normals).zip(out) {
             // The smooth normal does not jump between facets. Held near the true one, it does not
             // make a facet hide itself.
-            let face = face.normal.load(simd);
-            let bend = normals.normal.load(simd) - face;
+            let face = face.load(simd);
+            let bend = normals.load(simd) - face;
             let normal = face.add_scaled(bend, (rough_inverse_root(bend.dot(bend)) * IGNORED_SINE).min(1.0));
             let [x, y] = fragment.ray(simd);
             let w = fragment.w(simd, view);

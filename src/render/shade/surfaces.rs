@@ -8,18 +8,22 @@ use std::sync::LazyLock;
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::barycentrics::PlacedGeometry;
 use super::batch::Source;
 use super::context::ShadingContext;
-use super::interpolate::{self, PlacedGeometry};
+use super::interpolate::{Interpolator, Tangents};
 use super::neighbours::Neighbours;
 use super::normal_map;
+use super::spans::{SPAN_GROUPS, SpanTable, Spans};
 use super::texture::{self, Footprint};
-use super::values::{BATCH, Barycentrics, Corners, Derivatives, Exposure, Fragments, Normals, Rgba, Uvs};
+use super::values::{
+    BATCH, Barycentrics, Corners, Derivatives, Exposure, Fragments, Normals, Rgba, Uvs, eye_directions,
+};
 use crate::render::geometry::draws::Draw;
 use crate::render::model::Posed;
 use crate::render::prepare::primitive::Primitive;
 use crate::render::prepare::textures::Map;
-use crate::render::simd::{WIDE, Wide, dispatch};
+use crate::render::simd::{WIDE, Wide, Wide3, dispatch};
 use crate::scene::{Material, Texture};
 
 /// What stands in for materials in the debug views.
@@ -36,16 +40,32 @@ struct Cached<T> {
     batch: Cell<u64>,
 }
 
+/// A batch's spans, and where their ends lie in their primitives.
+#[derive(Default)]
+struct Located {
+    /// The batch that they are of, and whether it has derivatives.
+    state: (u64, bool),
+    spans: Spans,
+    corners: [Corners; SPAN_GROUPS],
+    barycentrics: [Barycentrics; SPAN_GROUPS],
+    derivatives: [Derivatives; SPAN_GROUPS],
+    table: SpanTable,
+}
+
 /// One thread's room for the values of a batch.
 #[derive(Default)]
 pub struct SurfaceCache {
     batch: u64,
-    corners: Cached<Corners>,
-    barycentrics: Cached<Barycentrics>,
-    derivatives: Cached<Derivatives>,
+    located: RefCell<Located>,
+    weights: Cached<Wide3>,
+    sides: Cached<Wide>,
     face_normals: Cached<Normals>,
     normals: Cached<Normals>,
     exposure: Cached<Exposure>,
+    /// For when nothing takes any light away. It is never written.
+    full_exposure: Cached<Exposure>,
+    eye_directions: Cached<Wide3>,
+    irradiance: Cached<Wide3>,
     vertex_colors: Cached<Rgba>,
     uvs: [Cached<Uvs>; 2],
     footprints: RefCell<[Footprint; BATCH]>,
@@ -139,106 +159,144 @@ impl<'a> Surfaces<'a> {
         Ref::map(cached.values.borrow(), |values| &values[..len])
     }
 
-    fn corners(&self, placed: &PlacedGeometry) -> Ref<'a, [Corners]> {
-        self.cached(&self.cache.corners, |out| {
-            dispatch!(self.context.simd, simd => interpolate::corners(simd, self.fragments, &placed.geometry, out));
+    /// Hands `work` what it takes to interpolate an attribute. Does nothing on a cap or on the ground.
+    fn interpolate(&self, needs_derivatives: bool, work: impl FnOnce(Interpolator, &[Derivatives])) {
+        let Some((placed, _)) = &self.mesh else { return };
+        let located = &mut *self.cache.located.borrow_mut();
+        // Maps will want the derivatives, which come cheaply now.
+        self.locate(placed, located, needs_derivatives || self.has_maps);
+        let Located { spans, corners, barycentrics, derivatives, table, .. } = located;
+        work(
+            Interpolator { placed, spans, corners: &corners[..spans.ends().len()], barycentrics, table },
+            derivatives,
+        );
+    }
+
+    fn locate(&self, placed: &PlacedGeometry, located: &mut Located, needs_derivatives: bool) {
+        let Located { state, spans, corners, barycentrics, derivatives, table } = located;
+        if state.0 != self.cache.batch {
+            dispatch!(self.context.simd, simd => spans.find(simd, self.fragments, self.rate, placed.view, table));
+            dispatch!(self.context.simd, simd => placed.corners(simd, spans.ends(), corners));
+        } else if state.1 || !needs_derivatives {
+            return;
+        }
+        *state = (self.cache.batch, needs_derivatives);
+        let groups = spans.ends().len();
+        let (out, derivatives) =
+            (&mut barycentrics[..groups], needs_derivatives.then_some(&mut derivatives[..groups]));
+        dispatch!(self.context.simd, simd => placed.barycentrics(simd, spans.ends(), corners, out, derivatives));
+    }
+
+    /// The unit vectors to the eye.
+    pub(super) fn eye_directions(&self) -> Ref<'a, [Wide3]> {
+        self.cached(&self.cache.eye_directions, |out| {
+            dispatch!(self.context.simd, simd => eye_directions(simd, self.fragments, self.context.view, out));
         })
     }
 
-    fn locate(&self, out: &mut [Barycentrics], derivatives: Option<&mut [Derivatives]>) {
-        let Some((placed, _)) = &self.mesh else {
-            out.fill(Barycentrics::default());
-            return derivatives.unwrap_or_default().fill(Derivatives::default());
-        };
-        let corners = self.corners(placed);
-        dispatch!(self.context.simd, simd => placed.barycentrics(simd, self.fragments, &corners, out, derivatives));
-    }
-
-    pub(super) fn barycentrics(&self) -> Ref<'a, [Barycentrics]> {
-        self.cached(&self.cache.barycentrics, |out| {
-            // Maps will want the derivatives, which come cheaply now.
-            if self.has_maps && self.cache.derivatives.batch.get() != self.cache.batch {
-                self.cached(&self.cache.derivatives, |derivatives| self.locate(out, Some(derivatives)));
-            } else {
-                self.locate(out, None);
-            }
+    /// The light from all around that falls on them, by their mapped normals.
+    pub(super) fn irradiance(&self) -> Ref<'a, [Wide3]> {
+        self.cached(&self.cache.irradiance, |out| {
+            dispatch!(self.context.simd, simd => self.context.lights.irradiance(simd, &self.mapped_normals(), out));
         })
     }
 
-    pub(super) fn derivatives(&self) -> Ref<'a, [Derivatives]> {
-        drop(self.barycentrics());
-        self.cached(&self.cache.derivatives, |out| {
-            self.locate(&mut [Barycentrics::default(); BATCH][..out.len()], Some(out));
+    /// The weights of the second and the third corner, and a number that is negative on a triangle's back.
+    pub(super) fn weights(&self) -> Ref<'a, [Wide3]> {
+        self.cached(&self.cache.weights, |out| {
+            out.fill(Wide3::default());
+            self.interpolate(false, |mut it, _| dispatch!(self.context.simd, simd => it.weights(simd, out)));
         })
     }
 
     /// Of the triangles themselves.
     pub(super) fn face_normals(&self) -> Ref<'a, [Normals]> {
         self.cached(&self.cache.face_normals, |out| match self.source {
-            Source::Mesh(draw) => {
-                dispatch!(self.context.simd, simd => interpolate::face_normals(simd, &self.barycentrics(), draw, out));
-            }
+            Source::Mesh(_) => self.interpolate(
+                false,
+                |mut it, _| dispatch!(self.context.simd, simd => it.face_normals(simd, out)),
+            ),
             Source::Cap => out.fill(Normals::all(self.context.cap.0)),
             Source::Ground => out.fill(Normals::all(self.context.lights.up)),
         })
     }
 
+    /// Empty if the triangles' own normals are to be used.
+    fn vertex_normals(&self) -> &'a [Vec3] {
+        let is_flat = self.context.options.flat && self.has_area();
+        self.mesh.filter(|_| !is_flat).map_or(&[], |(_, posed)| posed.normals)
+    }
+
     /// Blended from the vertices, where they have normals.
     pub(super) fn normals(&self) -> Ref<'a, [Normals]> {
-        let is_flat = self.context.options.flat && self.has_area();
-        let Some((placed, posed)) = self.mesh.filter(|(_, posed)| !is_flat && !posed.normals.is_empty())
-        else {
-            return self.face_normals();
-        };
+        let attribute @ [_, ..] = self.vertex_normals() else { return self.face_normals() };
         self.cached(&self.cache.normals, |out| {
-            let (corners, barycentrics) = (self.corners(&placed), self.barycentrics());
-            let attribute = (placed.draw, posed.normals);
-            dispatch!(self.context.simd, simd => interpolate::normals(simd, &corners, &barycentrics, attribute, out));
+            self.interpolate(
+                false,
+                |mut it, _| dispatch!(self.context.simd, simd => it.normals(simd, attribute, out)),
+            );
         })
     }
 
-    /// The same, tilted by the material's normal map.
+    /// Negative where those were turned, to lie on the side that is seen.
+    pub(super) fn sides(&self) -> Ref<'a, [Wide]> {
+        self.cached(&self.cache.sides, |out| {
+            out.fill(Wide([1.0; WIDE]));
+            self.interpolate(
+                false,
+                |mut it, _| dispatch!(self.context.simd, simd => it.sides(simd, self.vertex_normals(), out)),
+            );
+        })
+    }
+
+    /// The normals, tilted by the material's normal map.
     pub(super) fn mapped_normals(&self) -> Ref<'a, [Normals]> {
         let texels = if self.context.options.flat { None } else { self.map(Map::Normal) };
-        let (Some(texels), Some(draw)) = (texels, self.draw()) else { return self.normals() };
+        let Some(texels) = texels else { return self.normals() };
         self.cached(&self.cache.mapped_normals, |out| {
-            let frame = (&*self.normals(), &*self.tangents(draw));
+            let frame = (&*self.normals(), &*self.tangents());
             let map = (&*texels, self.material.normal_scale);
-            dispatch!(self.context.simd, simd => normal_map::tilt(simd, frame, map, draw, out));
+            dispatch!(self.context.simd, simd => normal_map::tilt(simd, frame, map, out));
         })
     }
 
-    fn tangents(&self, draw: &Draw) -> Ref<'a, [Rgba]> {
+    fn tangents(&self) -> Ref<'a, [Rgba]> {
         self.cached(&self.cache.tangents, |out| {
+            let set = self.material.normal_map.map_or(0, |map| map.uv_set);
+            let (Some((placed, posed)), Some((_, uvs))) = (self.mesh, self.uv_set(set)) else { return };
             // A file's tangents do not follow a skin or a morph.
-            let is_rigid = self.context.model.pose().deformed[draw.instance].is_none();
-            if let Some((placed, posed)) = self.mesh.filter(|(_, posed)| is_rigid && !posed.mesh.tangents.is_empty()) {
-                interpolate::tangents(&self.corners(&placed), &self.barycentrics(), &posed.mesh.tangents, out);
-            } else if let Some(uvs) = self.uvs(self.material.normal_map.map_or(0, |map| map.uv_set)) {
-                let edges = (&*self.derivatives(), &*uvs);
-                dispatch!(self.context.simd, simd => normal_map::derive_tangents(simd, edges, &self.normals(), draw, out));
-            }
+            let source = match (&posed.mesh.tangents[..], &self.context.model.pose().deformed[placed.draw.instance]) {
+                (stated @ [_, ..], None) => Tangents::Stated(stated),
+                _ => Tangents::Derived(uvs),
+            };
+            self.interpolate(false, |mut it, _| dispatch!(self.context.simd, simd => it.tangents(simd, source, self.vertex_normals(), out)));
         })
     }
 
     /// A missing set falls back to the other.
+    fn uv_set(&self, set: usize) -> Option<(usize, &'a [Vec2])> {
+        let sets = &self.mesh?.1.mesh.uvs;
+        [set % 2, 1 - set % 2].map(|set| (set, &sets[set][..])).into_iter().find(|(_, uvs)| !uvs.is_empty())
+    }
+
     pub(super) fn uvs(&self, set: usize) -> Option<Ref<'a, [Uvs]>> {
-        let (placed, posed) = self.mesh?;
-        let sets: &[Vec<Vec2>; 2] = &posed.mesh.uvs;
-        let set = [set % 2, 1 - set % 2].into_iter().find(|&set| !sets[set].is_empty())?;
+        let (set, attribute) = self.uv_set(set)?;
         Some(self.cached(&self.cache.uvs[set], |out| {
-            let weights = (&*self.barycentrics(), &*self.derivatives());
-            dispatch!(self.context.simd, simd => interpolate::uvs(simd, &self.corners(&placed), weights, &sets[set], out));
+            self.interpolate(true, |mut it, derivatives| {
+                dispatch!(self.context.simd, simd => it.uvs(simd, attribute, (derivatives, self.fragments), out));
+            });
         }))
     }
 
     pub(super) fn vertex_colors(&self) -> Option<Ref<'a, [Rgba]>> {
-        let (placed, posed) = self
+        let (_, posed) = self
             .mesh
             .filter(|(placed, posed)| placed.draw.material.is_some() && !posed.mesh.colors.is_empty())?;
         Some(self.cached(&self.cache.vertex_colors, |out| {
-            let (corners, barycentrics) = (self.corners(&placed), self.barycentrics());
-            dispatch!(self.context.simd, simd => interpolate::colors(simd, &corners, &barycentrics, &posed.mesh.colors, out));
+            self.interpolate(
+                false,
+                |mut it, _| dispatch!(self.context.simd, simd => it.colors(simd, &posed.mesh.colors, out)),
+            );
         }))
     }
 
@@ -263,6 +321,9 @@ impl<'a> Surfaces<'a> {
     /// How much light gets past shadows and ambient occlusion, be that baked or found on the screen.
     pub(super) fn exposure(&self) -> Ref<'a, [Exposure]> {
         let ShadingContext { simd: level, view, ssao, key_shadow, .. } = *self.context;
+        if ssao.is_none() && key_shadow.is_none() && self.material.occlusion_map.is_none() {
+            return self.cached(&self.cache.full_exposure, |_| {});
+        }
         self.cached(&self.cache.exposure, |out| {
             let baked = self.map(Map::Occlusion);
             let is_occluded = baked.is_none() && self.draw().is_some_and(|draw| draw.primitive.is_surface());
@@ -270,7 +331,7 @@ impl<'a> Surfaces<'a> {
                 (Some(kernel), Some(neighbours)) if is_occluded => {
                     dispatch!(level, simd => kernel.darken(simd, &neighbours, self.fragments, (&self.normals(), &self.face_normals()), out));
                 }
-                _ => out.fill(Exposure { key: Wide([1.0; WIDE]), ambient: Wide([1.0; WIDE]) }),
+                _ => out.fill(Exposure::default()),
             }
             let strength = self.material.occlusion_strength;
             for (texel, out) in baked.iter().flat_map(|texels| texels.iter()).zip(&mut *out) {

@@ -25,10 +25,10 @@ fn toon<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
     }
     let (view, lights) = (surfaces.context.view, surfaces.context.lights);
     let (normals, exposure) = (surfaces.mapped_normals(), surfaces.exposure());
-    let specular_map = surfaces.map(Map::Specular);
+    let (eyes, specular_map) = (surfaces.eye_directions(), surfaces.map(Map::Specular));
     for (group, (fragment, out)) in surfaces.fragments.iter().zip(&mut colors.groups).enumerate() {
-        let normal = normals[group].normal.load(simd);
-        let to_eye = fragment.eye_direction(simd, view);
+        let normal = normals[group].load(simd);
+        let to_eye = eyes[group].load(simd);
         let ambient = exposure[group].ambient.load(simd);
         let mut diffuse = Vec3x16::splat(simd, SKY + FLOOR) * ambient;
         let mut glints = Vec3x16::splat(simd, Vec3::ZERO);

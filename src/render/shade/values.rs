@@ -26,7 +26,7 @@ impl Place {
 }
 
 /// Two blocks of samples, from anywhere, as the rasterizer left them. Lanes that do not matter repeat
-/// one that does, so that every stage can run on all.
+/// the depth of one that does, so that every stage can run on all.
 #[derive(Clone, Copy, Default)]
 pub struct Fragments {
     /// The view-space x and y of the samples where w is 1.
@@ -35,13 +35,15 @@ pub struct Fragments {
     /// Numbered within their draw.
     pub primitives: WideWords,
     pub places: [Place; 2],
-    /// The primitives of the first and the last lane, if no lane has another.
-    pub only_two: Option<[u32; 2]>,
-    /// A bit for each lane that does not have the first lane's primitive.
-    pub seconds: u64,
 }
 
 impl Fragments {
+    /// A bit for each lane that matters.
+    #[inline(always)]
+    pub fn lanes(&self) -> u32 {
+        (self.places[0].lanes | self.places[1].lanes << LANES) as u32
+    }
+
     #[inline(always)]
     pub fn ray<S: Simd>(&self, simd: S) -> [f32x16<S>; 2] {
         [self.ray[0].load(simd), self.ray[1].load(simd)]
@@ -63,31 +65,26 @@ impl Fragments {
             if view.orthographic { self.depth.load(simd) - view.eye_depth } else { -w },
         )
     }
+}
 
-    /// The unit vector to the eye, in view space.
-    #[inline(always)]
-    pub fn eye_direction<S: Simd>(&self, simd: S, view: &ViewProjection) -> Vec3x16<S> {
-        if view.orthographic {
-            return Vec3x16::splat(simd, glam::Vec3::Z);
-        }
-        let [x, y] = self.ray(simd);
-        let z = x.mul_add(x, y.mul_add(y, 1.0)).sqrt().recip();
-        Vec3x16::new(-x * z, -y * z, z)
+/// The unit vectors to the eye, in view space. A loop of its own lets the processor overlap the slow roots.
+#[simd]
+pub fn eye_directions<S: Simd>(simd: S, fragments: &[Fragments], view: &ViewProjection, out: &mut [Wide3]) {
+    if view.orthographic {
+        return out.fill(Wide3::all(glam::Vec3::Z));
+    }
+    for (fragment, out) in fragments.iter().zip(out) {
+        let [x, y] = fragment.ray(simd);
+        out.store(
+            Vec3x16::new(-x, -y, f32x16::splat(simd, 1.0)) * x.mul_add(x, y.mul_add(y, 1.0)).sqrt().recip(),
+        );
     }
 }
 
-/// The vertex numbers at the corners of each sample's primitive.
-#[derive(Clone, Copy, Default)]
-pub struct Corners {
-    /// By corner. Unused if there are only two primitives, whose attributes then need no gathering.
-    pub of_each: [WideWords; 3],
-    /// By primitive.
-    pub of_two: Option<[[u32; 3]; 2]>,
-    /// A bit for each lane that has the second of those two.
-    pub seconds: u64,
-}
+/// The vertex numbers at the three corners of eight spans' primitives.
+pub type Corners = [WordBlock; 3];
 
-/// Where each sample lies in its primitive.
+/// Where the ends of eight spans lie in their primitives.
 #[derive(Clone, Copy, Default)]
 pub struct Barycentrics {
     /// Of the second and the third corner, perspective-correct.
@@ -98,29 +95,11 @@ pub struct Barycentrics {
     pub side: Wide,
 }
 
-/// How the barycentrics change from one sample to the next.
-#[derive(Clone, Copy, Default)]
-pub struct Derivatives {
-    /// What a step of one column, and of one row, adds to the two weights.
-    pub weights: [[Wide; 2]; 2],
-    /// From the first corner to the other two, in the mesh's space.
-    pub edges: [Wide3; 2],
-}
+/// What a step of one column, and of one row, adds to the two weights there, over w.
+pub type Derivatives = [[Wide; 2]; 2];
 
-#[derive(Clone, Copy, Default)]
-pub struct Normals {
-    /// The unit normal in view space, turned to the side that is seen.
-    pub normal: Wide3,
-    /// Negative where that turned it.
-    pub side: Wide,
-}
-
-impl Normals {
-    pub fn all(normal: glam::Vec3) -> Self {
-        let [x, y, z] = normal.to_array().map(|value| Wide([value; WIDE]));
-        Self { normal: Wide3 { x, y, z }, side: Wide([1.0; WIDE]) }
-    }
-}
+/// Unit normals in view space, turned to the side that is seen.
+pub type Normals = Wide3;
 
 /// Texture coordinates.
 #[derive(Clone, Copy, Default)]
@@ -128,8 +107,6 @@ pub struct Uvs {
     pub uv: [Wide; 2],
     /// What a step of one column, and of one row, adds to them.
     pub derivatives: [[Wide; 2]; 2],
-    /// From the first corner to the other two.
-    pub edges: [[Wide; 2]; 2],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -150,12 +127,18 @@ impl Rgba {
 }
 
 /// The shares of light that arrive, after shadows and ambient occlusion.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Exposure {
     /// Of the light that casts shadows.
     pub key: Wide,
     /// Of the environment.
     pub ambient: Wide,
+}
+
+impl Default for Exposure {
+    fn default() -> Self {
+        Self { key: Wide([1.0; WIDE]), ambient: Wide([1.0; WIDE]) }
+    }
 }
 
 #[inline(always)]

@@ -42,10 +42,9 @@ fn normals<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
 
 #[inline(always)]
 fn paint_normals<S: Simd>(simd: S, normals: &[Normals], surfaces: &Surfaces, colors: &mut Colors) {
-    for (normals, out) in normals.iter().zip(&mut colors.groups) {
-        let normal = normals.normal.load(simd).transform(&surfaces.context.lights.view_to_world);
-        out.rgb
-            .store(Vec3x16::splat(simd, Vec3::splat(0.5)).add_scaled(normal, normals.side.load(simd) * 0.5));
+    for ((normals, side), out) in normals.iter().zip(&*surfaces.sides()).zip(&mut colors.groups) {
+        let normal = normals.load(simd).transform(&surfaces.context.lights.view_to_world);
+        out.rgb.store(Vec3x16::splat(simd, Vec3::splat(0.5)).add_scaled(normal, side.load(simd) * 0.5));
     }
 }
 
@@ -134,7 +133,7 @@ fn overhang<S: Simd>(simd: S, surfaces: &Surfaces, colors: &mut Colors) {
     for ((fragment, normals), out) in
         surfaces.fragments.iter().zip(&*surfaces.face_normals()).zip(&mut colors.groups)
     {
-        let upward = normals.normal.load(simd).dot(context.lights.up);
+        let upward = normals.load(simd).dot(context.lights.up);
         let on_bed = fragment.position(simd, context.view).apply(height).simd_lt(bed) & upward.simd_lt(-0.99);
         let marked =
             (upward.simd_lt(limit) & !on_bed).select(f32x16::splat(simd, 1.0), f32x16::splat(simd, 0.0));

@@ -81,7 +81,7 @@ impl<S: Simd> Vec3x8<S> {
 ///
 /// Eight wide loads and a transpose are much cheaper than a load for each float.
 #[inline(always)]
-pub fn gather_fours<S: Simd>(floats: &[f32], starts: u32x8<S>) -> Option<[f32x8<S>; 4]> {
+pub fn gather_fours<S: Simd>(simd: S, floats: &[f32], starts: [usize; LANES]) -> Option<[f32x8<S>; 4]> {
     // These two orders are single instructions, which work on each half of a vector.
     #[inline(always)]
     fn evens_odds<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
@@ -89,9 +89,9 @@ pub fn gather_fours<S: Simd>(floats: &[f32], starts: u32x8<S>) -> Option<[f32x8<
         let (low, high) = (a_low.deinterleave(b_low), a_high.deinterleave(b_high));
         (low.0.combine(high.0), low.1.combine(high.1))
     }
-    let (simd, starts, last_start) = (starts.simd, starts.to_array(), floats.len().checked_sub(4)?);
+    let last_start = floats.len().checked_sub(4)?;
     let four = |lane: usize| {
-        let start = starts[lane] as usize;
+        let start = starts[lane];
         if start <= last_start { floats[start..].first_chunk() } else { None }
     };
     let mut rows = [f32x8::splat(simd, 0.0); 4];
@@ -103,18 +103,26 @@ pub fn gather_fours<S: Simd>(floats: &[f32], starts: u32x8<S>) -> Option<[f32x8<
     Some([x, y, z, w])
 }
 
+/// Where items of `size` floats begin.
+#[inline(always)]
+pub fn scaled(indices: &[u32; LANES], size: usize) -> [usize; LANES] {
+    let mut starts = [0; LANES];
+    for (start, &index) in starts.iter_mut().zip(indices) {
+        *start = index as usize * size;
+    }
+    starts
+}
+
 /// `items[index]` for each lane, where an item is three 32-bit values.
 #[inline(always)]
-pub fn gather_threes<S: Simd, T: Pod>(items: &[T], indices: u32x8<S>) -> Vec3x8<S> {
+pub fn gather_threes<S: Simd, T: Pod>(simd: S, items: &[T], indices: &[u32; LANES]) -> Vec3x8<S> {
     #[cold]
-    fn one_by_one(items: &[[f32; 3]], indices: [u32; LANES]) -> [Block; 3] {
+    fn one_by_one(items: &[[f32; 3]], indices: &[u32; LANES]) -> [Block; 3] {
         [0, 1, 2].map(|axis| Block(indices.map(|index| items[index as usize][axis])))
     }
-    match gather_fours(bytemuck::cast_slice(items), indices + indices + indices) {
+    match gather_fours(simd, bytemuck::cast_slice(items), scaled(indices, 3)) {
         Some([x, y, z, _]) => Vec3x8::new(x, y, z),
         // A wide load of the last item would run past the end.
-        None => {
-            Vec3x8::from_blocks(indices.simd, &one_by_one(bytemuck::cast_slice(items), indices.to_array()))
-        }
+        None => Vec3x8::from_blocks(simd, &one_by_one(bytemuck::cast_slice(items), indices)),
     }
 }

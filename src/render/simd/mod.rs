@@ -4,6 +4,7 @@
 mod dispatch;
 mod lanes;
 mod number;
+mod runs;
 mod vectors;
 mod wide;
 
@@ -16,5 +17,6 @@ pub use fearless_simd_macros::simd;
 pub(crate) use dispatch::dispatch;
 pub use lanes::*;
 pub use number::Number;
+pub use runs::*;
 pub use vectors::*;
 pub use wide::*;

@@ -48,6 +48,16 @@ impl<S: Simd, F: SimdFloat<S, Element = f32> + ExtractToken<S = S>> Vec3Lanes<F>
     }
 
     #[inline(always)]
+    pub fn from_array([x, y, z]: [F; 3]) -> Self {
+        Self { x, y, z }
+    }
+
+    #[inline(always)]
+    pub fn to_array(self) -> [F; 3] {
+        [self.x, self.y, self.z]
+    }
+
+    #[inline(always)]
     pub fn grey(level: F) -> Self {
         Self::new(level, level, level)
     }

@@ -3,10 +3,10 @@
 
 use bytemuck::Pod;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, f32x16, i32x16, u32x16};
-use glam::{Vec2, Vec3};
+use fearless_simd::{f32x8, f32x16, i32x16, u32x8, u32x16};
+use glam::Vec3;
 
-use super::lanes::{LANES, gather_fours, gather_threes, saturate};
+use super::lanes::{LANES, gather_fours, gather_threes, saturate, scaled};
 use super::vectors::{Vec3Lanes, Vec3x16};
 
 pub const WIDE: usize = 2 * LANES;
@@ -26,6 +26,12 @@ impl Wide {
     pub fn store<S: Simd>(&mut self, values: f32x16<S>) {
         values.store_array(&mut self.0);
     }
+
+    /// The first or the second block.
+    #[inline(always)]
+    pub fn half<S: Simd>(&self, simd: S, half: usize) -> f32x8<S> {
+        f32x8::load_array_ref(simd, &self.0.as_chunks().0[half])
+    }
 }
 
 /// The same for whole numbers.
@@ -43,12 +49,21 @@ impl WideWords {
     pub fn store<S: Simd>(&mut self, values: u32x16<S>) {
         values.store_array(&mut self.0);
     }
+
+    #[inline(always)]
+    pub fn half<S: Simd>(&self, simd: S, half: usize) -> u32x8<S> {
+        u32x8::load_array_ref(simd, &self.0.as_chunks().0[half])
+    }
 }
 
 /// Sixteen vectors or colours in memory.
 pub type Wide3 = Vec3Lanes<Wide>;
 
 impl Wide3 {
+    pub fn all(vector: Vec3) -> Self {
+        Self { x: Wide([vector.x; WIDE]), y: Wide([vector.y; WIDE]), z: Wide([vector.z; WIDE]) }
+    }
+
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Vec3x16<S> {
         Vec3x16::new(self.x.load(simd), self.y.load(simd), self.z.load(simd))
@@ -178,15 +193,16 @@ pub fn unpack_channel<S: Simd>(colors: i32x16<S>, channel: u32) -> f32x16<S> {
 #[inline(always)]
 pub fn gather_fours_wide<S: Simd>(floats: &[f32], starts: u32x16<S>) -> Option<[f32x16<S>; 4]> {
     let (low, high) = starts.split();
-    let (low, high) = (gather_fours(floats, low)?, gather_fours(floats, high)?);
+    let low = gather_fours(starts.simd, floats, scaled(&low.to_array(), 1))?;
+    let high = gather_fours(starts.simd, floats, scaled(&high.to_array(), 1))?;
     Some([low[0].combine(high[0]), low[1].combine(high[1]), low[2].combine(high[2]), low[3].combine(high[3])])
 }
 
 /// As [`gather_threes`].
 #[inline(always)]
-pub fn gather_threes_wide<S: Simd, T: Pod>(items: &[T], indices: u32x16<S>) -> Vec3x16<S> {
-    let (low, high) = indices.split();
-    let (low, high) = (gather_threes(items, low), gather_threes(items, high));
+pub fn gather_threes_wide<S: Simd, T: Pod>(simd: S, items: &[T], indices: &[u32; WIDE]) -> Vec3x16<S> {
+    let halves = indices.as_chunks().0;
+    let (low, high) = (gather_threes(simd, items, &halves[0]), gather_threes(simd, items, &halves[1]));
     Vec3x16::new(low.x.combine(high.x), low.y.combine(high.y), low.z.combine(high.z))
 }
 
@@ -195,16 +211,6 @@ pub fn gather_threes_wide<S: Simd, T: Pod>(items: &[T], indices: u32x16<S>) -> V
 pub fn unzip_pairs<S: Simd, T: Pod>(simd: S, pairs: [T; WIDE]) -> (f32x16<S>, f32x16<S>) {
     let [low, high]: [[f32; WIDE]; 2] = bytemuck::cast(pairs);
     f32x16::load_array(simd, low).deinterleave(f32x16::load_array(simd, high))
-}
-
-/// `items[index]` for each lane.
-#[inline(always)]
-pub fn gather_vec2<S: Simd>(simd: S, items: &[Vec2], indices: &[u32; WIDE]) -> (f32x16<S>, f32x16<S>) {
-    let mut pairs = [0u64; WIDE];
-    for lane in 0..WIDE {
-        pairs[lane] = bytemuck::cast(items[indices[lane] as usize]);
-    }
-    unzip_pairs(simd, pairs)
 }
 
 #[cfg(test)]

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::blend::{Accumulator, plane, sort};
 use super::project::{Ellipses, Entry, SplatSource};
+use crate::parallel;
 use crate::render::geometry::cull::VisibleCluster;
 use crate::render::geometry::draw_list::DrawList;
 use crate::render::geometry::draws::GROUND;
@@ -72,7 +71,7 @@ impl SplatPass {
         self.band_shift = (list.view.size.y / 8).max(1).ilog2().clamp(3, 5);
         let bands = (list.view.size.y as usize >> self.band_shift) + 1;
         let band_shift = self.band_shift;
-        self.pieces.par_iter_mut().enumerate().with_max_len(1).for_each(|(piece, out)| {
+        parallel::for_each(self.pieces.iter_mut().enumerate(), |(piece, out)| {
             out.list.clear();
             out.bands.resize_with(bands, Vec::new);
             out.bands.iter_mut().for_each(Vec::clear);

@@ -75,7 +75,7 @@ impl SplatSource<'_> {
         let Self { draw, view, .. } = *self;
         let [row_x, row_y, row_z, row_w] = draw.frustum.rows;
         let size = view.size.as_vec2();
-        let center = gather_threes_wide(self.positions, u32x16::load_array_ref(simd, numbers));
+        let center = gather_threes_wide(simd, self.positions, numbers);
         let w = center.apply(row_w);
         let mut shows = w.simd_ge(draw.frustum.near.max(4.0 * view.near)) & w.simd_lt(draw.far);
         if let Some(cut) = draw.frustum.cut {
