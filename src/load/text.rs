@@ -199,3 +199,19 @@ fn unusual_number(word: &[u8]) -> Option<f64> {
     }
     word.trim_end_matches(',').replace(',', ".").parse().ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn leading_digits_are_read_up_to_any_other_byte() {
+        for digits in ["0", "7", "42", "00900", "1234567", "99999999"] {
+            for next in (0..=255).filter(|byte: &u8| !byte.is_ascii_digit()) {
+                let text = [digits.as_bytes(), &[next], b"12345678"].concat();
+                assert_eq!(leading_digits(&text), Some((digits.parse().unwrap(), &text[digits.len()..])));
+                assert_eq!(leading_digits(&text[digits.len()..]), None);
+            }
+        }
+    }
+}

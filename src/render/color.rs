@@ -1,7 +1,5 @@
 //! The passes from visible samples to pixels. They run a strip of rows at a time, while it is in the cache.
 
-use std::ops::Range;
-
 use super::geometry::draw_list::DrawList;
 use super::parameters::FrameParameters;
 use super::passes::opaque::{self, OpaquePass};
@@ -12,6 +10,7 @@ use super::passes::splats::{SplatLayer, SplatPass};
 use super::passes::strip::Strip;
 use super::passes::transparent::{KBuffer, TransparentPass};
 use super::raster::visibility::VisibilityBuffer;
+use super::schedule::slabs::Slab;
 use super::schedule::strips::{self, PixelRows};
 use super::shade::batch::Batch;
 use super::shade::context::ShadingContext;
@@ -35,16 +34,11 @@ pub struct ColorPass<'a> {
 }
 
 impl ColorPass<'_> {
-    /// Writes `rows` of pixels. Returns the triangles that were blended.
-    pub fn draw(
-        &self,
-        scratch: &mut Vec<ColorScratch>,
-        rows: Range<usize>,
-        target: &mut Framebuffer,
-    ) -> usize {
-        let width = target.width();
+    /// Writes a slab's pixels. Returns the triangles that were blended.
+    pub fn draw(&self, scratch: &mut Vec<ColorScratch>, slab: &Slab, target: &mut Framebuffer) -> usize {
+        let (width, rows) = (target.width(), &slab.pixel_rows);
         let pixels = (&mut target.pixels_mut()[rows.start * width..rows.end * width], width, rows.start);
-        let samples = (&self.buffer.tile, self.context.aa, self.frame.alignment());
+        let samples = (&self.buffer.tile, slab.strip_rows);
         strips::for_each(
             pixels,
             samples,

@@ -55,7 +55,7 @@ impl Passes {
             }
             splats.blend(&context, (list, buffer), slab.sample_rows.clone(), !lines.is_empty());
             let color = ColorPass { frame, context: &context, list, buffer, splats };
-            stats.triangles_drawn += color.draw(color_scratch, slab.pixel_rows.clone(), target);
+            stats.triangles_drawn += color.draw(color_scratch, &slab, target);
             read_back::read(list, buffer, draws.aa, slab.pixel_rows, target);
             splats.write_depth(buffer);
             lines.draw(simd, (list, buffer), slab.sample_rows, target);

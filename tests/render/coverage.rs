@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use proptest::prelude::*;
 use rastty::Framebuffer;
-use rastty::scene::{Material, Mesh};
+use rastty::scene::{Material, Mesh, Scene, Texture};
 use rastty::{Camera, Cull, Model, Renderer, Settings, View};
 
 use crate::shapes::*;
@@ -224,4 +224,17 @@ fn occlusion_and_the_depth_cue_are_the_same_however_rows_are_shared_among_thread
         assert_eq!(differing(&alone, &shared, 0), 0);
         assert!(differing(&alone, &open, 4) > 50);
     }
+}
+
+#[test]
+fn a_slanted_texture_is_the_same_however_rows_are_shared_among_threads() {
+    let noise =
+        image(128, 128, |x, y| opaque([(x * x * 7 + y * 13) as u8, (x * y) as u8, (y * y * 5) as u8]));
+    let material = Material { color_map: Some(Texture::new(0)), ..Material::white() };
+    let model = Model::new(Scene { images: vec![noise.into()], ..scene([(sphere(1.0, 24), material)]) });
+    let [alone, shared] = [1, 7].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| shoot(&model, &Camera::default(), &plain(), [400, 200]).0)
+    });
+    assert_eq!(differing(&alone, &shared, 0), 0);
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use glam::{IVec2, UVec2};
 
+use super::strips;
 use crate::render::geometry::rect::Rect;
 use crate::render::raster::tile::Tile;
 use crate::render::simd::LANES;
@@ -14,6 +15,8 @@ const SAMPLES_A_THREAD: usize = 1 << 18;
 
 pub struct Slab {
     pub pixel_rows: Range<usize>,
+    /// The rows of pixels in each of its strips.
+    pub strip_rows: usize,
     pub sample_rows: Range<i32>,
     /// The samples that shading it reads.
     pub tile: Tile,
@@ -24,6 +27,7 @@ pub struct Slab {
 pub struct Slabs {
     /// The rows of pixels in a slab.
     rows: usize,
+    strip_rows: usize,
     height: usize,
     most_blocks: usize,
     whole: Tile,
@@ -53,13 +57,14 @@ impl Slabs {
         let samples = rayon::current_num_threads() * SAMPLES_A_THREAD;
         let for_the_cache = samples / (whole.stride.max(screen.stride.div_ceil(4)) * LANES);
         let wanted = if is_whole { usize::MAX } else { for_the_cache.max(4 * reach) };
+        let strip_rows = strips::rows(&whole, aa, alignment);
         let height = size.y as usize / aa;
-        let rows = height.div_ceil((size.y as usize).div_ceil(wanted)).next_multiple_of(alignment / aa);
+        let rows = height.div_ceil((size.y as usize).div_ceil(wanted)).next_multiple_of(strip_rows);
         // Beyond its share of samples, a slab has its margins, its least height and its rounding.
         let most_rows =
             if is_whole { usize::MAX } else { samples / (screen.stride * LANES) + 6 * reach + 2 * alignment };
         let most_blocks = most_rows.min(screen.rows().len()) * screen.stride;
-        Self { rows, height, most_blocks, whole, aa, reach }
+        Self { rows, strip_rows, height, most_blocks, whole, aa, reach }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Slab> {
@@ -67,7 +72,13 @@ impl Slabs {
             let pixel_rows = first..(first + self.rows).min(self.height);
             let [top, bottom] = [pixel_rows.start, pixel_rows.end].map(|row| (row * self.aa) as i32);
             let tile = self.whole.band(top - self.reach as i32..bottom + self.reach as i32);
-            Slab { pixel_rows, sample_rows: top..bottom, tile, most_blocks: self.most_blocks }
+            Slab {
+                pixel_rows,
+                strip_rows: self.strip_rows,
+                sample_rows: top..bottom,
+                tile,
+                most_blocks: self.most_blocks,
+            }
         })
     }
 }

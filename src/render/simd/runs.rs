@@ -104,3 +104,23 @@ impl RunLookup {
         fours.swizzle_dyn_within_blocks(u8x64::load_array_ref(simd, shuffle))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    #[test]
+    fn each_lane_gets_the_value_of_the_last_run_that_has_begun() {
+        let values = RunValues(std::array::from_fn(|run| run as f32));
+        dispatch!(Level::new(), simd => for begins in (0..1 << WIDE).step_by(7) {
+            let picked = RunLookup::new(240, begins).pick(simd, &values);
+            let mut run = 239;
+            for lane in 0..WIDE {
+                run += begins >> lane & 1;
+                assert_eq!(picked[lane], run as f32, "{begins:b}");
+            }
+        });
+    }
+}
