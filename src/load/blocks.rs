@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 use super::error::Cause;
 
-/// Small enough to stay in a core's own cache.
-const BLOCK: usize = 1 << 17;
+/// Small enough to stay in a core's own cache. A fuzzer's short inputs are cut too.
+const BLOCK: usize = if cfg!(fuzzing) { 128 } else { 1 << 17 };
 
 /// What `parse` makes of each block, given also its place in the stream. `last_cut` finds the last
 /// place in some text at which a block may end. `go_on` is told how much has been read.

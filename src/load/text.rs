@@ -7,8 +7,8 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use super::error::{Cause, excerpt};
 
-/// The bytes of text that are worth a job of their own.
-const PIECE: usize = 1 << 18;
+/// The bytes of text that are worth a job of their own. A fuzzer's short inputs are cut too.
+const PIECE: usize = if cfg!(fuzzing) { 64 } else { 1 << 18 };
 
 /// Bytes as text: UTF-8, or what a byte order mark says. A line that is neither is taken as
 /// Windows-1252, which is the likeliest and keeps every byte for a later guess.
