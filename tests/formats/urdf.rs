@@ -2,7 +2,7 @@ use std::f32::consts::FRAC_PI_2;
 use std::f64::consts::PI;
 
 use glam::Vec3;
-use rastty::load::{self, Options};
+use rastty::load::{self, Options, limits};
 use rastty::scene::{Pose, Scene, Up};
 
 use crate::samples::STL;
@@ -141,4 +141,24 @@ fn faults_are_named() {
     assert_refused("a", robot(&[link("a", r#"<box size="1 2"/>"#, "")]), "`1 2`");
     let joints = [["a", "b"], ["b", "a"]].map(|ends| joint("j", "fixed", ends, ""));
     assert_refused("a", robot(&[link("a", BOX, ""), link("b", BOX, ""), joints.concat()]), "cycle");
+}
+
+#[test]
+fn equal_solids_share_a_mesh_and_are_counted_to_the_limit() {
+    let ball = r#"<visual><geometry><sphere radius="1"/></geometry></visual>"#;
+    let balls = |count: u64| robot(&[format!("<link name='a'>{}</link>", ball.repeat(count as usize))]);
+    let scene = load("a", balls(limits::SOLIDS.most)).scene;
+    assert_eq!((scene.meshes.len(), scene.instances.len() as u64), (1, limits::SOLIDS.most));
+    assert_refused("a", balls(limits::SOLIDS.most + 1), limits::SOLIDS.what);
+}
+
+#[test]
+fn links_nest_up_to_the_limit_and_no_further() {
+    let chain = |count: u64| {
+        let links = (0..count).map(|it| link(&it.to_string(), BOX, ""));
+        let joints = (1..count).map(|it| joint("j", "fixed", [&(it - 1).to_string(), &it.to_string()], ""));
+        robot(&links.chain(joints).collect::<Vec<_>>())
+    };
+    assert_eq!(load("a", chain(limits::DEPTH.most)).scene.objects.len() as u64, limits::DEPTH.most);
+    assert_refused("a", chain(limits::DEPTH.most + 1), limits::DEPTH.what);
 }

@@ -43,9 +43,10 @@ pub(super) fn add_tree<'a>(
     }
 
     let roots = robot.all("link").rev().filter(|link| !attached.contains(name_of(link)));
-    let mut stack: Vec<_> = roots.map(|link| (link, None, None)).collect();
+    let mut stack: Vec<_> = roots.map(|link| (link, None, None, 1)).collect();
     let (mut order, mut sources) = (Vec::new(), Vec::new());
-    while let Some((link, joint, parent)) = stack.pop() {
+    while let Some((link, joint, parent, depth)) = stack.pop() {
+        limits::DEPTH.check(depth)?;
         let node = scene.nodes.len();
         scene.nodes.push(Node { parent, transform: joint.map(origin).transpose()?.unwrap_or_default() });
         scene.hierarchy.push(NamedNode { name: name_of(link).to_owned(), node, parent });
@@ -57,7 +58,7 @@ pub(super) fn add_tree<'a>(
             sources.push(source);
         }
         let below = children.remove(name_of(link)).unwrap_or_default();
-        stack.extend(below.into_iter().rev().map(|(link, joint)| (link, Some(joint), Some(node))));
+        stack.extend(below.into_iter().rev().map(|(link, joint)| (link, Some(joint), Some(node), depth + 1)));
     }
     if !children.is_empty() {
         return Err(Cause::malformed("its joints form a cycle"));

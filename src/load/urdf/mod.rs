@@ -39,6 +39,7 @@ pub(super) fn read(input: Input, context: &mut Context, read_mesh: ReadMesh) -> 
         context.warn(format!("it has no {kind} shapes, so its {other} shapes are shown"));
         kind = other;
     }
+    limits::SOLIDS.check(links.iter().flat_map(|link| link.all(kind)).count())?;
     let mut shapes = LinkShapes::new(&robot, read_mesh);
     for (node, link) in links.into_iter().enumerate() {
         let instances_before = scene.instances.len();

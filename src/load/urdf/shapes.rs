@@ -11,6 +11,7 @@ use super::values::{number, numbers, origin};
 use crate::color::to_linear;
 use crate::load::context::Context;
 use crate::load::error::Cause;
+use crate::load::geometry::drop_degenerate;
 use crate::load::input::Input;
 use crate::load::loaded::Counts;
 use crate::load::references::{FileKind, Located};
@@ -30,6 +31,8 @@ pub(super) struct LinkShapes<'a> {
     definitions: HashMap<&'a str, &'a XmlElement<'a>>,
     materials: HashMap<*const XmlElement<'a>, usize>,
     files: HashMap<&'a str, Parts>,
+    /// By their kind and the bits of their measures.
+    solids: HashMap<(&'a str, [u32; 3]), Parts>,
     /// The copies of meshes without a look of their own, for each material that they are given.
     painted: HashMap<(usize, usize), usize>,
 }
@@ -49,6 +52,7 @@ impl<'a> LinkShapes<'a> {
             definitions,
             materials: HashMap::new(),
             files: HashMap::new(),
+            solids: HashMap::new(),
             painted: HashMap::new(),
         }
     }
@@ -74,7 +78,7 @@ impl<'a> LinkShapes<'a> {
                     scale.map_or(Vec3::ONE, Vec3::from),
                 )
             }
-            _ => (solid(geometry, scene, context)?, Vec3::ONE),
+            _ => (self.solid(geometry, scene, context)?, Vec3::ONE),
         };
         let placement = origin(shape)? * Mat4::from_scale(scale);
         for &(mut mesh, transform) in &*parts {
@@ -130,6 +134,31 @@ impl<'a> LinkShapes<'a> {
         Ok(Some(number))
     }
 
+    fn solid(&mut self, geometry: &'a XmlElement<'a>, scene: &mut Scene, context: &mut Context) -> Result<Parts, Cause> {
+        let stated = |name| Ok::<_, Cause>(number(Some(geometry), name)?.unwrap_or(0.0));
+        let kind = geometry.name.as_str();
+        let measures = match kind {
+            "box" => numbers(Some(geometry), "size")?.map_or(Vec3::ZERO, Vec3::from),
+            "cylinder" | "sphere" | "capsule" => Vec3::new(stated("radius")?, stated("length")?, 0.0),
+            other => {
+                context.leave_out(format!("the shape `{other}` is not known"));
+                return Ok(Parts::default());
+            }
+        }
+        .abs();
+        let parts = self.solids.entry((kind, measures.to_array().map(f32::to_bits))).or_insert_with(|| {
+            let mut mesh = match kind {
+                "box" => solids::cuboid(measures),
+                "cylinder" => solids::cylinder(measures.x, measures.y),
+                _ => solids::capsule(measures.x, measures.y),
+            };
+            drop_degenerate(&mut mesh, false);
+            scene.meshes.push(mesh);
+            [(scene.meshes.len() - 1, Mat4::IDENTITY)].into()
+        });
+        Ok(parts.clone())
+    }
+
     fn file(&mut self, reference: &'a str, scene: &mut Scene, context: &mut Context) -> Result<Parts, Cause> {
         if !self.files.contains_key(reference) {
             let parts = match self.read_file(reference, context) {
@@ -163,21 +192,4 @@ fn adopt(read: Scene, scene: &mut Scene) -> Parts {
     let Scene { meshes, materials, images, .. } = read;
     scene.append(Scene { meshes, materials, images, ..Scene::default() }, None);
     parts
-}
-
-fn solid(geometry: &XmlElement, scene: &mut Scene, context: &mut Context) -> Result<Parts, Cause> {
-    let stated = |name| Ok::<_, Cause>(number(Some(geometry), name)?.unwrap_or(0.0).abs());
-    let mut mesh = match &*geometry.name {
-        "box" => solids::cuboid(numbers(Some(geometry), "size")?.map_or(Vec3::ZERO, Vec3::from).abs()),
-        "cylinder" => solids::cylinder(stated("radius")?, stated("length")?),
-        "sphere" | "capsule" => solids::capsule(stated("radius")?, stated("length")?),
-        other => {
-            context.leave_out(format!("the shape `{other}` is not known"));
-            return Ok(Parts::default());
-        }
-    };
-    crate::load::geometry::drop_degenerate(&mut mesh, false);
-    limits::SOLIDS.check(scene.meshes.len())?;
-    scene.meshes.push(mesh);
-    Ok([(scene.meshes.len() - 1, Mat4::IDENTITY)].into())
 }
