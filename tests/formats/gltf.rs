@@ -1,6 +1,6 @@
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2};
 
-use glam::{DVec3, Vec2, Vec3, Vec4};
+use glam::{DVec3, DVec4, Vec2, Vec3, Vec4};
 use rastty::load::Cause;
 use rastty::scene::{Alpha, Lighting, Up, Wrap};
 use serde_json::json;
@@ -373,4 +373,82 @@ fn cameras_lights_and_names_hang_on_their_nodes_and_lights_are_exposed_alike_in_
     assert_eq!((&*scene.hierarchy[1].name, scene.hierarchy[1].parent), ("lamp", Some(0)));
     assert!((0.5..2.0).contains(&(scene.lights[0].color.x / 2500.0)));
     assert_close(lit(54_000.0).lights[0].color.x, scene.lights[0].color.x.into());
+}
+
+/// What a meshopt filter makes of one element, whose parts are of this component type and size.
+fn unfiltered(filter: &str, element: &[u8], (component_type, size): (u32, usize)) -> [f64; 4] {
+    // A stream in which no byte differs from the baseline in its tail.
+    let (stride, words) = (element.len(), element.len() / 4);
+    let packed = [&[0xa1], &vec![0xaa; words][..], &vec![0; 24 - stride - words], element, &vec![0; words]].concat();
+    let [[a, b, c], [.., d]] = [0, size].map(|offset| {
+        let mut gltf = Gltf::of(&[]);
+        let view = gltf.view(&packed);
+        let mut source = gltf.json["bufferViews"][view].take();
+        (source["mode"], source["filter"]) = ("ATTRIBUTES".into(), filter.into());
+        (source["count"], source["byteStride"]) = (1.into(), stride.into());
+        gltf.json["bufferViews"][view] = json!({ "extensions": { "KHR_meshopt_compression": source } });
+        gltf.json["accessors"][0] = json!({
+            "bufferView": view, "byteOffset": offset, "type": "VEC3", "componentType": component_type, "count": 1,
+        });
+        gltf.primitive()["mode"] = 0.into();
+        let scene = gltf.load().scene;
+        (scene.meshes[0].positions[0].as_dvec3() + scene.origin).to_array()
+    });
+    [a, b, c, d]
+}
+
+/// Little-endian parts of `size` bytes.
+fn element(parts: [f64; 4], size: usize) -> Vec<u8> {
+    parts.iter().flat_map(|part| (part.round() as i32).to_le_bytes().into_iter().take(size)).collect()
+}
+
+#[track_caller]
+fn assert_within(found: [f64; 4], expected: DVec4, most: f64) {
+    assert!(DVec4::from(found).abs_diff_eq(expected, most), "{found:?} is not {expected}");
+}
+
+#[test]
+fn meshopt_unfolds_directions_from_an_octahedron() {
+    for (kind @ (_, size), one, largest) in [((5120, 1), 127.0, 127.0), ((5122, 2), 511.0, 32767.0)] {
+        for direction in [[1.0, 2.0, 3.0], [-1.0, 2.0, -3.0], [3.0, -1.0, -0.5], [0.0, -1.0, 0.0]] {
+            let unit = DVec3::from(direction).normalize();
+            let DVec3 { x, y, z } = unit / unit.abs().element_sum();
+            let [u, v] = if z < 0.0 { [(1.0 - y.abs()).copysign(x), (1.0 - x.abs()).copysign(y)] } else { [x, y] };
+            let found = unfiltered("OCTAHEDRAL", &element([u * one, v * one, one, -7.0], size), kind);
+            assert_within(found, (unit * largest).extend(-7.0), 2.0 * largest / one);
+        }
+    }
+}
+
+#[test]
+fn meshopt_restores_the_largest_part_of_a_quaternion_in_its_place() {
+    for largest in 0..4 {
+        let mut rotation = DVec4::new(0.1, -0.2, 0.3, -0.4);
+        rotation[largest] = 0.9;
+        let rotation = rotation.normalize();
+        let [a, b, c] = [1, 2, 3].map(|next| rotation[(largest + next) % 4] * 2_f64.sqrt() * 2047.0);
+        let found = unfiltered("QUATERNION", &element([a, b, c, (2044 + largest) as f64], 2), (5122, 2));
+        assert_within(found, rotation * 32767.0, 12.0);
+    }
+}
+
+#[test]
+fn meshopt_exponents_are_exact() {
+    let words = [(3, 0), (-5, 4), (0x7f_ffff, -23), (-1, -100)];
+    let bytes = words.map(|(mantissa, exponent): (i32, i32)| (exponent << 24 | mantissa & 0xff_ffff).to_le_bytes());
+    let expected = words.map(|(mantissa, exponent)| f64::from(mantissa) * f64::from(exponent).exp2());
+    assert_eq!(unfiltered("EXPONENTIAL", bytes.as_flattened(), (5126, 4)), expected);
+}
+
+#[test]
+fn meshopt_colors_come_from_luma_and_chroma_at_the_depth_that_alpha_marks() {
+    for (kind @ (_, size), bits) in [((5121, 1), 8), ((5121, 1), 6), ((5123, 2), 16), ((5123, 2), 10)] {
+        let (one, white) = (f64::from((1 << bits) - 1), f64::from((1 << (8 * size)) - 1));
+        for color in [DVec4::new(0.9, 0.6, 0.1, 1.0), DVec4::new(0.2, 0.1, 0.8, 0.3)] {
+            let [r, g, b, alpha] = (color * one).to_array();
+            let marked = (alpha / 2.0).floor() + (one + 1.0) / 2.0;
+            let parts = [(r + 2.0 * g + b) / 4.0, (r - b) / 2.0, (2.0 * g - r - b) / 4.0, marked];
+            assert_within(unfiltered("COLOR", &element(parts, size), kind), color * white, 2.0 * white / one);
+        }
+    }
 }
