@@ -150,3 +150,23 @@ fn info_lists_joints_and_fields_and_gives_a_bad_file_its_line() {
     assert_eq!(lines[1]["fields"], json!([{ "name": "heat", "min": 0.1, "max": 7.0 }]));
     assert_eq!((status, &lines[2]), (1, &json!({ "file": "c.stl", "error": "c.stl: the file is empty" })));
 }
+
+#[test]
+fn diff_refuses_to_copy_instances_without_end() {
+    let mut gltf = Gltf::of(&TRIANGLE.repeat(10_000));
+    (gltf.json["nodes"], gltf.json["scenes"]) = (json!(vec![json!({ "mesh": 0 }); 1002]), json!([]));
+    let (status, _, errors) = run("diff a.glb a.glb --json", &[("a.glb", &gltf.glb())]);
+    assert!(status == 1 && errors.contains("a.glb: too large to compare"), "{errors}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_lack_of_memory_names_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::File::create(folder.path().join("a.splat")).unwrap().set_len(1 << 30).unwrap();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "ulimit -v 500000 && exec \"$0\" a.splat --print --threads 2", env!("CARGO_BIN_EXE_rastty")]);
+    let output = shell.current_dir(&folder).output().unwrap();
+    let line = "rastty: out of memory; the last file opened was a.splat\n";
+    assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(1), line));
+}

@@ -1,8 +1,10 @@
 //! Ending the process at once, on a signal or for lack of memory, with nothing left behind.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::thread;
@@ -14,6 +16,9 @@ type Undo = Arc<dyn Fn() + Send + Sync>;
 /// Nothing allocates while this is locked, so the allocator may wait for it.
 static CLEANUPS: Mutex<[Option<Undo>; MOST_CLEANUPS]> = Mutex::new([const { None }; MOST_CLEANUPS]);
 const MOST_CLEANUPS: usize = 32;
+
+/// The line that tells of a lack of memory, made ready beforehand. Nothing allocates while it is locked.
+static LACK_OF_MEMORY: Mutex<Cow<str>> = Mutex::new(Cow::Borrowed("rastty: out of memory\n"));
 
 /// Set while the interactive loop answers signals itself, to restore the terminal first.
 static SIGNALS_ARE_TAKEN: AtomicBool = AtomicBool::new(false);
@@ -90,6 +95,13 @@ fn listen() -> io::Result<()> {
     Ok(())
 }
 
+/// Has a later lack of memory name this file, as its likeliest cause.
+pub fn note_file(path: &Path) {
+    let name = rastty::load::printable(path.display());
+    let line = format!("rastty: out of memory; the last file opened was {name}\n");
+    *LACK_OF_MEMORY.lock().unwrap_or_else(PoisonError::into_inner) = line.into();
+}
+
 /// Cleans up and ends with one line. It returns only if the cleaning up itself lacks memory.
 #[cold]
 fn out_of_memory() {
@@ -102,7 +114,7 @@ fn out_of_memory() {
         thread::sleep(std::time::Duration::MAX);
     }
     run_cleanups();
-    let _ = io::stderr().write_all(b"rastty: out of memory\n");
+    let _ = io::stderr().write_all(LACK_OF_MEMORY.lock().unwrap_or_else(PoisonError::into_inner).as_bytes());
     signal_hook::low_level::exit(1);
 }
 

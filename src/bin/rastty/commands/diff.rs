@@ -12,6 +12,7 @@ use clap::builder::{OsStringValueParser, TypedValueParser};
 use rastty::Orbit;
 use rastty::analysis::{self, Diff, DiffOptions, Version};
 use rastty::load::{Loaded, Progress, printable};
+use rastty::scene::{Mesh, Scene};
 use serde_json::{Value, json};
 
 use super::interactive::interact;
@@ -50,6 +51,8 @@ const VIEWPOINTS: [(f32, f32); 12] = [
     (35.0, -60.0),
     (0.0, 85.0),
 ];
+/// The most primitives that instances may add to those that a file stores.
+const MOST_COPIED: usize = 30_000_000;
 /// The name that git gives to the missing side of an added or a deleted file.
 const NO_FILE: &str = "/dev/null";
 
@@ -132,10 +135,26 @@ fn source(args: &DiffArgs, loader: &Loader, has_picture: bool) -> ModelSource {
     // In parallel projection the two are seen from exactly the same side, and at one scale.
     overrides.camera.ortho |= shown == Shown::Both && !loader.options.has_flag("no-ortho");
     ModelSource::new(name_of(&args.new), Some("diff"), paths.to_vec(), move |progress| {
-        let read = |path: &PathBuf| (!is_absent(path)).then(|| loader.read(path, progress)).transpose();
+        let read = |path: &PathBuf| {
+            (!is_absent(path)).then(|| unless_too_large(path, loader.read(path, progress)?)).transpose()
+        };
         let versions = [read(&paths[0])?, read(&paths[1])?];
         compare(&versions, paths.each_ref().map(|path| name_of(path)), shown, has_picture, overrides.clone())
     })
+}
+
+/// A comparison copies every instance, so a small file could ask for all of the memory.
+fn unless_too_large(path: &Path, loaded: Loaded) -> Result<Loaded, String> {
+    let size = |mesh: &Mesh| mesh.positions.len().max(mesh.triangles.len() + mesh.lines.len() + mesh.points.len());
+    let Scene { meshes, instances, .. } = &loaded.scene;
+    let placed: usize = instances.iter().map(|instance| size(&meshes[instance.mesh])).sum();
+    if placed > meshes.iter().map(size).sum::<usize>() + MOST_COPIED {
+        return Err(format!(
+            "{}: too large to compare: the limit is {MOST_COPIED} triangles or points in further instances",
+            printable(path.display())
+        ));
+    }
+    Ok(loaded)
 }
 
 /// `versions` are the old and the new one, either of which may be missing.

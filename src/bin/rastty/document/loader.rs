@@ -92,7 +92,10 @@ impl Loader {
         }
         let loaded = match builtin_name(path).and_then(|name| Some((name, rastty::builtin(name)?))) {
             Some((name, loaded)) => load::builtin::dress(name, loaded, &options),
-            None => load::open(path, &options),
+            None => {
+ crate::exit::note_file(path);
+ load::open(path, &options)
+ }
         };
         loaded.map_err(|error| error.to_string())
     }
