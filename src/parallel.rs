@@ -1,6 +1,7 @@
 //! Loops on all cores. They share one use of rayon, as each use adds much to the time of a build.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -26,6 +27,19 @@ pub fn collect<T, U: Send>(
     let mut results: Vec<_> = (0..jobs.len()).map(|_| None).collect();
     for_each(jobs.zip(&mut results), |(job, result)| *result = Some(work(job)));
     results.into_iter().flatten().collect()
+}
+
+/// The same for work that may fail, which ends it. The first job that fails gives the error.
+pub fn try_collect<T, U: Send, E: Send>(
+    jobs: impl ExactSizeIterator<Item = T> + Send,
+    work: impl Fn(T) -> Result<U, E> + Sync,
+) -> Result<Vec<U>, E> {
+    let first_failure = AtomicUsize::new(usize::MAX);
+    let attempt = |(number, job)| {
+        let note = |_: &E| _ = first_failure.fetch_min(number, Relaxed);
+        (number < first_failure.load(Relaxed)).then(|| work(job).inspect_err(note))
+    };
+    collect(jobs.enumerate(), attempt).into_iter().flatten().collect()
 }
 
 /// The results of `work` on consecutive ranges of at most `length` of the numbers below `count`.
@@ -63,4 +77,15 @@ pub fn flat_map<I: IntoIterator<Item: Send>>(count: usize, work: impl Fn(usize) 
 /// What `work` gives for each of the `items`.
 pub fn map<'a, T: Sync, U: Send>(items: &'a [T], work: impl Fn(&'a T) -> U + Sync) -> Vec<U> {
     flat_map(items.len(), |number| [work(&items[number])])
+}
+
+/// Whether `test` holds for each of the ranges of [`batches`]. It ends soon after one fails.
+pub fn all(count: usize, length: usize, test: impl Fn(Range<usize>) -> bool + Sync) -> bool {
+    let holds = AtomicBool::new(true);
+    for_each((0..count).step_by(length), |start| {
+        if holds.load(Relaxed) && !test(start..count.min(start + length)) {
+            holds.store(false, Relaxed);
+        }
+    });
+    holds.into_inner()
 }

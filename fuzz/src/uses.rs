@@ -50,7 +50,7 @@ pub fn compare(old: &Scene, new: &Scene) {
 pub fn draw(mut scene: Scene, any: &mut Choices) {
     let settings = settings(any);
     if any.one_in(4) {
-        let name = scene.telling_field().unwrap_or("height").into();
+        let name = scene.default_field().unwrap_or("height").into();
         if let Ok((colored, _)) = scene.colored_by(&ColorBy { name, ..ColorBy::default() }) {
             scene = colored;
         }

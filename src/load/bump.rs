@@ -1,9 +1,9 @@
 //! Bump maps. Files name heights and normals alike, so the picture has to tell.
 
 use glam::Vec3;
-use rayon::prelude::*;
 
 use crate::color::to_byte;
+use crate::parallel;
 use crate::scene::{Image, ImageSource};
 
 /// How far white stands above black, as a share of the picture's side. No format gives a unit; this
@@ -41,7 +41,7 @@ fn normals_of_heights(heights: &Image) -> Image {
     let before = |at: usize, size: usize| at.checked_sub(1).unwrap_or(size - 1);
     let after = |at: usize, size: usize| if at + 1 == size { 0 } else { at + 1 };
     let mut texels = vec![[0; 4]; width * height];
-    texels.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
+    parallel::for_each(texels.chunks_mut(width).enumerate(), |(y, row)| {
         for (x, texel) in row.iter_mut().enumerate() {
             let rightward = (level(after(x, width), y) - level(before(x, width), y)) * width as f32 / 2.0;
             let upward = (level(x, before(y, height)) - level(x, after(y, height))) * height as f32 / 2.0;

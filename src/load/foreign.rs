@@ -10,11 +10,11 @@ const XACRO_ADVICE: &str = r#"run `xacro` on it, or begin the configuration file
 
 /// A 3D format: its name, how its files begin or their XML root in lower case, its extensions, and
 /// what to do.
-type Unread = (&'static str, &'static [&'static str], &'static [&'static str], &'static str);
+type ForeignFormat = (&'static str, &'static [&'static str], &'static [&'static str], &'static str);
 
-const XACRO: Unread = ("xacro", &[], &["xacro"], XACRO_ADVICE);
+const XACRO: ForeignFormat = ("xacro", &[], &["xacro"], XACRO_ADVICE);
 
-const UNREAD: &[Unread] = &[
+const UNREAD: &[ForeignFormat] = &[
     ("USD", &["pxr-usdc", "#usda"], &["usd", "usda", "usdc", "usdz"], AS_GLTF),
     ("a Blender project", &["blender-v", "blender17-"], &["blend"], AS_GLTF),
     ("AMF", &["<amf"], &["amf"], "open it in a slicer and export it as 3MF"),
@@ -76,7 +76,7 @@ const NO_MODELS: &[(&str, &str)] = &[
     ("7z\u{bc}", "it is a 7z archive; unpack it first"),
 ];
 
-fn unread(&(name, _, _, advice): &Unread) -> Cause {
+fn unread(&(name, _, _, advice): &ForeignFormat) -> Cause {
     Cause::Unsupported(format!("it is {name}, which cannot be read; {advice}"))
 }
 
@@ -87,8 +87,9 @@ pub(super) fn xacro() -> Cause {
 
 pub(super) fn recognize(probe: &Probe) -> Option<Cause> {
     let root = format!("<{}", probe.xml_root());
-    let begins = |it: &&Unread| it.1.iter().any(|&start| root == start || probe.text.starts_with(start));
-    let named = |it: &&Unread| it.2.contains(&&*probe.extension);
+    let begins =
+        |it: &&ForeignFormat| it.1.iter().any(|&start| root == start || probe.text.starts_with(start));
+    let named = |it: &&ForeignFormat| it.2.contains(&&*probe.extension);
     let no_model = || NO_MODELS.iter().find(|it| probe.text.starts_with(it.0)).map(|it| Cause::Foreign(it.1));
     UNREAD.iter().find(named).or_else(|| UNREAD.iter().find(begins)).map(unread).or_else(no_model)
 }

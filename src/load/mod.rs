@@ -7,7 +7,7 @@
 //! ```
 
 // What the readers share is all used only when every format is built.
-#![cfg_attr(not(feature = "formats"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "formats"), allow(dead_code))]
 
 // From a path to a reader.
 mod files;

@@ -84,3 +84,11 @@ fn from_half(bits: u16) -> f64 {
 pub(super) fn u32_at(bytes: &[u8], place: usize) -> Option<u32> {
     Some(u32::from_le_bytes(*bytes.get(place..)?.first_chunk()?))
 }
+
+/// A flat list in groups of `N`, without a copy where that can be done. A remainder is dropped.
+pub(super) fn regroup<T: bytemuck::Pod, const N: usize>(flat: Vec<T>) -> Vec<[T; N]>
+where
+    [T; N]: bytemuck::Pod,
+{
+    bytemuck::try_cast_vec(flat).unwrap_or_else(|(_, flat)| flat.as_chunks().0.to_vec())
+}

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+#[cfg(any(feature = "exr", feature = "hdr"))]
 use glam::Vec3;
 
 use crate::color::linear_rgb;

@@ -11,7 +11,7 @@ use crate::scene::ImageSource;
 
 /// What is made of pictures, which are known by keys of type `K`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Recipe<K> {
+pub(super) enum MapSource<K> {
     Plain(K),
     /// The first picture, or else white, with its alpha from the second.
     Masked(Option<K>, K),
@@ -24,7 +24,7 @@ pub(super) enum Recipe<K> {
 /// Makes each map once, however many materials use it.
 pub(super) struct Pictures<K> {
     sources: HashMap<K, Option<ImageSource>>,
-    made: HashMap<Recipe<K>, usize>,
+    made: HashMap<MapSource<K>, usize>,
     /// What the scene's textures refer to.
     pub images: Vec<ImageSource>,
 }
@@ -47,19 +47,19 @@ impl<K: Copy + Eq + Hash> Pictures<K> {
     }
 
     /// The number of an image, if the pictures that it needs could be opened.
-    pub fn make(&mut self, recipe: Recipe<K>) -> Option<usize> {
-        if let Some(&number) = self.made.get(&recipe) {
+    pub fn make(&mut self, map: MapSource<K>) -> Option<usize> {
+        if let Some(&number) = self.made.get(&map) {
             return Some(number);
         }
         let source = |key: K| self.sources.get(&key)?.clone();
-        self.images.push(match recipe {
-            Recipe::Plain(key) => source(key)?,
-            Recipe::Masked(None, mask) => textures::masked(None, source(mask)?),
-            Recipe::Masked(Some(color), mask) => textures::masked(Some(source(color)?), source(mask)?),
-            Recipe::Surface(keys) => textures::metallic_roughness(keys.map(|key| source(key?)))?,
-            Recipe::Bump(key) => bump::normal_map(source(key)?),
+        self.images.push(match map {
+            MapSource::Plain(key) => source(key)?,
+            MapSource::Masked(None, mask) => textures::masked(None, source(mask)?),
+            MapSource::Masked(Some(color), mask) => textures::masked(Some(source(color)?), source(mask)?),
+            MapSource::Surface(keys) => textures::metallic_roughness(keys.map(|key| source(key?)))?,
+            MapSource::Bump(key) => bump::normal_map(source(key)?),
         });
-        self.made.insert(recipe, self.images.len() - 1);
+        self.made.insert(map, self.images.len() - 1);
         Some(self.images.len() - 1)
     }
 
@@ -67,9 +67,12 @@ impl<K: Copy + Eq + Hash> Pictures<K> {
     pub fn make_color(&mut self, color: Option<K>, mask: Option<K>) -> Option<(usize, bool)> {
         // Some exporters name the colour picture as the mask to say that its alpha counts.
         let mask = mask.filter(|&mask| color != Some(mask));
-        let masked = color.zip(mask).and_then(|(color, mask)| self.make(Recipe::Masked(Some(color), mask)));
-        let colored = masked.or_else(|| self.make(Recipe::Plain(color?)));
-        colored.map(|image| (image, true)).or_else(|| Some((self.make(Recipe::Masked(None, mask?))?, false)))
+        let masked =
+            color.zip(mask).and_then(|(color, mask)| self.make(MapSource::Masked(Some(color), mask)));
+        let colored = masked.or_else(|| self.make(MapSource::Plain(color?)));
+        colored
+            .map(|image| (image, true))
+            .or_else(|| Some((self.make(MapSource::Masked(None, mask?))?, false)))
     }
 
     /// Gives the images, within the limits.
@@ -78,7 +81,7 @@ impl<K: Copy + Eq + Hash> Pictures<K> {
         for (_, &number) in self
             .made
             .iter()
-            .filter(|(recipe, _)| matches!(recipe, Recipe::Masked(Some(_), _) | Recipe::Surface(_)))
+            .filter(|(map, _)| matches!(map, MapSource::Masked(Some(_), _) | MapSource::Surface(_)))
         {
             context.count_texels(self.images[number].size())?;
         }

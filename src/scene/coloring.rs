@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use super::field::Field;
 use super::graph::Scene;
 use super::legend::Legend;
 use super::material::Material;
 use super::mesh::Mesh;
 use super::pose::Pose;
+use crate::parallel;
 
 /// The field that every scene has.
 const HEIGHT: &str = "height";
@@ -55,7 +54,7 @@ impl Scene {
 
     /// For a cloud without colours, the field that shows most of it: its classes, if they divide it,
     /// or else its brightness, its only field, or its height.
-    pub fn telling_field(&self) -> Option<&str> {
+    pub fn default_field(&self) -> Option<&str> {
         let is_plain_cloud = |mesh: &Mesh| {
             !mesh.points.is_empty()
                 && mesh.triangles.is_empty()
@@ -111,9 +110,9 @@ impl Scene {
         }
         for mesh in &mut scene.meshes {
             let Some(place) = place_in(mesh) else { continue };
-            let (field, vertices) = (&mesh.fields[place], (0..mesh.positions.len()).into_par_iter());
+            let field = &mesh.fields[place];
             mesh.colors =
-                vertices.with_min_len(1 << 14).map(|vertex| legend.color(field.value(vertex))).collect();
+                parallel::from_fn(field.values.len(), 1 << 14, |vertex| legend.color(field.value(vertex)));
             mesh.material = scene.materials.len();
             mesh.fields.truncate(mesh.fields.len() - usize::from(is_height));
             show_colors(mesh);

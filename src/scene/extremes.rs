@@ -29,7 +29,7 @@ impl Default for Extremes {
 impl Extremes {
     /// Whether no point of a box, once transformed, can reach further.
     #[inline]
-    pub fn hold(&self, bounds: Bounds, transform: &Mat4) -> bool {
+    pub fn contain(&self, bounds: Bounds, transform: &Mat4) -> bool {
         let (center, half) = (transform.transform_point3(bounds.center()), bounds.size() / 2.0);
         let half = transform.x_axis.abs() * half.x
             + transform.y_axis.abs() * half.y

@@ -8,6 +8,7 @@ use super::extremes::Extremes;
 use super::graph::Scene;
 use super::mesh::Mesh;
 use super::pose::Pose;
+use crate::parallel;
 
 /// About how many evenly spread points an outline has.
 const SAMPLES: usize = 3000;
@@ -100,7 +101,7 @@ impl<'a> DrawnVertices<'a> {
             starts.push(total);
             total += scene.meshes[instance.mesh].positions.len();
         }
-        Self { scene, drawn: scene.meshes.par_iter().map(mark).collect(), starts, total }
+        Self { scene, drawn: parallel::map(&scene.meshes, mark), starts, total }
     }
 
     fn without_strays(&self, pose: &Pose) -> Vec<Vec3> {
@@ -145,7 +146,7 @@ impl<'a> DrawnVertices<'a> {
         let search = |mut extremes: Extremes, &(instance, first): &(usize, usize)| {
             let positions = pose.positions(self.scene, instance);
             for (run, start) in positions[first..].chunks(RUN).take(BATCH / RUN).zip((first..).step_by(RUN)) {
-                if !extremes.hold(Bounds::around(run.iter().copied()), &pose.transforms[instance]) {
+                if !extremes.contain(Bounds::around(run.iter().copied()), &pose.transforms[instance]) {
                     let vertices = start..start + run.len();
                     vertices
                         .filter_map(|vertex| place(instance, positions, vertex))
@@ -192,21 +193,23 @@ impl<'a> DrawnVertices<'a> {
         let reaching_out = |instance: usize| {
             let mesh = &self.scene.meshes[self.scene.instances[instance].mesh];
             let (positions, transform) = (pose.positions(self.scene, instance), pose.transforms[instance]);
-            let triangles = mesh.triangles.par_iter().copied();
-            triangles.chain(mesh.lines.par_iter().map(|&[a, b]| [a, b, b])).with_min_len(BATCH).map(
-                move |it| {
-                    let corners = it.map(|index| transform.transform_point3(positions[index as usize]));
-                    let outside = corners.map(|corner| !body.contains(corner));
-                    let is_long = |(a, b): (usize, usize)| {
-                        outside[a] && outside[b] && corners[a].distance(corners[b]) > least_seen
-                    };
-                    let is_meant = [(0, 1), (1, 2), (2, 0)].into_iter().any(is_long);
-                    if is_meant { primitives } else { usize::from(outside.contains(&true)) }
-                },
-            )
+            let weight = |number: usize| {
+                let line = || mesh.lines[number - mesh.triangles.len()];
+                let indices =
+                    mesh.triangles.get(number).copied().unwrap_or_else(|| [0, 1, 1].map(|end| line()[end]));
+                let corners = indices.map(|index| transform.transform_point3(positions[index as usize]));
+                let outside = corners.map(|corner| !body.contains(corner));
+                let is_long = |(a, b): (usize, usize)| {
+                    outside[a] && outside[b] && corners[a].distance(corners[b]) > least_seen
+                };
+                let is_meant = [(0, 1), (1, 2), (2, 0)].into_iter().any(is_long);
+                if is_meant { primitives } else { usize::from(outside.contains(&true)) }
+            };
+            let count = mesh.triangles.len() + mesh.lines.len();
+            parallel::batches(count, BATCH, |batch| batch.map(weight).fold(0, usize::saturating_add))
         };
-        let instances = (0..self.scene.instances.len()).into_par_iter();
-        let strays = instances.flat_map(reaching_out).reduce(|| 0, usize::saturating_add);
+        let weights = parallel::flat_map(self.scene.instances.len(), reaching_out);
+        let strays = weights.into_iter().fold(0, usize::saturating_add);
         (strays <= primitives / RARITY).then_some(body)
     }
 }

@@ -1,6 +1,6 @@
 //! A scene, and the nodes and instances that place its meshes.
 
-use glam::{DVec3, Mat3, Mat4, Vec2, Vec3};
+use glam::{DVec3, Mat4, Vec2, Vec3};
 use hashbrown::HashSet;
 
 use super::animation::{Clip, Skin};
@@ -11,6 +11,7 @@ use super::light::{Light, Rig};
 use super::material::{Material, Texture, Variant};
 use super::mesh::Mesh;
 use super::robot::RobotJoint;
+use super::up::Up;
 
 /// Meshes, their looks and their places. Every index in a scene must be in range, which
 /// [`Scene::validate`] checks.
@@ -154,37 +155,4 @@ pub struct Fog {
     pub color: Vec3,
     /// The distance, in camera units, at which nothing else is left.
     pub end: f32,
-}
-
-/// The axis of a scene that points up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Up {
-    /// As in glTF and OBJ.
-    #[default]
-    Y,
-    /// As in STL and 3MF.
-    Z,
-    /// As in a few scans.
-    X,
-    /// X points down.
-    NegX,
-    /// Y points down, as in COLMAP and splat trainers.
-    NegY,
-    /// Z points down.
-    NegZ,
-}
-
-impl Up {
-    /// The rotation that takes this axis to +Y.
-    pub fn upright(self) -> Mat3 {
-        let [x, y, z] = Vec3::AXES;
-        match self {
-            Self::Y => Mat3::IDENTITY,
-            Self::Z => Mat3::from_cols(x, -z, y),
-            Self::X => Mat3::from_cols(y, -x, z),
-            Self::NegX => Mat3::from_cols(-y, x, z),
-            Self::NegY => Mat3::from_cols(x, -y, -z),
-            Self::NegZ => Mat3::from_cols(x, z, -y),
-        }
-    }
 }

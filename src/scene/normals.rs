@@ -168,14 +168,17 @@ impl<'a> WeldedFaces<'a> {
     fn folded(&self) -> Vec<bool> {
         let mut spreads = vec![0; self.place_count];
         for &triangle @ [a, b, c] in &self.mesh.triangles {
-            let spread = Spread::of(self.face_normal(triangle));
+            let spread = NormalBins::of(self.face_normal(triangle));
             for place in [self.place(a), self.place(b), self.place(c)] {
                 spreads[place] |= spread.0;
             }
         }
         let chord = 2.0 * (HARD_CREASE_DEGREES.to_radians() / 2.0).sin();
-        let mut folded: Vec<_> =
-            spreads.par_iter().with_min_len(BATCH).map(|&spread| Spread(spread).may_exceed(chord)).collect();
+        let mut folded: Vec<_> = spreads
+            .par_iter()
+            .with_min_len(BATCH)
+            .map(|&spread| NormalBins(spread).may_exceed(chord))
+            .collect();
         let mut seen = vec![None; if self.smoothing.is_empty() { 0 } else { self.place_count }];
         for (triangle, &smoothing) in self.mesh.triangles.iter().zip(self.smoothing) {
             for place in triangle.map(|vertex| self.place(vertex)) {
@@ -233,9 +236,9 @@ impl<'a> WeldedFaces<'a> {
 
 /// The directions of some faces: for each axis, a bit for each step of its range that a unit
 /// normal falls in. Adding a face to a vertex is then one `or`.
-struct Spread(u64);
+struct NormalBins(u64);
 
-impl Spread {
+impl NormalBins {
     /// Steps from 0 to 1. From -1 to 1 that makes 21 bits.
     const STEPS: f32 = 10.0;
 

@@ -1,12 +1,11 @@
 //! The rules that a scene must keep for the rest of the library to rely on it.
 
-use rayon::prelude::*;
-
 use super::animation::{Clip, Curve};
 use super::graph::{Instance, Scene};
 use super::light::Mount;
 use super::material::Texture;
 use super::mesh::Mesh;
+use crate::parallel;
 
 /// The first rule that a scene breaks.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -98,7 +97,10 @@ impl Scene {
         let undrawn = [mesh.degenerate.as_flattened(), mesh.feature_edges.as_flattened()];
         let mut lists = mesh.drawn_indices().into_iter().chain(undrawn);
         let in_range = |indices: &[u32]| (indices.iter().fold(0, |most, &i| i.max(most)) as usize) < count;
-        require(lists.all(|list| list.par_chunks(1 << 18).all(in_range)), "refers to a missing vertex")
+        require(
+            lists.all(|list| parallel::all(list.len(), 1 << 18, |batch| in_range(&list[batch]))),
+            "refers to a missing vertex",
+        )
     }
 
     fn check_texture(&self, texture: &Texture) -> RuleResult {

@@ -71,9 +71,9 @@ fn each_instance_is_coloured_by_its_own_height() {
 #[test]
 fn a_cloud_without_colours_opens_on_what_varies() {
     let telling =
-        |cells: fn(usize) -> String| cloud("intensity class", cells).telling_field().map(str::to_owned);
+        |cells: fn(usize) -> String| cloud("intensity class", cells).default_field().map(str::to_owned);
     assert_eq!(telling(|row| format!("{row} {}", row % 3)).unwrap(), "class");
     assert_eq!(telling(|row| format!("{row} {}", row / 98)).unwrap(), "intensity");
     assert_eq!(telling(|_| "0 0".into()).unwrap(), "height");
-    assert_eq!(cloud("r g b", |row| format!("{row} 0 0")).telling_field(), None);
+    assert_eq!(cloud("r g b", |row| format!("{row} 0 0")).default_field(), None);
 }

@@ -165,7 +165,11 @@ fn a_lack_of_memory_names_the_file() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::File::create(folder.path().join("a.splat")).unwrap().set_len(1 << 30).unwrap();
     let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", "ulimit -v 500000 && exec \"$0\" a.splat --print --threads 2", env!("CARGO_BIN_EXE_rastty")]);
+    shell.args([
+        "-c",
+        "ulimit -v 500000 && exec \"$0\" a.splat --print --threads 2",
+        env!("CARGO_BIN_EXE_rastty"),
+    ]);
     let output = shell.current_dir(&folder).output().unwrap();
     let line = "rastty: out of memory; the last file opened was a.splat\n";
     assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(1), line));

@@ -379,7 +379,8 @@ fn cameras_lights_and_names_hang_on_their_nodes_and_lights_are_exposed_alike_in_
 fn unfiltered(filter: &str, element: &[u8], (component_type, size): (u32, usize)) -> [f64; 4] {
     // A stream in which no byte differs from the baseline in its tail.
     let (stride, words) = (element.len(), element.len() / 4);
-    let packed = [&[0xa1], &vec![0xaa; words][..], &vec![0; 24 - stride - words], element, &vec![0; words]].concat();
+    let packed =
+        [&[0xa1], &vec![0xaa; words][..], &vec![0; 24 - stride - words], element, &vec![0; words]].concat();
     let [[a, b, c], [.., d]] = [0, size].map(|offset| {
         let mut gltf = Gltf::of(&[]);
         let view = gltf.view(&packed);
@@ -413,7 +414,8 @@ fn meshopt_unfolds_directions_from_an_octahedron() {
         for direction in [[1.0, 2.0, 3.0], [-1.0, 2.0, -3.0], [3.0, -1.0, -0.5], [0.0, -1.0, 0.0]] {
             let unit = DVec3::from(direction).normalize();
             let DVec3 { x, y, z } = unit / unit.abs().element_sum();
-            let [u, v] = if z < 0.0 { [(1.0 - y.abs()).copysign(x), (1.0 - x.abs()).copysign(y)] } else { [x, y] };
+            let [u, v] =
+                if z < 0.0 { [(1.0 - y.abs()).copysign(x), (1.0 - x.abs()).copysign(y)] } else { [x, y] };
             let found = unfiltered("OCTAHEDRAL", &element([u * one, v * one, one, -7.0], size), kind);
             assert_within(found, (unit * largest).extend(-7.0), 2.0 * largest / one);
         }
@@ -435,7 +437,8 @@ fn meshopt_restores_the_largest_part_of_a_quaternion_in_its_place() {
 #[test]
 fn meshopt_exponents_are_exact() {
     let words = [(3, 0), (-5, 4), (0x7f_ffff, -23), (-1, -100)];
-    let bytes = words.map(|(mantissa, exponent): (i32, i32)| (exponent << 24 | mantissa & 0xff_ffff).to_le_bytes());
+    let bytes =
+        words.map(|(mantissa, exponent): (i32, i32)| (exponent << 24 | mantissa & 0xff_ffff).to_le_bytes());
     let expected = words.map(|(mantissa, exponent)| f64::from(mantissa) * f64::from(exponent).exp2());
     assert_eq!(unfiltered("EXPONENTIAL", bytes.as_flattened(), (5126, 4)), expected);
 }

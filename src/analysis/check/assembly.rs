@@ -8,7 +8,7 @@ use super::body::Body;
 use super::contacts::{Budget, Contacts, tolerance_in};
 use super::topology::Shell;
 use crate::analysis::geometry::bvh::{Bvh, grown, moved};
-use crate::analysis::geometry::triangle::{self, meeting, pierce};
+use crate::analysis::geometry::triangle::{self, contact, intersect_ray};
 use crate::parallel;
 use crate::scene::Bounds;
 
@@ -71,21 +71,17 @@ impl<'a> Assembly<'a> {
             let (start, direction) = (to_body.transform_point3(start), to_body.transform_vector3(direction));
             body.tree().along(start, direction, from..end, |triangle| {
                 let shell = body.topology.shell_of(triangle);
-                if let Some(piercing) = pierce(start, direction, body.surface.triangle(triangle))
-                    && (from..end).contains(&piercing.distance)
+                if let Some(hit) = intersect_ray(start, direction, body.surface.triangle(triangle))
+                    && (from..end).contains(&hit.distance)
                     && body.topology.shells[shell].encloses()
                 {
                     end = end.min(visit(ShellHit {
-                        distance: piercing.distance,
+                        distance: hit.distance,
                         member: number,
                         triangle,
                         shell: shells.start + shell,
-                        step: if (piercing.facing < 0.0) != body.topology.is_reversed(triangle) {
-                            1
-                        } else {
-                            -1
-                        },
-                        projected_area: scale * piercing.facing.abs() / 2.0,
+                        step: if (hit.facing < 0.0) != body.topology.is_reversed(triangle) { 1 } else { -1 },
+                        projected_area: scale * hit.facing.abs() / 2.0,
                     }));
                 }
                 end
@@ -149,7 +145,7 @@ impl Member<'_> {
             other.body.tree().overlapping(grown(triangle::bounds(corners), margin), &mut |second| {
                 let shells = [(self, first), (other, second)]
                     .map(|(member, triangle)| member.shells.start + member.body.topology.shell_of(triangle));
-                spend(contacts.add(shells, meeting(placed(self, first), placed(other, second), tolerance)))
+                spend(contacts.add(shells, contact(placed(self, first), placed(other, second), tolerance)))
             })
         })
     }

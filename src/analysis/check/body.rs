@@ -11,7 +11,7 @@ use hashbrown::HashMap;
 use super::contacts::Contacts;
 use super::topology::Topology;
 use crate::analysis::geometry::bvh::Bvh;
-use crate::analysis::geometry::sets::Sets;
+use crate::analysis::geometry::sets::DisjointSets;
 use crate::analysis::geometry::surface::{WeldedMesh, transform_of, weld_nearly};
 use crate::parallel;
 use crate::scene::{Pose, Scene};
@@ -170,7 +170,7 @@ fn groups_by_rim(bodies: &[Body], placements: &[Placement], most: usize) -> Vec<
     let (distinct, numbers) = weld_nearly(ends.len(), position);
 
     let mut owners = vec![None; distinct.len()];
-    let mut sets = Sets::new(placements.len());
+    let mut sets = DisjointSets::new(placements.len());
     for (&(placement, _), number) in ends.iter().zip(numbers) {
         sets.join(*owners[number as usize].get_or_insert(placement), placement, false);
     }

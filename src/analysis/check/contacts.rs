@@ -9,7 +9,7 @@ use super::report::Found;
 use super::topology::Topology;
 use crate::analysis::geometry::bvh::{Bvh, BvhNode, magnitude};
 use crate::analysis::geometry::surface::WeldedMesh;
-use crate::analysis::geometry::triangle::{self, Meeting, meeting};
+use crate::analysis::geometry::triangle::{self, Contact, contact};
 use crate::scene::Bounds;
 
 /// How far surfaces in a box may sink into each other and still only touch: what writing their
@@ -75,8 +75,8 @@ impl Contacts {
                 if shells[0] == shells[1] && (is_smooth_joint(a) | is_smooth_joint(b) | is_smooth_joint(c)) {
                     return budget.spend(&mut tally, 1);
                 }
-                let meeting = meeting(surface.triangle(first), surface.triangle(second), tolerance);
-                budget.spend(&mut tally, contacts.add(shells, meeting))
+                let contact = contact(surface.triangle(first), surface.triangle(second), tolerance);
+                budget.spend(&mut tally, contacts.add(shells, contact))
             });
             contacts
         };
@@ -89,7 +89,7 @@ impl Contacts {
     /// Notes how a triangle of one shell meets one of another, or of the same. Returns what that
     /// takes from a [`Budget`]: more for a crossing, which also takes memory.
     #[inline]
-    pub fn add(&mut self, shells @ [first, second]: [usize; 2], meeting: Meeting) -> u32 {
+    pub fn add(&mut self, shells @ [first, second]: [usize; 2], contact: Contact) -> u32 {
         let note = |list: &mut Vec<usize>| {
             for shell in shells {
                 if !list.iter().rev().take(8).any(|&known| known == shell) {
@@ -97,18 +97,18 @@ impl Contacts {
                 }
             }
         };
-        match meeting {
-            Meeting::Apart => return 2,
-            Meeting::Close if first == second => return 2,
-            Meeting::Close => {}
-            Meeting::Crossing(ends) if first == second => self.self_crossings.push(ends),
-            Meeting::Crossing(ends) => {
+        match contact {
+            Contact::Apart => return 2,
+            Contact::Close if first == second => return 2,
+            Contact::Close => {}
+            Contact::Crossing(ends) if first == second => self.self_crossings.push(ends),
+            Contact::Crossing(ends) => {
                 self.crossings.push(ends);
                 note(&mut self.crossing);
             }
         }
         note(&mut self.touching);
-        if matches!(meeting, Meeting::Close) { 2 } else { 64 }
+        if matches!(contact, Contact::Close) { 2 } else { 64 }
     }
 
     pub fn merge(parts: Vec<Self>, budget: &Budget) -> Self {

@@ -22,7 +22,7 @@ use crate::parallel;
 use crate::scene::{Bounds, Pose, Scene};
 use body::{Body, Placement, bodies_of};
 use report::{Finding, ObjectReport, Report};
-use solids::{Alone, ShellVerdict, Solids};
+use solids::{BodyVerdict, ShellVerdict, Solids};
 
 /// Looks for what would keep a model from being printed: in each object by itself, and then in the
 /// whole. Within an object, vertices at one position count as one.
@@ -34,9 +34,9 @@ pub fn check(scene: &Scene) -> Report {
 fn check_beside_sheets(scene: &Scene, sheets: &[usize]) -> Report {
     let pose = Pose::rest(scene);
     let (bodies, placements) = bodies_of(scene, &pose, Body::with_tree);
-    let alone: Vec<_> = parallel::map(&bodies, Alone::of);
+    let own_verdicts: Vec<_> = parallel::map(&bodies, BodyVerdict::of);
     let placements: Vec<_> = placements.iter().collect();
-    let solids = Solids::of(&bodies, &alone, &placements);
+    let solids = Solids::of(&bodies, &own_verdicts, &placements);
 
     let mut report = Report::default();
     let holes: Vec<_> = bodies.iter().map(|body| body.topology.holes()).collect();
@@ -44,8 +44,13 @@ fn check_beside_sheets(scene: &Scene, sheets: &[usize]) -> Report {
     for (number, &placement) in placements.iter().enumerate() {
         let body = &bodies[placement.body];
         report.holes += holes[placement.body];
-        let sound =
-            add_findings(&mut report, body, &alone[placement.body], placement, solids.verdicts(number));
+        let sound = add_findings(
+            &mut report,
+            body,
+            &own_verdicts[placement.body],
+            placement,
+            solids.verdicts(number),
+        );
         let objects = placement.instances.iter().map(|&instance| scene.instances[instance].object);
         let is_shared = objects.clone().min() != objects.clone().max();
         for object in objects {
@@ -61,7 +66,7 @@ fn check_beside_sheets(scene: &Scene, sheets: &[usize]) -> Report {
         _ if !some.iter().all(|placement| bodies[placement.body].has_volume()) => None,
         _ if some.is_empty() => None,
         true => solids.volume,
-        false => Solids::of(&bodies, &alone, some).volume,
+        false => Solids::of(&bodies, &own_verdicts, some).volume,
     };
     let object_report = |(object, tally): (usize, &ObjectTally)| ObjectReport {
         object,
@@ -82,7 +87,7 @@ fn check_beside_sheets(scene: &Scene, sheets: &[usize]) -> Report {
     report.volume =
         volume_of(&placements.iter().copied().filter(|it| !is_open_sheet(it)).collect::<Vec<_>>());
     report.volume_is_estimate = report.volume.is_some() && solids.estimated;
-    report.search_unfinished = solids.unfinished || alone.iter().any(|it| it.contacts.unfinished);
+    report.search_unfinished = solids.unfinished || own_verdicts.iter().any(|it| it.contacts.unfinished);
     let crossings = solids.crossings.places.iter().map(|ends| ends.map(|end| end.as_vec3()));
     report.crossings.add(solids.crossings.count, crossings);
     report
@@ -112,8 +117,8 @@ pub(super) fn volume(scene: &Scene) -> Option<f64> {
     if placements.is_empty() || !bodies.iter().all(Body::has_volume) {
         return None;
     }
-    let alone: Vec<_> = parallel::map(&bodies, Alone::of);
-    Solids::of(&bodies, &alone, &placements.iter().collect::<Vec<_>>()).volume
+    let own_verdicts: Vec<_> = parallel::map(&bodies, BodyVerdict::of);
+    Solids::of(&bodies, &own_verdicts, &placements.iter().collect::<Vec<_>>()).volume
 }
 
 #[derive(Clone, Default)]
@@ -141,7 +146,7 @@ impl<'a> ObjectTally<'a> {
 fn add_findings(
     report: &mut Report,
     body: &Body,
-    alone: &Alone,
+    own: &BodyVerdict,
     placement: &Placement,
     verdicts: &[ShellVerdict],
 ) -> bool {
@@ -155,11 +160,11 @@ fn add_findings(
     ] {
         found.add(edges.len(), edges.iter().map(|&edge| surface.at(edge).map(place)));
     }
-    for (found, own) in [
-        (&mut report.self_intersections, &alone.contacts.self_crossings),
-        (&mut report.crossings, &alone.contacts.crossings),
+    for (found, crossings) in [
+        (&mut report.self_intersections, &own.contacts.self_crossings),
+        (&mut report.crossings, &own.contacts.crossings),
     ] {
-        found.add(own.count, own.places.iter().map(|ends| ends.map(place)));
+        found.add(crossings.count, crossings.places.iter().map(|ends| ends.map(place)));
     }
     let vertices =
         topology.non_manifold_vertices.iter().map(|&vertex| place(surface.positions[vertex as usize]));

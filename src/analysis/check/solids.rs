@@ -59,12 +59,12 @@ impl Verdict {
 }
 
 /// A body by itself.
-pub struct Alone {
+pub struct BodyVerdict {
     pub contacts: Contacts,
     verdict: Verdict,
 }
 
-impl Alone {
+impl BodyVerdict {
     pub fn of(body: &Body) -> Self {
         let contacts = body.contacts();
         let assembly = Assembly::new([(body, DAffine3::IDENTITY)]);
@@ -80,11 +80,11 @@ impl Alone {
 
 /// Placed bodies together. Only those whose boxes meet are looked at again.
 pub struct Solids<'a> {
-    alone: &'a [Alone],
+    own_verdicts: &'a [BodyVerdict],
     placements: &'a [&'a Placement],
-    /// For each placement that has neighbours, where its shells are in `crowd`.
-    in_crowd: Vec<Option<Range<usize>>>,
-    crowd: Verdict,
+    /// For each placement that has neighbours, where its shells are in `joint_verdict`.
+    joint_shells: Vec<Option<Range<usize>>>,
+    joint_verdict: Verdict,
     /// Where placements pass through each other, in the scene.
     pub crossings: Found<[DVec3; 2]>,
     /// Not every contact between placements was looked for.
@@ -95,44 +95,44 @@ pub struct Solids<'a> {
 }
 
 impl<'a> Solids<'a> {
-    pub fn of(bodies: &'a [Body], alone: &'a [Alone], placements: &'a [&'a Placement]) -> Self {
+    pub fn of(bodies: &'a [Body], own_verdicts: &'a [BodyVerdict], placements: &'a [&'a Placement]) -> Self {
         let assemble =
             |some: &[&Placement]| Assembly::new(some.iter().map(|it| (&bodies[it.body], it.to_scene)));
         let mut has_neighbours = assemble(placements).has_neighbours();
-        let mut crowded: Vec<_> =
+        let mut with_neighbours: Vec<_> =
             placements.iter().zip(&has_neighbours).filter(|it| *it.1).map(|it| *it.0).collect();
-        let too_many =
-            crowded.iter().map(|it| bodies[it.body].topology.shells.len()).sum::<usize>() > MOST_SHELLS;
+        let too_many = with_neighbours.iter().map(|it| bodies[it.body].topology.shells.len()).sum::<usize>()
+            > MOST_SHELLS;
         if too_many {
-            crowded.clear();
+            with_neighbours.clear();
             has_neighbours.fill(false);
         }
 
-        let assembly = assemble(&crowded);
+        let assembly = assemble(&with_neighbours);
         let between = assembly.contacts();
-        let own = assembly.members.iter().zip(&crowded);
-        let own = own.map(|(member, it)| (member.shells.clone(), &alone[it.body].contacts));
-        let crowd = Verdict::of(&assembly, own.chain([(0..assembly.shells().count(), &between)]));
+        let own = assembly.members.iter().zip(&with_neighbours);
+        let own = own.map(|(member, it)| (member.shells.clone(), &own_verdicts[it.body].contacts));
+        let joint_verdict = Verdict::of(&assembly, own.chain([(0..assembly.shells().count(), &between)]));
 
-        let (mut volume, mut estimated) = (crowd.volume, crowd.estimated);
+        let (mut volume, mut estimated) = (joint_verdict.volume, joint_verdict.estimated);
         let mut members = assembly.members.iter();
         let mut place = |(placement, has_neighbours): (&&Placement, bool)| {
             if has_neighbours {
                 return members.next().map(|member| member.shells.clone());
             }
-            let verdict = &alone[placement.body].verdict;
+            let verdict = &own_verdicts[placement.body].verdict;
             volume += verdict.volume * placement.to_scene.matrix3.determinant().abs();
             estimated |= verdict.estimated;
             None
         };
-        let in_crowd = placements.iter().zip(has_neighbours).map(&mut place).collect();
+        let joint_shells = placements.iter().zip(has_neighbours).map(&mut place).collect();
         let unfinished = too_many || between.unfinished;
         let volume = (!too_many).then_some(volume);
         Self {
-            alone,
+            own_verdicts,
             placements,
-            in_crowd,
-            crowd,
+            joint_shells,
+            joint_verdict,
             crossings: between.crossings,
             unfinished,
             volume,
@@ -142,9 +142,9 @@ impl<'a> Solids<'a> {
 
     /// On the shells of one of the placements.
     pub fn verdicts(&self, placement: usize) -> &[ShellVerdict] {
-        match self.in_crowd[placement].clone() {
-            Some(shells) => &self.crowd.shells[shells],
-            None => self.alone[self.placements[placement].body].verdicts(),
+        match self.joint_shells[placement].clone() {
+            Some(shells) => &self.joint_verdict.shells[shells],
+            None => self.own_verdicts[self.placements[placement].body].verdicts(),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::f64::consts::TAU;
 use hashbrown::HashMap;
 
 use crate::analysis::geometry::bvh::magnitude;
-use crate::analysis::geometry::sets::Sets;
+use crate::analysis::geometry::sets::DisjointSets;
 use crate::analysis::geometry::surface::WeldedMesh;
 use crate::analysis::geometry::triangle;
 use crate::scene::Bounds;
@@ -63,10 +63,13 @@ impl Shell {
 impl Topology {
     pub fn of(surface: &WeldedMesh) -> Self {
         let mut topology = Self::default();
-        let mut joints =
-            Joints { sets: Sets::new(surface.triangles.len()), open: Vec::new(), twisted: Vec::new() };
+        let mut joints = JoinedTriangles {
+            sets: DisjointSets::new(surface.triangles.len()),
+            open: Vec::new(),
+            twisted: Vec::new(),
+        };
         // The corners around a vertex are joined into fans. A manifold vertex has one.
-        let mut fans = Sets::new(3 * surface.triangles.len());
+        let mut fans = DisjointSets::new(3 * surface.triangles.len());
         let mut crowded = Vec::new();
         surface.adjacency().for_each(|edge, sides| match *sides {
             [a, b] => {
@@ -120,7 +123,7 @@ impl Topology {
         self.boundary_edges.is_empty() && self.unbalanced_edges.is_empty()
     }
 
-    fn gather_shells(&mut self, surface: &WeldedMesh, mut joints: Joints) {
+    fn gather_shells(&mut self, surface: &WeldedMesh, mut joints: JoinedTriangles) {
         let Self { shells, members, slivers, .. } = self;
         members.reserve_exact(surface.triangles.len());
         for number in 0..surface.triangles.len() {
@@ -184,7 +187,7 @@ impl Topology {
             *numbers.entry(vertex).or_insert(next)
         };
         let edges: Vec<_> = self.boundary_edges.iter().map(|edge| edge.map(&mut number)).collect();
-        let mut sets = Sets::new(numbers.len());
+        let mut sets = DisjointSets::new(numbers.len());
         let closing: Vec<_> = edges.into_iter().filter(|&[a, b]| sets.join(a, b, false).is_some()).collect();
         let mut loops = vec![0; numbers.len()];
         closing.into_iter().for_each(|[vertex, _]| loops[sets.find(vertex).0 as usize] += 1);
@@ -198,15 +201,15 @@ impl Topology {
 }
 
 /// The triangles that have been joined so far.
-struct Joints {
+struct JoinedTriangles {
     /// The parity tells which are wound against each other.
-    sets: Sets,
+    sets: DisjointSets,
     /// Triangles with a side that has no partner.
     open: Vec<u32>,
     twisted: Vec<u32>,
 }
 
-impl Joints {
+impl JoinedTriangles {
     /// Neighbours that run along their edge the same way are wound against each other.
     #[inline]
     fn join(&mut self, a: Side, b: Side) {

@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 use super::shape::{PrimitiveSet, Sample, Searcher};
 use super::statistics::Samples;
 use crate::analysis::geometry::refine::Refinement;
-use crate::analysis::geometry::triangle::{self, pierce};
+use crate::analysis::geometry::triangle::{self, intersect_ray};
 use crate::analysis::ramp::color_at;
 use crate::parallel;
 use crate::scene::normals::compute_normals;
@@ -75,8 +75,8 @@ fn visibility(shape: &PrimitiveSet, sample: &Sample, toward_eye: DVec3) -> f64 {
     let mut is_hidden = false;
     let near = 1e-3 * f64::from(shape.tree.bounds.size().max_element());
     shape.tree.along(sample.point, toward_eye, near..f64::INFINITY, |primitive| {
-        is_hidden |=
-            pierce(sample.point, toward_eye, shape.corners(primitive)).is_some_and(|it| it.distance > near);
+        is_hidden |= intersect_ray(sample.point, toward_eye, shape.corners(primitive))
+            .is_some_and(|it| it.distance > near);
         if is_hidden { f64::NEG_INFINITY } else { f64::INFINITY }
     });
     let normal = triangle::normal(shape.corners(sample.primitive)).normalize_or(toward_eye);

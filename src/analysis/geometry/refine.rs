@@ -15,7 +15,7 @@ pub struct Refinement {
     pub coarse_lines: Vec<bool>,
 }
 
-type Middles = HashMap<[u32; 2], u32>;
+type Midpoints = HashMap<[u32; 2], u32>;
 
 impl Refinement {
     /// What has no edge longer than `finest` is left as it is.
@@ -38,7 +38,7 @@ impl Refinement {
     /// false if the mesh would then have more than `most_vertices`.
     pub fn halve(&mut self, limit: f32, most_vertices: usize) -> bool {
         let Mesh { positions, triangles, lines, .. } = &mut self.mesh;
-        let (old_count, mut middles) = (positions.len(), Middles::new());
+        let (old_count, mut middles) = (positions.len(), Midpoints::new());
         let of_triangles =
             triangles.iter().zip(&self.coarse_triangles).filter(|it| *it.1).flat_map(|it| sides(*it.0));
         let of_lines = lines.iter().zip(&self.coarse_lines).filter(|it| *it.1).map(|it| *it.0);
@@ -62,7 +62,7 @@ impl Refinement {
     }
 
     /// Splits all that has a halved edge, coarse or not, so that no crack opens.
-    fn split(&mut self, middles: &Middles) {
+    fn split(&mut self, middles: &Midpoints) {
         let Mesh { positions, triangles, lines, .. } = &mut self.mesh;
         let mut is_end = vec![false; positions.len()];
         middles.keys().flatten().for_each(|&end| is_end[end as usize] = true);

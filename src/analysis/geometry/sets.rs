@@ -1,12 +1,12 @@
 //! Disjoint sets whose members each agree or disagree with their set's first.
 
 /// Union-find with a parity on each link.
-pub struct Sets {
+pub struct DisjointSets {
     /// Twice the parent, plus 1 for a member that is opposite to it.
     links: Vec<u32>,
 }
 
-impl Sets {
+impl DisjointSets {
     pub fn new(count: usize) -> Self {
         Self { links: (0..count as u32).map(|member| member << 1).collect() }
     }

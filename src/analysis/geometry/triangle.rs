@@ -57,7 +57,7 @@ fn closest_to_zero(from: DVec3, to: DVec3) -> DVec3 {
 
 /// Where a line passes through a triangle.
 #[derive(Clone, Copy)]
-pub struct Piercing {
+pub struct RayHit {
     /// The point is `start + distance * direction`.
     pub distance: f64,
     /// The direction, dotted with the [`normal`]: negative if the line comes from the front.
@@ -66,20 +66,20 @@ pub struct Piercing {
 
 /// Neighbours compute the same number for their common edge, so no line slips between them.
 #[inline]
-pub fn pierce(start: DVec3, direction: DVec3, [a, b, c]: Triangle) -> Option<Piercing> {
+pub fn intersect_ray(start: DVec3, direction: DVec3, [a, b, c]: Triangle) -> Option<RayHit> {
     let [a, b, c] = [a - start, b - start, c - start];
     let [u, v, w] = [b.cross(c).dot(direction), c.cross(a).dot(direction), a.cross(b).dot(direction)];
     let facing = u + v + w;
     let is_inside = (u >= 0.0 && v >= 0.0 && w >= 0.0) || (u <= 0.0 && v <= 0.0 && w <= 0.0);
     (is_inside && facing != 0.0).then(|| {
         let distance = (a * u + b * v + c * w).dot(direction) / (facing * direction.length_squared());
-        Piercing { distance, facing }
+        RayHit { distance, facing }
     })
 }
 
 /// How two triangles lie to each other.
 #[derive(Clone, Copy)]
-pub enum Meeting {
+pub enum Contact {
     Apart,
     /// They may touch, but neither passes through the other by more than the tolerance.
     Close,
@@ -91,7 +91,7 @@ pub enum Meeting {
 /// Each triangle meets the other's plane in a segment, and the two segments lie on one line (Möller,
 /// "A Fast Triangle-Triangle Intersection Test", 1997). Up to a tenth of `tolerance` is no gap.
 #[inline]
-pub fn meeting(first: Triangle, second: Triangle, tolerance: f64) -> Meeting {
+pub fn contact(first: Triangle, second: Triangle, tolerance: f64) -> Contact {
     let mut is_deep = true;
     let mut heights_over = |plane: Triangle, corners: Triangle| {
         let normal = normal(plane);
@@ -101,10 +101,10 @@ pub fn meeting(first: Triangle, second: Triangle, tolerance: f64) -> Meeting {
         is_deep &= depth > least;
         (depth >= -0.1 * least).then_some(heights)
     };
-    let Some(first_heights) = heights_over(second, first) else { return Meeting::Apart };
-    let Some(second_heights) = heights_over(first, second) else { return Meeting::Apart };
+    let Some(first_heights) = heights_over(second, first) else { return Contact::Apart };
+    let Some(second_heights) = heights_over(first, second) else { return Contact::Apart };
     if !is_deep {
-        return Meeting::Close;
+        return Contact::Close;
     }
 
     let direction = normal(first).cross(normal(second)).normalize_or_zero();
@@ -121,8 +121,8 @@ pub fn meeting(first: Triangle, second: Triangle, tolerance: f64) -> Meeting {
     let from = if (c - a).dot(direction) > 0.0 { c } else { a };
     let to = if (d - b).dot(direction) < 0.0 { d } else { b };
     match (to - from).dot(direction) {
-        length if length > tolerance => Meeting::Crossing([from, to]),
-        length if length >= -0.1 * tolerance => Meeting::Close,
-        _ => Meeting::Apart,
+        length if length > tolerance => Contact::Crossing([from, to]),
+        length if length >= -0.1 * tolerance => Contact::Close,
+        _ => Contact::Apart,
     }
 }

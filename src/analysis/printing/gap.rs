@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::solid::Solid;
-use crate::analysis::geometry::triangle::{self, Meeting, Triangle, closest_point, meeting, sides};
+use crate::analysis::geometry::triangle::{self, Contact, Triangle, closest_point, contact, sides};
 use crate::parallel;
 
 /// Pairs of triangles are passed over unless they could be nearer by this share. Parallel faces have
@@ -61,7 +61,7 @@ fn separation(first: Triangle, second: Triangle) -> f64 {
 
 /// Unless triangles cross, their nearest points include a corner, or lie on two edges.
 fn between(first: Triangle, second: Triangle) -> [DVec3; 2] {
-    if let Meeting::Crossing([point, _]) = meeting(first, second, 0.0) {
+    if let Contact::Crossing([point, _]) = contact(first, second, 0.0) {
         return [point; 2];
     }
     let from_first = first.map(|corner| [corner, closest_point(corner, second)]);

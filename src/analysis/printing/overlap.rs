@@ -13,7 +13,7 @@ use glam::DVec3;
 use super::solid::Solid;
 use crate::analysis::geometry::bvh::grown;
 use crate::analysis::geometry::sampling::ASKEW;
-use crate::analysis::geometry::triangle::{self, Meeting, meeting};
+use crate::analysis::geometry::triangle::{self, Contact, contact};
 use crate::parallel;
 
 /// The most triangles at which the depth is measured, on each solid.
@@ -82,11 +82,11 @@ fn inner_parts(own: &Solid, other: &Solid, shift: DVec3, apex: DVec3, tolerance:
             grown(triangle::bounds(corners), 0.1 * tolerance as f32),
             &mut |crossed| {
                 let others = other.surface.triangle(crossed);
-                if let Meeting::Crossing([from, to]) = meeting(corners, others, 0.0) {
+                if let Contact::Crossing([from, to]) = contact(corners, others, 0.0) {
                     doubled += (from - a).cross(to - a);
                     ends.extend([from, to]);
                     outline.extend(
-                        matches!(meeting(corners, others, tolerance), Meeting::Crossing(_))
+                        matches!(contact(corners, others, tolerance), Contact::Crossing(_))
                             .then_some([from, to]),
                     );
                 }
@@ -94,8 +94,8 @@ fn inner_parts(own: &Solid, other: &Solid, shift: DVec3, apex: DVec3, tolerance:
             },
         );
         // Each way out of the other solid counts for all of the side before it, and each way in against.
-        other.cast(b, c - b, 0.0, |_, piercing| {
-            doubled += normal * piercing.facing.signum() * piercing.distance.min(1.0);
+        other.cast(b, c - b, 0.0, |_, hit| {
+            doubled += normal * hit.facing.signum() * hit.distance.min(1.0);
             f64::INFINITY
         });
         let area = doubled.dot(normal.normalize_or_zero()) / 2.0;
@@ -111,8 +111,8 @@ fn inner_parts(own: &Solid, other: &Solid, shift: DVec3, apex: DVec3, tolerance:
 fn deepest(own: &Solid, other: &Solid, parts: &[InnerPart]) -> Option<(DVec3, f64)> {
     let depth = |point: DVec3| {
         let mut winding = 0.0;
-        other.cast(point, ASKEW, 0.0, |_, piercing| {
-            winding += piercing.facing.signum();
+        other.cast(point, ASKEW, 0.0, |_, hit| {
+            winding += hit.facing.signum();
             f64::INFINITY
         });
         (point, if winding > 0.0 { other.nearest(point).distance(point) } else { 0.0 })

@@ -6,10 +6,10 @@ use glam::DVec3;
 
 use crate::analysis::check::body::Body;
 use crate::analysis::check::contacts::tolerance_in;
-use crate::analysis::check::solids::Alone;
+use crate::analysis::check::solids::BodyVerdict;
 use crate::analysis::geometry::bvh::Bvh;
 use crate::analysis::geometry::surface::WeldedMesh;
-use crate::analysis::geometry::triangle::{self, Piercing, closest_point, pierce};
+use crate::analysis::geometry::triangle::{self, RayHit, closest_point, intersect_ray};
 use crate::scene::Bounds;
 
 pub struct Solid {
@@ -27,7 +27,7 @@ impl Solid {
         let (closed, shells) = (body.has_volume(), &body.topology.shells);
         let is_cavity: Vec<_> = match shells.len() {
             0 | 1 => vec![false],
-            _ => Alone::of(&body).verdicts().iter().map(|verdict| verdict.role.sign < 0).collect(),
+            _ => BodyVerdict::of(&body).verdicts().iter().map(|verdict| verdict.role.sign < 0).collect(),
         };
         // A cavity goes with the smallest solid whose box holds it.
         let boxes = Bvh::new(shells.len(), |shell| shells[shell].bounds);
@@ -83,13 +83,13 @@ impl Solid {
         start: DVec3,
         direction: DVec3,
         from: f64,
-        mut visit: impl FnMut(usize, Piercing) -> f64,
+        mut visit: impl FnMut(usize, RayHit) -> f64,
     ) {
         let mut end = f64::INFINITY;
         self.tree.along(start, direction, from..end, |number| {
-            let piercing = pierce(start, direction, self.surface.triangle(number));
-            if let Some(piercing) = piercing.filter(|it| it.distance > from && it.distance < end) {
-                end = visit(number, piercing);
+            let hit = intersect_ray(start, direction, self.surface.triangle(number));
+            if let Some(hit) = hit.filter(|it| it.distance > from && it.distance < end) {
+                end = visit(number, hit);
             }
             end
         });

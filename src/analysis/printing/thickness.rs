@@ -66,17 +66,15 @@ fn exit(solid: &Solid, point: DVec3, inward: DVec3) -> Option<(f64, DVec3)> {
     let start = point + ASKEW * tolerance * 1e-3;
     if solid.pieces.is_empty() || !solid.closed {
         let mut nearest = None;
-        solid.cast(start, inward, tolerance, |triangle, piercing| {
-            nearest.insert((triangle, piercing)).1.distance
-        });
+        solid.cast(start, inward, tolerance, |triangle, hit| nearest.insert((triangle, hit)).1.distance);
         return nearest
             .filter(|it| it.1.facing > 0.0)
             .map(|(triangle, it)| (it.distance, solid.normal(triangle)));
     }
     // Bodies that touch or overlap are one wall, so the ray goes on until it is in none.
     let mut hits = Vec::new();
-    solid.cast(start, inward, f64::NEG_INFINITY, |triangle, piercing| {
-        hits.push((piercing.distance, if piercing.facing < 0.0 { 1 } else { -1 }, triangle));
+    solid.cast(start, inward, f64::NEG_INFINITY, |triangle, hit| {
+        hits.push((hit.distance, if hit.facing < 0.0 { 1 } else { -1 }, triangle));
         f64::INFINITY
     });
     hits.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));

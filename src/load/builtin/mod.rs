@@ -39,7 +39,7 @@ pub fn open(name: &str) -> Option<Loaded> {
 }
 
 /// Puts the options' texture, if there is one, on a built-in model.
-pub fn dress(name: &str, mut loaded: Loaded, options: &Options) -> Result<Loaded, Error> {
+pub fn with_options(name: &str, mut loaded: Loaded, options: &Options) -> Result<Loaded, Error> {
     let scene = std::mem::take(&mut loaded.scene);
     let mut context = Context::new(Path::new(name), Folder::InMemory(&[]), options);
     context.loaded = loaded;

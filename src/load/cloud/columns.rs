@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use crate::color::to_byte;
 use crate::load::context::Context;
@@ -12,6 +11,7 @@ use crate::load::geometry::{self, Faces};
 use crate::load::limits;
 use crate::load::loaded::Counts;
 use crate::load::numbers::NumberType;
+use crate::parallel;
 use crate::scene::{Field, Mesh, Scene};
 
 /// The least rows that are worth another thread.
@@ -159,22 +159,18 @@ pub(super) fn guess_names(columns: &mut [Column], count: usize, intensity_first:
     }
 }
 
-fn map_rows<T: Send>(count: usize, convert: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
-    (0..count).into_par_iter().with_min_len(BATCH).map(convert).collect()
-}
-
 /// Colours are fractions, bytes or 16 bits, and only the highest value tells. All black is none.
 fn colors(count: usize, rgb: &[Column; 3]) -> Vec<[u8; 4]> {
-    let rows = (0..count).into_par_iter().with_min_len(BATCH);
-    let highest =
-        rows.map(|row| rgb.iter().map(|it| it.get(row)).fold(0.0, f64::max)).reduce(|| 0.0, f64::max);
+    let highest_in =
+        |rows: Range<usize>| rows.flat_map(|row| rgb.iter().map(move |it| it.get(row))).fold(0.0, f64::max);
+    let highest = parallel::batches(count, BATCH, highest_in).into_iter().fold(0.0, f64::max);
     let white = match highest {
         0.0 => return Vec::new(),
         ..=1.5 if rgb[0].kind.is_float() => 1.0,
         ..=256.0 => 255.0,
         _ => 65535.0,
     };
-    map_rows(count, |row| {
+    parallel::from_fn(count, BATCH, |row| {
         let [r, g, b] = rgb.each_ref().map(|column| to_byte((column.get(row) / white) as f32));
         [r, g, b, 255]
     })
@@ -198,11 +194,11 @@ pub(super) fn vertices(
         take_position(&mut columns).ok_or(Cause::NoGeometry("it has no columns for x, y and z"))?;
     let origin = geometry::origin_of(count, |row| vector(&position, row));
     let mut mesh = Mesh {
-        positions: map_rows(count, |row| (vector(&position, row) - origin).as_vec3()),
+        positions: parallel::from_fn(count, BATCH, |row| (vector(&position, row) - origin).as_vec3()),
         ..Mesh::default()
     };
     if let Some(normal) = take(&mut columns, &NORMAL_NAMES) {
-        mesh.normals = map_rows(count, |row| vector(&normal, row).as_vec3());
+        mesh.normals = parallel::from_fn(count, BATCH, |row| vector(&normal, row).as_vec3());
     }
     if let Some(rgb) = take(&mut columns, &COLOR_NAMES) {
         mesh.colors = colors(count, &rgb);
@@ -210,7 +206,7 @@ pub(super) fn vertices(
     for column in columns {
         step()?;
         let field = Field::near(&column.name, column.get(0));
-        let values = map_rows(count, |row| (column.get(row) - field.offset) as f32);
+        let values = parallel::from_fn(count, BATCH, |row| (column.get(row) - field.offset) as f32);
         mesh.fields.push(Field { values, labels: column.labels, ..field });
     }
     Ok((origin, mesh))

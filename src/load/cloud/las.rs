@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::columns::{self, Column};
 use super::laz;
 use crate::load::context::Context;
@@ -12,6 +10,7 @@ use crate::load::error::Cause;
 use crate::load::input::Input;
 use crate::load::numbers::NumberType::{self, F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
 use crate::load::{limits, text};
+use crate::parallel;
 use crate::scene::Scene;
 
 /// The size of a record in each point format, and where its time, colour and infrared stand.
@@ -138,7 +137,7 @@ pub(in crate::load) fn read(input: Input, context: &mut Context) -> Result<Scene
     // Every record has room for values that few scanners fill in.
     columns.retain(|it| {
         matches!(&*it.name, "intensity" | "classification")
-            || (0..count).into_par_iter().with_min_len(1 << 14).any(|row| it.get(row) != 0.0)
+            || !parallel::all(count, 1 << 14, |mut rows| rows.all(|row| it.get(row) == 0.0))
     });
     for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
         let [scale, offset] = [131, 155].map(|place| number(&bytes, place + 8 * axis, F64));

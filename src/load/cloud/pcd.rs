@@ -1,7 +1,5 @@
 //! The Point Cloud Library's PCD: as text, in binary rows, or in compressed columns.
 
-use rayon::prelude::*;
-
 use super::columns::{self, Column};
 use super::text_rows::Separator;
 use crate::load::context::Context;
@@ -9,6 +7,7 @@ use crate::load::error::{Cause, excerpt};
 use crate::load::input::Input;
 use crate::load::numbers::{NumberType, u32_at};
 use crate::load::{limits, text};
+use crate::parallel;
 use crate::scene::{Scene, Up};
 
 /// A value of each point, or several under one name.
@@ -180,8 +179,7 @@ fn rows_of_text(text: &[u8], header: &mut PcdHeader) -> Result<Vec<u8>, Cause> {
         }
         Ok(rows)
     };
-    let pieces: Vec<_> =
-        text::pieces(text, header.length).into_par_iter().map(read_piece).collect::<Result<_, _>>()?;
+    let pieces = parallel::try_collect(text::pieces(text, header.length).into_iter(), read_piece)?;
     for attribute in header.attributes.iter_mut().filter(|it| !(it.is_packed_color() && it.count == 1)) {
         attribute.kind = NumberType::F64;
     }

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use hashbrown::HashMap;
-use rayon::prelude::*;
 
 use super::columns::{self, Column};
 use super::text_rows::{Separator, cell_number, is_comment};
@@ -11,6 +10,7 @@ use crate::load::context::Context;
 use crate::load::error::{Cause, excerpt};
 use crate::load::input::Input;
 use crate::load::{limits, probe, text};
+use crate::parallel;
 use crate::scene::Scene;
 
 /// Lines that may come before the rows.
@@ -139,10 +139,9 @@ pub(in crate::load) fn read(input: Input, context: &mut Context) -> Result<Scene
 
     let ranges = text::pieces(text, layout.start);
     let step = context.progress.steps(ranges.len());
-    let pieces: Vec<_> = ranges
-        .into_par_iter()
-        .map(|range| step().map(|()| ParsedLines::read(text, range, &layout)))
-        .collect::<Result<_, _>>()?;
+    let pieces = parallel::try_collect(ranges.into_iter(), |range| {
+        step().map(|()| ParsedLines::read(text, range, &layout))
+    })?;
     let mut all = ParsedLines::default();
     all.numbers.reserve_exact(pieces.iter().map(|piece| piece.numbers.len()).sum());
     for piece in pieces {

@@ -6,7 +6,7 @@ use super::document::{ColladaDocument, ElementRef, floats_at, identity};
 use crate::color::to_linear;
 use crate::load::context::Context;
 use crate::load::error::Cause;
-use crate::load::pictures::{Pictures, Recipe};
+use crate::load::pictures::{MapSource, Pictures};
 use crate::load::references::FileKind;
 use crate::load::textures;
 use crate::load::xml::XmlElement;
@@ -122,10 +122,11 @@ impl<'a> Effect<'a> {
         }
         let key = |map: Option<(ElementRef, _)>| map.map(|map| identity(map.0));
         let painted = pictures.make_color(key(color), key(mask));
-        let mut texture = |map: Option<(ElementRef, _)>, recipe: fn(usize) -> Recipe<usize>| {
-            Some(Texture { wrap: map?.1, ..Texture::new(pictures.make(recipe(key(map)?))?) })
+        let mut texture = |map: Option<(ElementRef, _)>, source: fn(usize) -> MapSource<usize>| {
+            Some(Texture { wrap: map?.1, ..Texture::new(pictures.make(source(key(map)?))?) })
         };
-        let (specular_map, emissive_map) = (texture(specular, Recipe::Plain), texture(glow, Recipe::Plain));
+        let (specular_map, emissive_map) =
+            (texture(specular, MapSource::Plain), texture(glow, MapSource::Plain));
 
         let rgb = |slot| {
             let stated = Vec3::from(*self.numbers(slot).first_chunk::<3>()?).max(Vec3::ZERO).min(Vec3::ONE);
@@ -156,7 +157,7 @@ impl<'a> Effect<'a> {
             shininess: shininess.map_or(default.shininess, |exponent| exponent.min(1000.0)),
             emissive: if is_unlit { Vec3::ZERO } else { or_white("emission", emissive_map) },
             emissive_map,
-            normal_map: texture(bump, Recipe::Bump),
+            normal_map: texture(bump, MapSource::Bump),
             ..default
         })
     }

@@ -208,7 +208,7 @@ impl<'a> VisualScene<'a> {
                     effect.map(|effect| effect.convert(document, &mut self.pictures, context)).transpose()?;
                 let look =
                     look.zip(material).map(|(look, material)| Material { name: name_of(material), ..look });
-                geometry::dress(
+                geometry::assign_material(
                     &mut mesh,
                     look.as_ref(),
                     material.map(identity),

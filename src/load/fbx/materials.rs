@@ -7,7 +7,7 @@ use super::convert::matrix;
 use crate::color::to_linear;
 use crate::load::context::Context;
 use crate::load::error::Cause;
-use crate::load::pictures::{Pictures, Recipe};
+use crate::load::pictures::{MapSource, Pictures};
 use crate::load::references::FileKind;
 use crate::load::{text, textures};
 use crate::scene::{Alpha, ImageSource, Lighting, Material, Texture, Wrap};
@@ -78,10 +78,10 @@ pub(super) fn convert(
     {
         pictures.open(key(texture), || open(texture, context))?;
     }
-    let surface = pictures.make(Recipe::Surface([roughness, metalness].map(|it| it.map(key))));
+    let surface = pictures.make(MapSource::Surface([roughness, metalness].map(|it| it.map(key))));
     let painted = pictures.make_color(color.map(key), mask.map(key));
-    let mut texture = |source: Option<&ufbx::Texture>, recipe: fn(_) -> _| {
-        Some(placed(source?, pictures.make(recipe(key(source?)))?))
+    let mut texture = |source: Option<&ufbx::Texture>, map: fn(_) -> _| {
+        Some(placed(source?, pictures.make(map(key(source?)))?))
     };
 
     // Classic materials hold what a screen shows, and the others linear light.
@@ -108,7 +108,7 @@ pub(super) fn convert(
     let clear = number(&classic.transparency_factor, 0.0) * number(&classic.transparency_color, 1.0);
     let opacity = number(&pbr.opacity, stated_opacity.unwrap_or(1.0 - clear));
     let opacity = if opacity > 0.0 && mask.is_none() { opacity.min(1.0) } else { 1.0 };
-    let emissive_map = texture(glow, Recipe::Plain);
+    let emissive_map = texture(glow, MapSource::Plain);
     let exponent = classic.specular_exponent.value_vec4.x as f32;
     let highlight = rgb(&classic.specular_color)
         .filter(|_| exponent >= 1.0)
@@ -120,7 +120,7 @@ pub(super) fn convert(
         alpha: if opacity < 1.0 { Alpha::Blend } else { Alpha::FromTexture },
         lighting: if is_classic { Lighting::BlinnPhong } else { Lighting::MetallicRoughness },
         specular: highlight.unwrap_or(Material::white().specular),
-        specular_map: texture(specular, Recipe::Plain),
+        specular_map: texture(specular, MapSource::Plain),
         shininess: if exponent >= 1.0 { exponent.min(1000.0) } else { default.shininess },
         metallic: if metalness.and(surface).is_some() { 1.0 } else { number(&pbr.metalness, 0.0) },
         metallic_roughness_map: surface
@@ -134,8 +134,8 @@ pub(super) fn convert(
         emissive: emissive_map.map_or(rgb(&pbr.emission_color).unwrap_or_default(), |_| Vec3::ONE)
             * number(&pbr.emission_factor, 1.0),
         emissive_map,
-        normal_map: texture(bump, Recipe::Bump),
-        occlusion_map: texture(occlusion, Recipe::Plain),
+        normal_map: texture(bump, MapSource::Bump),
+        occlusion_map: texture(occlusion, MapSource::Plain),
         ..default
     })
 }

@@ -145,7 +145,13 @@ fn add_meshes(
             if !meshes.contains_key(&key) {
                 let mut mesh = meshes::read_part(source, part)?;
                 let look = material.map(|it| materials::convert(it, &mut pictures, context)).transpose()?;
-                geometry::dress(&mut mesh, look.as_ref(), material_id, &mut looks, &mut scene.materials);
+                geometry::assign_material(
+                    &mut mesh,
+                    look.as_ref(),
+                    material_id,
+                    &mut looks,
+                    &mut scene.materials,
+                );
                 meshes.insert(key, scene.meshes.len());
                 scene.meshes.push(mesh);
             }

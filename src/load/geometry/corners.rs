@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec2, Vec3};
 use hashbrown::HashMap;
 
-use super::finish::drop_degenerate;
+use super::degenerate::drop_degenerate;
 use super::polygon::Triangulator;
 use crate::load::error::Cause;
 use crate::load::limits;

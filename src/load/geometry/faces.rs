@@ -3,7 +3,7 @@
 use glam::Vec2;
 use hashbrown::HashMap;
 
-use super::finish::drop_degenerate;
+use super::degenerate::drop_degenerate;
 use crate::scene::Mesh;
 use crate::scene::normals::complete_normals;
 use crate::scene::vertices::{duplicate, extract};

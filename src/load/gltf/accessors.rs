@@ -1,6 +1,6 @@
 //! Typed lists of numbers: strided, quantized or sparse.
 
-use super::buffers::Data;
+use super::buffers::Buffers;
 use super::schema::{Accessor, SparseList, item};
 use crate::load::error::Cause;
 
@@ -74,7 +74,7 @@ struct Elements<'a> {
 }
 
 impl<'a> Elements<'a> {
-    fn new(data: &'a Data, list: &SparseList, count: usize, width: usize) -> Result<Self, Cause> {
+    fn new(data: &'a Buffers, list: &SparseList, count: usize, width: usize) -> Result<Self, Cause> {
         let SparseList { buffer_view, byte_offset, component_type } = *list;
         let size = width
             * match component_type {
@@ -120,7 +120,7 @@ impl<'a> Elements<'a> {
     }
 }
 
-impl Data<'_> {
+impl Buffers<'_> {
     pub fn accessor(&self, index: usize) -> Result<&Accessor, Cause> {
         item(&self.document.accessors, index, "accessor")
     }

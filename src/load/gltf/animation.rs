@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::buffers::Data;
+use super::buffers::Buffers;
 use super::schema::{Animation, GltfDocument, GltfKeys, item};
 use crate::load::context::Context;
 use crate::load::error::Cause;
@@ -34,11 +34,11 @@ pub(super) fn follow_pointers(document: &mut GltfDocument, context: &mut Context
 }
 
 /// `numbers` has the scene's number for each of the document's nodes.
-pub(super) fn clips(data: &Data, numbers: &[usize]) -> Result<Vec<Clip>, Cause> {
+pub(super) fn clips(data: &Buffers, numbers: &[usize]) -> Result<Vec<Clip>, Cause> {
     data.document.animations.iter().map(|animation| clip(data, animation, numbers)).collect()
 }
 
-fn clip(data: &Data, animation: &Animation, numbers: &[usize]) -> Result<Clip, Cause> {
+fn clip(data: &Buffers, animation: &Animation, numbers: &[usize]) -> Result<Clip, Cause> {
     let (mut tracks, mut timelines) = (BTreeMap::new(), BTreeMap::new());
     for channel in &animation.channels {
         let keys = item(&animation.samplers, channel.sampler, "animation sampler")?;
@@ -84,7 +84,7 @@ fn clip(data: &Data, animation: &Animation, numbers: &[usize]) -> Result<Clip, C
     })
 }
 
-fn times(data: &Data, accessor: usize) -> Result<Arc<[f32]>, Cause> {
+fn times(data: &Buffers, accessor: usize) -> Result<Arc<[f32]>, Cause> {
     let times = data.floats::<1>(accessor)?.into_flattened();
     if times.is_empty() || !times.is_sorted() || !times.iter().all(|time| time.is_finite()) {
         return Err(Cause::Malformed(format!("the times in accessor {accessor} do not rise")));

@@ -7,7 +7,6 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use hashbrown::HashMap;
 use percent_encoding::percent_decode_str;
-use rayon::prelude::*;
 
 use super::codecs;
 use super::schema::{GltfDocument, GltfView, item};
@@ -15,6 +14,7 @@ use crate::load::context::Context;
 use crate::load::error::Cause;
 use crate::load::limits;
 use crate::load::references::FileKind;
+use crate::parallel;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -22,7 +22,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 );
 
 /// A document with its buffers.
-pub(super) struct Data<'a> {
+pub(super) struct Buffers<'a> {
     pub document: &'a GltfDocument,
     /// The bytes of each distinct URI, and for each buffer its place among them.
     files: Vec<Cow<'a, [u8]>>,
@@ -33,7 +33,7 @@ pub(super) struct Data<'a> {
     decoded_size: AtomicU64,
 }
 
-impl<'a> Data<'a> {
+impl<'a> Buffers<'a> {
     pub fn read<'c: 'a>(
         document: &'a GltfDocument,
         file_size: usize,
@@ -71,7 +71,7 @@ impl<'a> Data<'a> {
             codecs::meshopt(packed, data.slice(packed.buffer, packed.byte_offset, packed.byte_length)?)
                 .map(Some)
         };
-        data.unpacked = document.buffer_views.par_iter().map(unpack).collect::<Result<_, _>>()?;
+        data.unpacked = parallel::try_collect(document.buffer_views.iter(), unpack)?;
         Ok(data)
     }
 

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
-use super::buffers::{self, Data};
+use super::buffers::{self, Buffers};
 use super::primitives::NO_MATERIAL;
 use super::schema::{self, GltfDocument, GltfMap, item};
 use super::specular;
@@ -21,7 +21,7 @@ const CLAMP_TO_EDGE: u32 = 33071;
 const MIRRORED_REPEAT: u32 = 33648;
 
 /// Reads the materials that the scene's meshes and variants use, and renumbers those to suit.
-pub(super) fn read(data: &Data, scene: &mut Scene, context: &mut Context) -> Result<(), Cause> {
+pub(super) fn read(data: &Buffers, scene: &mut Scene, context: &mut Context) -> Result<(), Cause> {
     let document = data.document;
     let Scene { meshes, variants, materials, images, .. } = scene;
     let in_variants =
@@ -81,7 +81,7 @@ fn image_of(document: &GltfDocument, map: &GltfMap) -> Option<usize> {
         .or(webp)
 }
 
-fn open_image(data: &Data, index: usize, context: &mut Context) -> Result<Option<ImageSource>, Cause> {
+fn open_image(data: &Buffers, index: usize, context: &mut Context) -> Result<Option<ImageSource>, Cause> {
     let image = item(&data.document.images, index, "image");
     let name =
         image.as_ref().ok().and_then(|image| image.name.clone()).unwrap_or_else(|| format!("image {index}"));

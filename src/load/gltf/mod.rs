@@ -21,7 +21,7 @@ use super::error::Cause;
 use super::input::Input;
 use super::text;
 use crate::scene::Scene;
-use buffers::Data;
+use buffers::Buffers;
 use schema::{GltfDocument, Versioned};
 
 /// Required extensions that are read, or that only refine how surfaces look.
@@ -73,8 +73,8 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
     };
     let names = document.scenes.iter().zip(1..).map(name).collect();
     let usual = Some(document.scene).filter(|&index| index < document.scenes.len());
-    let tree = nodes::Tree::new(&document, context.choose_scene(names, usual, "scene")?)?;
-    let data = Data::read(&document, bytes.len(), binary, context)?;
+    let tree = nodes::NodeTree::new(&document, context.choose_scene(names, usual, "scene")?)?;
+    let data = Buffers::read(&document, bytes.len(), binary, context)?;
     let mut scene = Scene::default();
     let placed = tree.place(&data, &mut scene, context)?;
     materials::read(&data, &mut scene, context)?;
@@ -92,7 +92,8 @@ fn parse(json: &str) -> Result<GltfDocument, Cause> {
         version.is_some_and(|version| version.to_string().trim_start_matches('"').starts_with('1'))
     };
     let document = serde_json::from_str::<GltfDocument>(json).or_else(|error| {
-        let mended = serde_json::from_str(json).and_then(|value| serde_json::from_value(mend(value)));
+        let mended =
+            serde_json::from_str(json).and_then(|value| serde_json::from_value(normalize_json(value)));
         mended.map_err(|_| error)
     });
     match document {
@@ -107,15 +108,15 @@ fn parse(json: &str) -> Result<GltfDocument, Cause> {
 }
 
 /// Undoes what exporters' JSON libraries do: null or -1 for what is absent, and 3.0 for 3.
-fn mend(value: Value) -> Value {
+fn normalize_json(value: Value) -> Value {
     let is_absent =
         |key: &str, value: &Value| value.is_null() || (*value == -1 && !matches!(key, "rotation" | "scale"));
     match value {
         Value::Object(members) => {
             let present = members.into_iter().filter(|(key, value)| !is_absent(key, value));
-            present.map(|(key, value)| (key, mend(value))).collect()
+            present.map(|(key, value)| (key, normalize_json(value))).collect()
         }
-        Value::Array(items) => items.into_iter().map(mend).collect(),
+        Value::Array(items) => items.into_iter().map(normalize_json).collect(),
         _ => value.as_f64().filter(|&it| it == it as u32 as f64).map_or(value, |whole| (whole as u32).into()),
     }
 }

@@ -3,15 +3,15 @@
 use std::ops::Range;
 
 use glam::{DMat4, DQuat, DVec3, DVec4, Mat4, Quat, Vec3};
-use rayon::prelude::*;
 
-use super::buffers::Data;
+use super::buffers::Buffers;
 use super::schema::{self, GltfAttributes, GltfDocument, item};
 use super::{cameras_and_lights, primitives};
 use crate::load::context::Context;
 use crate::load::error::Cause;
 use crate::load::loaded::Counts;
 use crate::load::{geometry, limits};
+use crate::parallel;
 use crate::scene::{Instance, Joint, NamedNode, Node, Scene, Skin, Variant};
 
 impl schema::GltfNode {
@@ -36,7 +36,7 @@ impl schema::GltfNode {
 }
 
 /// A document's nodes, known to form trees.
-pub(super) struct Tree<'a> {
+pub(super) struct NodeTree<'a> {
     document: &'a GltfDocument,
     parents: Vec<Option<usize>>,
     /// Parents come before their children.
@@ -52,7 +52,7 @@ struct MeshPlacement<'a> {
     source: Option<&'a schema::GltfNode>,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> NodeTree<'a> {
     /// Shows the `chosen` scene, or all.
     pub fn new(document: &'a GltfDocument, chosen: Option<usize>) -> Result<Self, Cause> {
         let nodes = &document.nodes;
@@ -97,7 +97,12 @@ impl<'a> Tree<'a> {
     }
 
     /// Fills in the scene's nodes, meshes, skins and instances. Gives each node's new number.
-    pub fn place(&self, data: &Data, scene: &mut Scene, context: &mut Context) -> Result<Vec<usize>, Cause> {
+    pub fn place(
+        &self,
+        data: &Buffers,
+        scene: &mut Scene,
+        context: &mut Context,
+    ) -> Result<Vec<usize>, Cause> {
         let numbers = self.add_nodes(scene);
         self.describe_nodes(&numbers, scene);
         let placements = self.placements(data, &numbers, scene)?;
@@ -194,7 +199,7 @@ impl<'a> Tree<'a> {
 
     fn placements(
         &self,
-        data: &Data,
+        data: &Buffers,
         numbers: &[usize],
         scene: &mut Scene,
     ) -> Result<Vec<MeshPlacement<'a>>, Cause> {
@@ -222,7 +227,7 @@ impl<'a> Tree<'a> {
 }
 
 /// The transforms of `EXT_mesh_gpu_instancing`.
-fn copies(data: &Data, attributes: &GltfAttributes, nodes_so_far: usize) -> Result<Vec<Mat4>, Cause> {
+fn copies(data: &Buffers, attributes: &GltfAttributes, nodes_so_far: usize) -> Result<Vec<Mat4>, Cause> {
     let count =
         attributes.values().try_fold(0, |most, &index| data.accessor(index).map(|it| it.count.max(most)))?;
     limits::INSTANCES.check(count.saturating_add(nodes_so_far))?;
@@ -240,7 +245,7 @@ fn copies(data: &Data, attributes: &GltfAttributes, nodes_so_far: usize) -> Resu
 
 /// Reads each mesh that is placed, once. Gives where its primitives went, and their counts.
 fn read_meshes(
-    data: &Data,
+    data: &Buffers,
     placements: &[MeshPlacement],
     scene: &mut Scene,
     context: &Context,
@@ -271,11 +276,11 @@ fn read_meshes(
     let step = context.progress.steps(wanted.len());
     let read = |primitive: &&schema::GltfPrimitive| step().and_then(|()| primitives::read(data, primitive));
     let counts;
-    (scene.meshes, counts) = wanted.par_iter().map(read).collect::<Result<_, _>>()?;
+    (scene.meshes, counts) = parallel::try_collect(wanted.iter(), read)?.into_iter().unzip();
     Ok((ranges, counts))
 }
 
-fn read_skin(data: &Data, skin: &schema::GltfSkin, numbers: &[usize]) -> Result<Skin, Cause> {
+fn read_skin(data: &Buffers, skin: &schema::GltfSkin, numbers: &[usize]) -> Result<Skin, Cause> {
     let matrices = skin.inverse_bind_matrices.map_or(Ok(Vec::new()), |index| data.floats::<16>(index))?;
     let joint = |(i, &node): (usize, &usize)| {
         let inverse_bind = matrices.get(i).map_or(Mat4::IDENTITY, Mat4::from_cols_array);

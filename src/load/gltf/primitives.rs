@@ -3,13 +3,13 @@
 use bytemuck::cast_vec;
 use glam::Vec4;
 
-use super::buffers::Data;
+use super::buffers::Buffers;
 use super::codecs::Draco;
 use super::schema::{GltfAttributes, GltfPrimitive};
 use crate::color::{to_byte, to_srgb};
 use crate::load::error::Cause;
 use crate::load::loaded::Counts;
-use crate::load::{geometry, limits};
+use crate::load::{geometry, limits, numbers};
 use crate::scene::{Influence, Mesh, Morph};
 
 const POINTS: u32 = 0;
@@ -24,7 +24,7 @@ const TRIANGLE_FAN: u32 = 6;
 pub(super) const NO_MATERIAL: usize = usize::MAX;
 
 /// The mesh, whose material is still the document's number, and what the file states of it.
-pub(super) fn read(data: &Data, primitive: &GltfPrimitive) -> Result<(Mesh, Counts), Cause> {
+pub(super) fn read(data: &Buffers, primitive: &GltfPrimitive) -> Result<(Mesh, Counts), Cause> {
     let mut mesh = Mesh { material: primitive.material.unwrap_or(NO_MATERIAL), ..Mesh::default() };
     let Some(&position) = primitive.attributes.get("POSITION") else { return Ok((mesh, Counts::default())) };
     let (source, indices) = AttributeSource::new(data, primitive, position)?;
@@ -67,12 +67,12 @@ fn assemble(
         || indices.split(|&index| index == restart && index as usize >= vertices).filter(|run| run.len() > 1);
     match mode {
         POINTS => mesh.points = indices,
-        LINES => mesh.lines = geometry::regroup(indices),
+        LINES => mesh.lines = numbers::regroup(indices),
         LINE_LOOP | LINE_STRIP => runs().for_each(|run| {
             mesh.lines.extend(run.windows(2).map(|pair| [pair[0], pair[1]]));
             mesh.lines.extend((mode == LINE_LOOP).then(|| [run[run.len() - 1], run[0]]));
         }),
-        TRIANGLES => mesh.triangles = geometry::regroup(indices),
+        TRIANGLES => mesh.triangles = numbers::regroup(indices),
         TRIANGLE_STRIP => mesh.triangles.extend(runs().flat_map(geometry::strip)),
         TRIANGLE_FAN => {
             mesh.triangles
@@ -85,7 +85,7 @@ fn assemble(
 
 /// Where a primitive's attributes come from.
 struct AttributeSource<'a> {
-    data: &'a Data<'a>,
+    data: &'a Buffers<'a>,
     primitive: &'a GltfPrimitive,
     draco: Option<Draco>,
     /// The vertices that are used, where many primitives share one long list.
@@ -96,7 +96,7 @@ struct AttributeSource<'a> {
 impl<'a> AttributeSource<'a> {
     /// Also gives the indices.
     fn new(
-        data: &'a Data<'a>,
+        data: &'a Buffers<'a>,
         primitive: &'a GltfPrimitive,
         position: usize,
     ) -> Result<(Self, Vec<u32>), Cause> {

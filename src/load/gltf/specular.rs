@@ -1,11 +1,11 @@
 //! From the specular-glossiness model to metallic-roughness.
 
 use glam::{Vec3, Vec4};
-use rayon::prelude::*;
 
 use crate::color::{to_byte, to_linear, to_srgb};
 use crate::load::context::Context;
 use crate::load::error::Cause;
+use crate::parallel;
 use crate::scene::{Image, ImageSource, Material, Texture};
 
 /// What a non-metal reflects head-on.
@@ -71,7 +71,7 @@ pub(super) fn convert(
                 let (color, metallic) = solve(diffuse.truncate(), specular.truncate());
                 encode(color.extend(diffuse.w), 1.0 - specular.w, metallic).to_array().map(to_byte)
             };
-            let texels = (0..width * height).into_par_iter().map(texel).collect();
+            let texels = parallel::from_fn(width * height, 1 << 14, texel);
             Ok(Image { name: String::new(), width, height, texels })
         });
         images.push(image);

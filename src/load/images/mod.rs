@@ -15,7 +15,7 @@ use image::{ImageDecoder, ImageFormat, ImageReader};
 
 use super::error::{Cause, Error};
 use super::progress::Progress;
-use super::{geometry, input, limits};
+use super::{input, limits, numbers};
 use crate::scene::Image;
 
 /// Reads a picture from a regular file; see [`decode_image`].
@@ -84,14 +84,14 @@ pub(super) fn decode_reduced(name: &str, bytes: &[u8], halvings: usize) -> Resul
             texels
         }
         #[cfg(feature = "ktx2")]
-        [0xab, b'K', b'T', b'X', ..] => geometry::regroup(ktx2::decode(bytes)?),
+        [0xab, b'K', b'T', b'X', ..] => numbers::regroup(ktx2::decode(bytes)?),
         #[cfg(feature = "dds")]
         [b'D', b'D', b'S', b' ', ..] => dds::decode(bytes)?,
         #[cfg(feature = "tiff")]
         [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => tiff::decode(bytes)?,
-        _ => geometry::regroup(
-            reader(name, bytes)?.decode().map_err(Cause::malformed)?.into_rgba8().into_raw(),
-        ),
+        _ => {
+            numbers::regroup(reader(name, bytes)?.decode().map_err(Cause::malformed)?.into_rgba8().into_raw())
+        }
     };
     if texels.len() != width * height {
         return Err(Cause::malformed("the picture does not have the size that it states"));

@@ -10,7 +10,6 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec2};
 use hashbrown::HashMap;
-use rayon::prelude::*;
 use tobj::LoadError;
 
 use super::context::Context;
@@ -20,6 +19,7 @@ use super::input::Input;
 use super::progress::Progress;
 use super::{limits, progress, text};
 use crate::color::to_byte;
+use crate::parallel;
 use crate::scene::{Instance, Material, Mesh, Node, Scene};
 use tidy::{FaceRun, Notes, Share, Tidy};
 
@@ -73,7 +73,7 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
 fn parse(text: &str, colored: bool, progress: &Progress) -> Result<(Vec<tobj::Mesh>, Notes), Cause> {
     let readers = rayon::current_num_threads().min(MOST_READERS).min(text.len() / tidy::BLOCK + 1);
     let read = |first| parse_share(Tidy::new(text, Share { first, of: readers }, colored, progress));
-    let mut shares: Vec<_> = (0..readers).into_par_iter().map(read).collect();
+    let mut shares: Vec<_> = parallel::batches(readers, 1, |first| read(first.start));
     // The fault that stands first in the file is the one to tell.
     shares.sort_by_key(|share| share.as_ref().err().map_or(usize::MAX, |(line, _)| *line));
 

@@ -11,7 +11,7 @@ use super::tidy::Notes;
 use crate::color::{to_linear, to_srgb};
 use crate::load::context::Context;
 use crate::load::error::Cause;
-use crate::load::pictures::{Pictures, Recipe};
+use crate::load::pictures::{MapSource, Pictures};
 use crate::load::references::FileKind;
 use crate::load::text::number;
 use crate::load::{text, textures};
@@ -146,8 +146,8 @@ fn convert<'a>(source: &tobj::Material, maps: &'a Maps, pictures: &mut Pictures<
     let painted = pictures.make_color(file(color), file(mask));
     let color_map = painted
         .and_then(|(image, colored)| Some(Texture { image, ..if colored { color } else { mask }?.texture }));
-    let mut texture = |map: Option<&'a MtlMap>, recipe: fn(&'a str) -> Recipe<&'a str>| {
-        Some(Texture { image: pictures.make(recipe(&map?.file))?, ..map?.texture })
+    let mut texture = |map: Option<&'a MtlMap>, source: fn(&'a str) -> MapSource<&'a str>| {
+        Some(Texture { image: pictures.make(source(&map?.file))?, ..map?.texture })
     };
 
     let rgb = |values: Option<[f64; 3]>| {
@@ -167,7 +167,7 @@ fn convert<'a>(source: &tobj::Material, maps: &'a Maps, pictures: &mut Pictures<
     let opacity = source.dissolve.or(stated("tr").map(|value| 1.0 - value)).filter(|&opacity| opacity > 0.0);
     let opacity = opacity.map_or(1.0, |opacity| opacity.min(1.0) as f32);
 
-    let (specular_map, emissive_map) = (texture(specular, Recipe::Plain), texture(glow, Recipe::Plain));
+    let (specular_map, emissive_map) = (texture(specular, MapSource::Plain), texture(glow, MapSource::Plain));
     let factor = |map: Option<Texture>, values| match linear(values) {
         None | Some(Vec3::ZERO) if map.is_some() => Vec3::ONE,
         stated => stated.unwrap_or(Vec3::ZERO),
@@ -194,7 +194,7 @@ fn convert<'a>(source: &tobj::Material, maps: &'a Maps, pictures: &mut Pictures<
         roughness: roughness.unwrap_or(default.roughness),
         metallic: metallic.unwrap_or(default.metallic),
         shininess: source.shininess.map_or(default.shininess, |exponent| exponent.clamp(1.0, 1000.0) as f32),
-        normal_map: texture(bump, Recipe::Bump),
+        normal_map: texture(bump, MapSource::Bump),
         normal_scale: bump.map_or(1.0, |map| map.bump_scale),
         emissive: if glow.is_some() && emissive_map.is_none() {
             Vec3::ZERO

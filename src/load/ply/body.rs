@@ -202,9 +202,7 @@ fn in_pieces<N: Numbers, T: Send>(
 ) -> Result<Vec<T>, Cause> {
     let mut after = numbers.clone();
     if let Some(runs) = after.split_off_rows(element.count)
-        && let Ok(pieces) = parallel::collect(runs.into_iter(), |(mut run, count)| read(&mut run, count))
-            .into_iter()
-            .collect()
+        && let Ok(pieces) = parallel::try_collect(runs.into_iter(), |(mut run, count)| read(&mut run, count))
     {
         *numbers = after;
         return Ok(pieces);

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use glam::{Vec3, Vec4};
-use rayon::prelude::*;
 
 use crate::load::context::Context;
 use crate::load::error::Cause;
 use crate::load::geometry::Positions;
 use crate::load::limits;
 use crate::load::loaded::Counts;
+use crate::parallel;
 use crate::scene::{Gaussian, Lighting, Material, Mesh, Scene, Splats};
 
 /// The constant spherical harmonic, 1 / (2 √π).
@@ -85,7 +85,7 @@ pub(in crate::load) fn gather(
         .map(|(positions, gaussians)| (positions, gaussians, harmonics.next().unwrap_or_default()))
         .collect();
     let step = context.progress.steps(batches.len());
-    batches.into_par_iter().enumerate().try_for_each(|(number, (positions, gaussians, harmonics))| {
+    parallel::try_collect(batches.into_iter().enumerate(), |(number, (positions, gaussians, harmonics))| {
         step()?;
         let mut place = 0;
         decode(number * BATCH..number * BATCH + positions.len(), &mut |splat| {

@@ -4,7 +4,6 @@
 use std::f32::consts::SQRT_2;
 
 use glam::{Vec3, Vec4};
-use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::gather::{Splat, display_color, from_smallest_three, gather};
@@ -14,6 +13,7 @@ use crate::load::error::Cause;
 use crate::load::input::Input;
 use crate::load::references::FileKind;
 use crate::load::{images, limits, text};
+use crate::parallel;
 use crate::scene::{Image, Scene};
 
 #[derive(Deserialize)]
@@ -77,7 +77,7 @@ impl SogMeta {
         let decode = |(name, bytes): &(&String, Vec<u8>)| {
             images::decode(name, bytes).map_err(|cause| in_file(name, cause))
         };
-        files.par_iter().with_max_len(1).map(decode).collect()
+        parallel::try_collect(files.iter(), decode)
     }
 }
 

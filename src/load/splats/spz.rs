@@ -6,7 +6,6 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use std::io::Read;
 
 use glam::{Vec3, Vec4};
-use rayon::prelude::*;
 
 use super::gather::{Splat, display_color, from_smallest_three, gather};
 use crate::load::context::Context;
@@ -14,6 +13,7 @@ use crate::load::error::Cause;
 use crate::load::input::Input;
 use crate::load::limits;
 use crate::load::numbers::{NumberType, u32_at};
+use crate::parallel;
 use crate::scene::Scene;
 
 /// What `f_dc` is multiplied by to fit a byte.
@@ -101,5 +101,5 @@ fn unpack(bytes: &[u8], sizes: [usize; 6]) -> Result<Vec<Cow<'_, [u8]>>, Cause> 
         }
         Ok(stream.into())
     };
-    packed.into_par_iter().zip(sizes).map(unpack).collect()
+    parallel::try_collect(packed.into_iter().zip(sizes), unpack)
 }

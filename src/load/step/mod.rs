@@ -19,12 +19,11 @@ mod tessellated;
 mod tessellation;
 mod units;
 
-use rayon::prelude::*;
-
 use super::context::Context;
 use super::error::Cause;
 use super::input::Input;
 use super::{limits, progress, text};
+use crate::parallel;
 use crate::scene::Scene;
 use assembly::{ProductTree, is_tessellated};
 use brep::Brep;
@@ -70,10 +69,10 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
         let faults: Vec<_> = results.iter().filter_map(|result| result.as_ref().err().cloned()).collect();
         ((body.number, scene::meshes(results.into_iter().flatten().collect(), units)), faults)
     };
-    let (bodies, faults): (Vec<_>, Vec<_>) = listed.par_iter().map(mesh).unzip();
+    let (bodies, faults): (Vec<_>, Vec<_>) = parallel::map(&listed, mesh).into_iter().unzip();
     context.progress.report(progress::FINISHING, 0, 1)?;
     if file.is_spent() {
-        return Err(Cause::TooLarge { what: limits::STEP_WORK.what, limit: limits::STEP_WORK.most });
+        return Err(limits::STEP_WORK.exceeded());
     }
 
     if !file.is_whole {

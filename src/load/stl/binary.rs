@@ -52,7 +52,7 @@ pub(super) fn read(head: &[u8], input: Input, context: &mut Context) -> Result<S
         progress.report(progress::PARSING, done.fetch_add(corners.len(), Relaxed), count * 3)?;
         let bytes = records(&input, &sections, corners.start / 3..corners.end / 3)?;
         let records = bytes.as_chunks::<RECORD>().0;
-        is_colored.fetch_or(records.iter().any(|record| convention.is_telling(spare(record))), Relaxed);
+        is_colored.fetch_or(records.iter().any(|record| convention.shows_color(spare(record))), Relaxed);
         let triangles: Vec<[Vec3; 3]> = records.iter().map(corners_of).collect();
         Ok::<_, Cause>(triangles.into_flattened())
     })?;

@@ -43,7 +43,7 @@ impl Convention {
 
     /// Whether a face shows that colours are in use. Black and white alone are only padding.
     #[inline]
-    pub fn is_telling(self, word: u16) -> bool {
+    pub fn shows_color(self, word: u16) -> bool {
         !matches!(word, 0 | 0x8000 | 0xffff) && self.face_color(word).is_some()
     }
 }

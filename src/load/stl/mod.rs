@@ -11,7 +11,7 @@ use super::context::Context;
 use super::error::Cause;
 use super::input::Input;
 use super::loaded::Counts;
-use super::{geometry, progress, text};
+use super::{geometry, numbers, progress, text};
 use crate::scene::{Mesh, Scene};
 use solids::StlContents;
 
@@ -31,7 +31,7 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
     let StlContents { origin, positions, corners, faces, names, color } = solids;
     let (triangles, vertices) = (corners.len() as u64 / 3, positions.len() as u64);
     context.count(Counts { triangles, vertices, ..Counts::default() })?;
-    let mesh = Mesh { positions, triangles: geometry::regroup(corners), ..Mesh::default() };
+    let mesh = Mesh { positions, triangles: numbers::regroup(corners), ..Mesh::default() };
     let mut scene = Scene { origin, ..Scene::default() };
     for (solid, mesh) in faces.finish(mesh) {
         let name = names.get(solid as usize).filter(|name| !name.is_empty()).cloned();

@@ -61,13 +61,12 @@ pub(super) fn read(input: Input, context: &mut Context, read_mesh: ReadMesh) -> 
 
 /// Those that were only copied into a material.
 fn drop_unused_meshes(scene: &mut Scene) {
-    let mut meshes: Vec<_> = std::mem::take(&mut scene.meshes).into_iter().map(Err).collect();
+    let mut all = std::mem::take(&mut scene.meshes);
+    let mut numbers = vec![None; all.len()];
     for instance in &mut scene.instances {
-        let number = std::mem::replace(&mut meshes[instance.mesh], Ok(0)).unwrap_or_else(|mesh| {
-            scene.meshes.push(mesh);
+        instance.mesh = *numbers[instance.mesh].get_or_insert_with(|| {
+            scene.meshes.push(std::mem::take(&mut all[instance.mesh]));
             scene.meshes.len() - 1
         });
-        meshes[instance.mesh] = Ok(number);
-        instance.mesh = number;
     }
 }

@@ -13,10 +13,9 @@ use crate::load::context::Context;
 use crate::load::error::Cause;
 use crate::load::geometry::drop_degenerate;
 use crate::load::input::Input;
-use crate::load::loaded::Counts;
 use crate::load::references::{FileKind, Located};
+use crate::load::textures;
 use crate::load::xml::XmlElement;
-use crate::load::{limits, textures};
 use crate::scene::{Alpha, Instance, Material, Mesh, Node, Pose, Scene};
 
 /// Reads a file of any format.
@@ -91,10 +90,8 @@ impl<'a> LinkShapes<'a> {
                     scene.meshes.len() - 1
                 });
             }
-            context.count(Counts::of(&scene.meshes[mesh]))?;
-            scene.instances.push(Instance { mesh, node: scene.nodes.len(), ..link.clone() });
+            context.add_instance(scene, Instance { mesh, node: scene.nodes.len(), ..link.clone() })?;
             scene.nodes.push(Node { parent: Some(link.node), transform: placement * transform });
-            limits::INSTANCES.check(scene.instances.len())?;
         }
         Ok(())
     }
@@ -134,7 +131,12 @@ impl<'a> LinkShapes<'a> {
         Ok(Some(number))
     }
 
-    fn solid(&mut self, geometry: &'a XmlElement<'a>, scene: &mut Scene, context: &mut Context) -> Result<Parts, Cause> {
+    fn solid(
+        &mut self,
+        geometry: &'a XmlElement<'a>,
+        scene: &mut Scene,
+        context: &mut Context,
+    ) -> Result<Parts, Cause> {
         let stated = |name| Ok::<_, Cause>(number(Some(geometry), name)?.unwrap_or(0.0));
         let kind = geometry.name.as_str();
         let measures = match kind {

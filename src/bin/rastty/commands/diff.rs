@@ -145,7 +145,8 @@ fn source(args: &DiffArgs, loader: &Loader, has_picture: bool) -> ModelSource {
 
 /// A comparison copies every instance, so a small file could ask for all of the memory.
 fn unless_too_large(path: &Path, loaded: Loaded) -> Result<Loaded, String> {
-    let size = |mesh: &Mesh| mesh.positions.len().max(mesh.triangles.len() + mesh.lines.len() + mesh.points.len());
+    let size =
+        |mesh: &Mesh| mesh.positions.len().max(mesh.triangles.len() + mesh.lines.len() + mesh.points.len());
     let Scene { meshes, instances, .. } = &loaded.scene;
     let placed: usize = instances.iter().map(|instance| size(&meshes[instance.mesh])).sum();
     if placed > meshes.iter().map(size).sum::<usize>() + MOST_COPIED {

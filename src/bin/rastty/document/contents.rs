@@ -129,7 +129,7 @@ impl Document {
     /// The colouring by a field. The range and the hidden classes of the overrides are for the first.
     pub fn color_by_field(&self, name: &str) -> ColorBy {
         let fields = &self.overrides.fields;
-        let first = fields.color_by.as_deref().or(self.model.scene().telling_field());
+        let first = fields.color_by.as_deref().or(self.model.scene().default_field());
         let is_first = first.is_some_and(|first| first.eq_ignore_ascii_case(name));
         let hidden = if is_first { fields.hide_class.clone() } else { Vec::new() };
         ColorBy { name: name.to_owned(), range: fields.range.filter(|_| is_first), hidden }

@@ -91,11 +91,11 @@ impl Loader {
                 .map_err(|error| format!("{}: {error:#}", path.display()));
         }
         let loaded = match builtin_name(path).and_then(|name| Some((name, rastty::builtin(name)?))) {
-            Some((name, loaded)) => load::builtin::dress(name, loaded, &options),
+            Some((name, loaded)) => load::builtin::with_options(name, loaded, &options),
             None => {
- crate::exit::note_file(path);
- load::open(path, &options)
- }
+                crate::exit::note_file(path);
+                load::open(path, &options)
+            }
         };
         loaded.map_err(|error| error.to_string())
     }

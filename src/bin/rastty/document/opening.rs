@@ -70,7 +70,7 @@ impl Document {
         }
         self.relight();
 
-        let field = fields.color_by.as_deref().or(scene.telling_field().filter(|_| self.parts.is_empty()));
+        let field = fields.color_by.as_deref().or(scene.default_field().filter(|_| self.parts.is_empty()));
         self.color_by = field.filter(|&name| name != "none").map(|name| self.color_by_field(name));
         if self.color_by.is_some() {
             self.recolor(None);

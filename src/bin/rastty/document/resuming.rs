@@ -30,7 +30,7 @@ impl Document {
         let scene = self.model.scene();
         self.shows_thickness = other.shows_thickness;
         if other.color_by.as_ref().is_some_and(|by| {
-            scene.field_names().contains(&&*by.name) && Some(&*by.name) != other.model.scene().telling_field()
+            scene.field_names().contains(&&*by.name) && Some(&*by.name) != other.model.scene().default_field()
         }) {
             self.color_by.clone_from(&other.color_by);
         }

@@ -69,7 +69,7 @@ pub fn options_for(view: &ViewState) -> Vec<String> {
             range.iter().for_each(|[low, high]| add("range", &format_args!("{low},{high}")));
             hidden.iter().for_each(|class| add("hide-class", class));
         }
-        None if model.scene().telling_field().is_some() || overrides.fields.color_by.is_some() => {
+        None if model.scene().default_field().is_some() || overrides.fields.color_by.is_some() => {
             add("color-by", &"none")
         }
         None => {}

@@ -10,7 +10,7 @@
 use glam::{DVec2, DVec3};
 use hashbrown::HashMap;
 
-use super::division::{Fineness, Station, divide};
+use super::division::{CurveSample, MeshTolerance, divide};
 use crate::load::step::exchange::Fault;
 use crate::load::step::geometry::curve::wrap;
 use crate::load::step::geometry::surface::{FaceSurface, with};
@@ -32,11 +32,11 @@ pub struct BoundarySegment {
 #[derive(Clone, Copy)]
 pub struct ChartSegment {
     pub segment: BoundarySegment,
-    pub ends: [StrokeEnd; 2],
+    pub ends: [SegmentEnd; 2],
 }
 
 #[derive(Clone, Copy)]
-pub struct StrokeEnd {
+pub struct SegmentEnd {
     pub at: DVec2,
     /// The point that it stands for. Where a segment is cut, that is its nearer end, so that the
     /// neighbouring face sees no new point.
@@ -73,13 +73,13 @@ impl Chart {
         segments: &[BoundarySegment],
         points: &[DVec3],
         inside: Option<DVec3>,
-        fineness: Fineness,
+        tolerance: MeshTolerance,
         spend: impl Fn(usize) -> Result<(), Fault>,
     ) -> Result<Self, Fault> {
         let mut sides = surface
             .parameters
             .map(|it| it.poles.map(|pole| pole.map_or(ChartSide::Outside, |_| ChartSide::Pole(None))));
-        let mut strokes = project(surface, segments, points, fineness, &mut sides, spend)?;
+        let mut strokes = project(surface, segments, points, tolerance, &mut sides, spend)?;
         let mut ranges = surface.parameters.map(|parameter| parameter.range);
         for axis in 0..2 {
             if surface.parameters[axis].is_periodic {
@@ -102,7 +102,7 @@ impl Chart {
             return Err("it has no boundary".into());
         }
 
-        let lines = grid_lines(surface, ranges, fineness);
+        let lines = grid_lines(surface, ranges, tolerance);
         for end in strokes.iter_mut().flat_map(|stroke| &mut stroke.ends) {
             end.at = DVec2::from_array([0, 1].map(|axis| in_lines(&lines[axis], end.at[axis])));
         }
@@ -129,7 +129,7 @@ fn project(
     surface: &FaceSurface,
     segments: &[BoundarySegment],
     points: &[DVec3],
-    fineness: Fineness,
+    tolerance: MeshTolerance,
     sides: &mut [[ChartSide; 2]; 2],
     spend: impl Fn(usize) -> Result<(), Fault>,
 ) -> Result<Vec<ChartSegment>, Fault> {
@@ -139,7 +139,7 @@ fn project(
         let position = points[point as usize];
         for (axis, end) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
             let parameter = surface.parameters[axis];
-            if parameter.poles[end].is_some_and(|pole| pole.distance(position) < fineness.deflection / 4.0) {
+            if parameter.poles[end].is_some_and(|pole| pole.distance(position) < tolerance.deflection / 4.0) {
                 sides[axis][end] = ChartSide::Pole(Some(point));
                 last = None;
                 return Ok((with(axis, parameter.range[end], 0.0), Some(axis)));
@@ -147,7 +147,7 @@ fn project(
         }
         let (uv, miss) = *known.entry(point).or_insert_with(|| surface.parameters_of(position, last));
         last = Some(uv);
-        if miss < 100.0 * fineness.deflection {
+        if miss < 100.0 * tolerance.deflection {
             Ok((uv, None))
         } else {
             Err("its edges are not on its surface".into())
@@ -165,7 +165,7 @@ fn project(
         };
         strokes.push(ChartSegment {
             segment,
-            ends: [0, 1].map(|end| StrokeEnd { at: uvs[end], point: segment.points[end], uv: uvs[end] }),
+            ends: [0, 1].map(|end| SegmentEnd { at: uvs[end], point: segment.points[end], uv: uvs[end] }),
         });
     }
     Ok(strokes)
@@ -221,7 +221,7 @@ fn cut_at_seam(strokes: &[ChartSegment], axis: usize, range @ [low, high]: [f64;
             [(range[leaves] - from.at[axis]).abs(), (to.at[axis] - range[1 - leaves]).abs()];
         let share = before / (before + after + f64::MIN_POSITIVE);
         let across = from.at[1 - axis] + (to.at[1 - axis] - from.at[1 - axis]) * share;
-        let crossing = |side: usize| StrokeEnd {
+        let crossing = |side: usize| SegmentEnd {
             at: with(axis, range[side], across),
             ..if share < 0.5 { from } else { to }
         };
@@ -232,20 +232,20 @@ fn cut_at_seam(strokes: &[ChartSegment], axis: usize, range @ [low, high]: [f64;
     cut
 }
 
-fn grid_lines(surface: &FaceSurface, ranges: [[f64; 2]; 2], fineness: Fineness) -> [Vec<f64>; 2] {
+fn grid_lines(surface: &FaceSurface, ranges: [[f64; 2]; 2], tolerance: MeshTolerance) -> [Vec<f64>; 2] {
     if surface.is_plane() {
         let side = ranges.iter().map(|[low, high]| high - low).fold(0.0, f64::max);
         return ranges.map(|[low, _]| vec![low, low + side * 1.01]);
     }
     let along = |axis: usize| {
         let [from, to] = ranges[1 - axis];
-        let stations = |value: f64| {
+        let samples = |value: f64| {
             [0.02, 0.26, 0.5, 0.74, 0.98].map(|share| {
                 let [point, by_u, by_v, normal] = surface.at(with(axis, value, from + (to - from) * share));
-                Station { point, tangent: [by_u, by_v][axis], normal }
+                CurveSample { point, tangent: [by_u, by_v][axis], normal }
             })
         };
-        divide(&surface.probes(axis, ranges[axis]), fineness, stations)
+        divide(&surface.probes(axis, ranges[axis]), tolerance, samples)
     };
     let lines = [0, 1].map(along);
     let every = (lines[0].len() * lines[1].len() / MOST_CELLS).isqrt() + 1;

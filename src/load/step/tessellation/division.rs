@@ -9,14 +9,14 @@ const MOST_STEPS: usize = 20_000;
 
 /// How closely triangles follow the true shape.
 #[derive(Clone, Copy)]
-pub struct Fineness {
+pub struct MeshTolerance {
     /// How far a chord may lie from its arc.
     pub deflection: f64,
     /// How far the direction may turn in one step, in radians.
     pub angle: f64,
 }
 
-impl Fineness {
+impl MeshTolerance {
     /// For a body with this diagonal.
     pub fn for_size(diagonal: f64) -> Self {
         Self { deflection: diagonal / 3000.0, angle: PI / 18.0 }
@@ -29,12 +29,12 @@ impl Fineness {
     }
 
     /// Points closer than this are one.
-    pub fn tolerance(self) -> f64 {
+    pub fn merge_distance(self) -> f64 {
         self.deflection / 16.0
     }
 
     /// The steps that an arc needs. One that turns by t over a length l bulges by l t / 8.
-    fn steps(self, from: &Station, to: &Station) -> f64 {
+    fn steps(self, from: &CurveSample, to: &CurveSample) -> f64 {
         let angle = |a: DVec3, b: DVec3| a.cross(b).length().atan2(a.dot(b) + 0.0);
         let turn = angle(from.tangent, to.tangent).max(angle(from.normal, to.normal));
         let length = from.point.distance(to.point);
@@ -47,7 +47,7 @@ impl Fineness {
 
 /// A point along a curve, which may lie on a surface.
 #[derive(Clone, Copy)]
-pub struct Station {
+pub struct CurveSample {
     pub point: DVec3,
     pub tangent: DVec3,
     /// The surface's, or zero.
@@ -55,25 +55,25 @@ pub struct Station {
 }
 
 /// Rising parameters from the first of `probes` to the last, so that each step bends about equally.
-/// `stations` gives the place at a parameter on each of `N` curves, and all must be served.
+/// `samples` gives the place at a parameter on each of `N` curves, and all must be served.
 pub fn divide<const N: usize>(
     probes: &[f64],
-    fineness: Fineness,
-    stations: impl Fn(f64) -> [Station; N],
+    tolerance: MeshTolerance,
+    samples: impl Fn(f64) -> [CurveSample; N],
 ) -> Vec<f64> {
     // Each parameter with the steps that are needed up to it.
     let mut totals = vec![(probes[0], 0.0)];
-    let mut from = stations(probes[0]);
+    let mut from = samples(probes[0]);
     let mut ahead = Vec::new();
     for &probe in &probes[1..] {
-        ahead.push((probe, stations(probe), 0));
+        ahead.push((probe, samples(probe), 0));
         while let Some((end, to, halvings)) = ahead.pop() {
             let (start, total) = totals[totals.len() - 1];
-            let steps = from.iter().zip(&to).map(|(from, to)| fineness.steps(from, to)).fold(0.0, f64::max);
+            let steps = from.iter().zip(&to).map(|(from, to)| tolerance.steps(from, to)).fold(0.0, f64::max);
             // The bend may all be in one half.
             if steps > 2.5 && halvings < 5 && totals.len() < MOST_STEPS {
                 let middle = start.midpoint(end);
-                ahead.extend([(end, to, halvings + 1), (middle, stations(middle), halvings + 1)]);
+                ahead.extend([(end, to, halvings + 1), (middle, samples(middle), halvings + 1)]);
             } else {
                 totals.push((end, total + steps));
                 from = to;

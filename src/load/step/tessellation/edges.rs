@@ -2,20 +2,20 @@
 
 use glam::DVec3;
 
-use super::division::{Fineness, Station, divide};
+use super::division::{CurveSample, MeshTolerance, divide};
 use crate::load::step::brep::BrepEdge;
 use crate::load::step::exchange::Fault;
 use crate::load::step::geometry::curve::{SpaceCurve, UsedCurve};
 use crate::load::step::units::Units;
 
 /// The stretch of a curve between an edge's vertices.
-pub struct Arc {
+pub struct EdgeArc {
     curve: SpaceCurve,
     /// The parameters at the edge's start and end.
     span: [f64; 2],
 }
 
-impl Arc {
+impl EdgeArc {
     /// `None` if the edge is straight.
     pub fn of(edge: &BrepEdge, vertices: &[DVec3], units: Units) -> Result<Option<Self>, Fault> {
         let Some(entity) = edge.curve.filter(|curve| curve.kind() != "LINE") else { return Ok(None) };
@@ -60,14 +60,14 @@ impl Arc {
     }
 
     /// The points between its ends, in order.
-    pub fn inner_points(&self, fineness: Fineness) -> Vec<DVec3> {
+    pub fn inner_points(&self, tolerance: MeshTolerance) -> Vec<DVec3> {
         let (curve, [from, to]) = (&self.curve, self.span);
         let range @ [low, high] = [from.min(to), from.max(to)];
         let nudge = 1e-9 * (high - low);
         let is_corner = |&t: &f64| {
             t == low
                 || t == high
-                || curve.at(t - nudge)[1].angle_between(curve.at(t + nudge)[1]) > fineness.angle
+                || curve.at(t - nudge)[1].angle_between(curve.at(t + nudge)[1]) > tolerance.angle
         };
         let corners: Vec<_> = curve.joints(range).into_iter().filter(is_corner).collect();
         let probes = curve.probes(range);
@@ -75,11 +75,11 @@ impl Arc {
             let (start, end) = (ends[0], ends[1]);
             let between = &probes[probes.partition_point(|&t| t <= start)..];
             let between = &between[..between.partition_point(|&t| t < end)];
-            let station = |t: f64| {
+            let sample = |t: f64| {
                 let [point, tangent] = curve.at(t.max(start + nudge).min(end - nudge));
-                [Station { point, tangent, normal: DVec3::ZERO }]
+                [CurveSample { point, tangent, normal: DVec3::ZERO }]
             };
-            divide(&[&[start], between, &[end]].concat(), fineness, station).into_iter().skip(1)
+            divide(&[&[start], between, &[end]].concat(), tolerance, sample).into_iter().skip(1)
         };
         let mut points: Vec<_> = corners.windows(2).flat_map(smooth_part).map(|t| curve.at(t)[0]).collect();
         points.pop();

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 use hashbrown::{HashMap, HashSet};
 
 use super::chart::{BoundarySegment, Chart};
-use super::division::Fineness;
+use super::division::MeshTolerance;
 use super::region::{Identity, Region};
 use crate::load::step::brep::{BrepFace, EdgeUse};
 use crate::load::step::exchange::Fault;
@@ -32,21 +32,21 @@ pub struct EdgeNotes {
 
 pub fn tessellate(
     face: &BrepFace,
-    wireframe: &EdgeChains,
+    edge_chains: &EdgeChains,
     units: Units,
-    fineness: Fineness,
+    tolerance: MeshTolerance,
     notes: &mut EdgeNotes,
 ) -> Result<FacePatch, Fault> {
     let spend = |steps: usize| face.entity.all().spend(steps);
-    let FaceBoundary { segments, outline, rim, on_seam } = FaceBoundary::of(face, wireframe)?;
+    let FaceBoundary { segments, outline, rim, on_seam } = FaceBoundary::of(face, edge_chains)?;
     let surface = match face.surface {
-        Some(entity) => FaceSurface::read(entity, units, &outline, fineness.tolerance())?,
-        None => FaceSurface::through(&outline, fineness.tolerance()),
+        Some(entity) => FaceSurface::read(entity, units, &outline, tolerance.merge_distance())?,
+        None => FaceSurface::through(&outline, tolerance.merge_distance()),
     };
     if segments.is_empty() && !surface.parameters.iter().all(|it| it.is_closed()) && !face.loops.is_empty() {
         return Ok(FacePatch::default());
     }
-    let chart = Chart::new(&surface, &segments, &wireframe.points, on_seam, fineness, spend)?;
+    let chart = Chart::new(&surface, &segments, &edge_chains.points, on_seam, tolerance, spend)?;
     let on_left = face.same_sense != surface.is_reversed;
     let region = Region::of(&chart, face.loops.len(), on_left, spend)?;
     notes.crossing.extend(&region.crossing_edges);
@@ -59,7 +59,7 @@ pub fn tessellate(
     };
     let mut builder = PatchBuilder {
         surface: &surface,
-        points: &wireframe.points,
+        points: &edge_chains.points,
         region: &region,
         faces_normal: on_left,
         patch: FacePatch::default(),
@@ -86,7 +86,7 @@ pub fn tessellate(
         .sum();
     if !patch.positions.iter().all(|position| position.is_finite()) {
         Err("its surface has no extent".into())
-    } else if area_of(&patch, filled_from) > 0.1 * area + length * fineness.deflection {
+    } else if area_of(&patch, filled_from) > 0.1 * area + length * tolerance.deflection {
         Err("its boundary crosses itself".into())
     } else {
         notes.rim = rim
@@ -110,7 +110,7 @@ struct FaceBoundary {
 }
 
 impl FaceBoundary {
-    fn of(face: &BrepFace, wireframe: &EdgeChains) -> Result<Self, Fault> {
+    fn of(face: &BrepFace, edge_chains: &EdgeChains) -> Result<Self, Fault> {
         let uses: HashSet<_> = face.loops.iter().flatten().map(|it| (it.edge, it.forward)).collect();
         let Self { mut segments, mut rim, mut outline, mut on_seam } = Self::default();
         for (bound, edges) in face.loops.iter().enumerate() {
@@ -118,12 +118,12 @@ impl FaceBoundary {
             let mut surplus = BTreeMap::<u32, i32>::new();
             let mut ends = Vec::new();
             for &EdgeUse { edge, forward } in edges {
-                let mut chain = wireframe.chains[edge].clone()?;
+                let mut chain = edge_chains.chains[edge].clone()?;
                 face.entity.all().spend(100 * chain.len())?;
                 if !forward {
                     chain.reverse();
                 }
-                outline.extend(chain.iter().map(|&point| wireframe.points[point as usize]));
+                outline.extend(chain.iter().map(|&point| edge_chains.points[point as usize]));
                 ends.push((edge, chain[0], chain[chain.len() - 1]));
                 *surplus.entry(chain[0]).or_default() -= 1;
                 *surplus.entry(chain[chain.len() - 1]).or_default() += 1;
@@ -135,7 +135,7 @@ impl FaceBoundary {
                     }));
                     rim.push((EdgeUse { edge, forward }, bound));
                 } else if chain.len() > 3 {
-                    on_seam = Some(wireframe.points[chain[chain.len() / 2] as usize]);
+                    on_seam = Some(edge_chains.points[chain[chain.len() / 2] as usize]);
                 }
             }
             // Edges that do not quite meet are joined in their order.

@@ -13,15 +13,15 @@ mod region;
 
 use glam::{DVec2, DVec3};
 use hashbrown::HashMap;
-use rayon::prelude::*;
 
 use super::brep::Brep;
 use super::exchange::Fault;
 use super::geometry::surface::FaceSurface;
 use super::patch::FacePatch;
 use super::units::Units;
-use division::Fineness;
-use edges::Arc;
+use crate::parallel;
+use division::MeshTolerance;
+use edges::EdgeArc;
 use face::{EdgeChains, EdgeNotes};
 
 /// Edges that are close enough for their chords to cross get more points, at most so many times.
@@ -29,9 +29,9 @@ const REFINEMENTS: u8 = 3;
 
 /// One result for each face. `go_on` is asked before each, and may end the work.
 pub fn patches(brep: &Brep, units: Units, go_on: impl Fn() -> bool + Sync) -> Vec<Result<FacePatch, Fault>> {
-    let arcs: Vec<_> = brep.edges.par_iter().map(|edge| Arc::of(edge, &brep.vertices, units)).collect();
-    let fineness = Fineness::for_size(diagonal(brep, &arcs, units));
-    let mut wireframe =
+    let arcs = parallel::map(&brep.edges, |edge| EdgeArc::of(edge, &brep.vertices, units));
+    let tolerance = MeshTolerance::for_size(diagonal(brep, &arcs, units));
+    let mut edge_chains =
         EdgeChains { points: brep.vertices.clone(), chains: vec![Ok(Vec::new()); arcs.len()] };
     let mut patches: Vec<_> = brep.faces.iter().map(|_| Ok(FacePatch::default())).collect();
     let mut rims = vec![Vec::new(); brep.faces.len()];
@@ -44,37 +44,33 @@ pub fn patches(brep: &Brep, units: Units, go_on: impl Fn() -> bool + Sync) -> Ve
                 return Ok(Vec::new());
             };
             curve.all().spend(0)?;
-            let points = arc.inner_points(fineness.doubled(doublings[edge]));
+            let points = arc.inner_points(tolerance.doubled(doublings[edge]));
             curve.all().spend(1000 * points.len()).map(|()| points)
         };
-        let divided: Vec<_> = (0..arcs.len())
-            .into_par_iter()
-            .filter(|&edge| is_stale[edge])
-            .map(|it| (it, divide(it)))
-            .collect();
+        let divided = parallel::flat_map(arcs.len(), |edge| is_stale[edge].then(|| (edge, divide(edge))));
         for (edge, inner) in divided {
-            let ([start, end], first) = (brep.edges[edge].ends, wireframe.points.len() as u32);
-            wireframe.chains[edge] = inner.map(|inner| {
-                wireframe.points.extend(inner);
-                [start].into_iter().chain(first..wireframe.points.len() as u32).chain([end]).collect()
+            let ([start, end], first) = (brep.edges[edge].ends, edge_chains.points.len() as u32);
+            edge_chains.chains[edge] = inner.map(|inner| {
+                edge_chains.points.extend(inner);
+                [start].into_iter().chain(first..edge_chains.points.len() as u32).chain([end]).collect()
             });
         }
 
-        let faces = brep.faces.par_iter().zip(patches.par_iter_mut().zip(&mut rims));
-        let stale = faces.filter(|(face, _)| {
-            (round == 0 || face.loops.iter().flatten().any(|it| is_stale[it.edge])) && go_on()
-        });
-        let crossing: Vec<_> = stale
-            .flat_map_iter(|(face, (patch, rim))| {
+        let mesh_if_stale = |number: usize| {
+            let face = &brep.faces[number];
+            let is_due = round == 0 || face.loops.iter().flatten().any(|it| is_stale[it.edge]);
+            (is_due && go_on()).then(|| {
                 let mut notes = EdgeNotes::default();
-                let result = face::tessellate(face, &wireframe, units, fineness, &mut notes);
-                *patch = result.map_err(|fault| format!("{}: {fault}", face.entity));
-                *rim = notes.rim;
-                notes.crossing
+                let patch = face::tessellate(face, &edge_chains, units, tolerance, &mut notes);
+                (number, patch.map_err(|fault| format!("{}: {fault}", face.entity)), notes)
             })
-            .collect();
+        };
+        let meshed = parallel::flat_map(brep.faces.len(), mesh_if_stale);
         is_stale.fill(false);
-        crossing.into_iter().for_each(|edge| is_stale[edge] = matches!(arcs[edge], Ok(Some(_))));
+        for (number, patch, notes) in meshed {
+            (patches[number], rims[number]) = (patch, notes.rim);
+            notes.crossing.into_iter().for_each(|edge| is_stale[edge] = matches!(arcs[edge], Ok(Some(_))));
+        }
         doublings
             .iter_mut()
             .zip(&is_stale)
@@ -114,9 +110,14 @@ fn remove_flaps(patches: &mut [&mut FacePatch]) {
 }
 
 /// Of the box around a body, roughly.
-fn diagonal(brep: &Brep, arcs: &[Result<Option<Arc>, Fault>], units: Units) -> f64 {
-    let mut points: Vec<_> =
-        arcs.iter().flatten().flatten().flat_map(Arc::sketch).chain(brep.vertices.iter().copied()).collect();
+fn diagonal(brep: &Brep, arcs: &[Result<Option<EdgeArc>, Fault>], units: Units) -> f64 {
+    let mut points: Vec<_> = arcs
+        .iter()
+        .flatten()
+        .flatten()
+        .flat_map(EdgeArc::sketch)
+        .chain(brep.vertices.iter().copied())
+        .collect();
     // A whole ball or ring has no edges to go by.
     let unbounded = brep.faces.iter().filter(|face| face.loops.is_empty()).filter_map(|face| face.surface);
     for surface in unbounded.flat_map(|entity| FaceSurface::read(entity, units, &[], 0.0)) {

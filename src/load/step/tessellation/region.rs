@@ -49,7 +49,7 @@ pub struct Region {
     pub crossing_edges: Vec<usize>,
 }
 
-struct Filler<'a> {
+struct Triangulator<'a> {
     chart: &'a Chart,
     mesh: ConstrainedDelaunayTriangulation<ChartVertex>,
     /// The edges that the boundary runs along, each with the number of its stroke.
@@ -66,52 +66,59 @@ impl Region {
         on_left: bool,
         spend: impl Fn(usize) -> Result<(), Fault>,
     ) -> Result<Self, Fault> {
-        let mut filler =
-            Filler { chart, mesh: Default::default(), boundary: Vec::new(), crossing_edges: Vec::new() };
+        let mut triangulator = Triangulator {
+            chart,
+            mesh: Default::default(),
+            boundary: Vec::new(),
+            crossing_edges: Vec::new(),
+        };
         let cells = IVec2::from(chart.cells());
-        let crowded = filler.grid_points_near_boundary(&spend)?;
-        filler.add_rectangle(&crowded)?;
-        filler.add_boundary(&spend)?;
+        let crowded = triangulator.grid_points_near_boundary(&spend)?;
+        triangulator.add_rectangle(&crowded)?;
+        triangulator.add_boundary(&spend)?;
 
-        let inside = filler.inside(on_left);
-        let corners =
-            filler.mesh.inner_faces().filter(|face| inside[face.index()]).flat_map(|face| face.vertices());
+        let inside = triangulator.inside(on_left);
+        let corners = triangulator
+            .mesh
+            .inner_faces()
+            .filter(|face| inside[face.index()])
+            .flat_map(|face| face.vertices());
         let (low, high) = corners.fold((DVec2::MAX, DVec2::MIN), |(low, high), it| {
             (low.min(it.data().at), high.max(it.data().at))
         });
         let (low, high) = (low.ceil().as_ivec2().max(IVec2::ONE), high.floor().as_ivec2().min(cells - 1));
-        let is_inside = |point: &IVec2| match filler.mesh.locate(Point2::new(point.x.into(), point.y.into()))
-        {
-            PositionInTriangulation::OnFace(face) => inside[face.index()],
-            PositionInTriangulation::OnEdge(edge) => {
-                let edge = filler.mesh.directed_edge(edge);
-                !edge.is_constraint_edge() && inside[edge.face().index()]
-            }
-            _ => false,
-        };
+        let is_inside =
+            |point: &IVec2| match triangulator.mesh.locate(Point2::new(point.x.into(), point.y.into())) {
+                PositionInTriangulation::OnFace(face) => inside[face.index()],
+                PositionInTriangulation::OnEdge(edge) => {
+                    let edge = triangulator.mesh.directed_edge(edge);
+                    !edge.is_constraint_edge() && inside[edge.face().index()]
+                }
+                _ => false,
+            };
         let grid = (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |y| IVec2::new(x, y)));
         let mut points: Vec<_> = grid.filter(|point| !crowded.contains(point)).filter(is_inside).collect();
         spend(2000 * points.len() + 200 * cells.element_product() as usize)?;
         // Coarse to fine, as row after row would turn many long edges over each time.
         points.sort_by_key(|point| Reverse((point.x | point.y).trailing_zeros()));
         let has_grown = !points.is_empty();
-        points.into_iter().try_for_each(|point| filler.add_grid_point(point))?;
-        let inside = if has_grown { filler.inside(on_left) } else { inside };
+        points.into_iter().try_for_each(|point| triangulator.add_grid_point(point))?;
+        let inside = if has_grown { triangulator.inside(on_left) } else { inside };
 
-        let faces = || filler.mesh.inner_faces().filter(|face| inside[face.index()]);
+        let faces = || triangulator.mesh.inner_faces().filter(|face| inside[face.index()]);
         let rim =
             faces().flat_map(|face| face.adjacent_edges()).filter(|edge| !inside[edge.rev().face().index()]);
         Ok(Self {
-            vertices: filler.mesh.vertices().map(|vertex| *vertex.data()).collect(),
+            vertices: triangulator.mesh.vertices().map(|vertex| *vertex.data()).collect(),
             triangles: faces().map(|face| face.vertices().map(|vertex| vertex.index())).collect(),
             rim: rim.map(|edge| edge.vertices().map(|vertex| vertex.index())).collect(),
-            leftness: filler.leftness(&inside, loops),
-            crossing_edges: filler.crossing_edges,
+            leftness: triangulator.leftness(&inside, loops),
+            crossing_edges: triangulator.crossing_edges,
         })
     }
 }
 
-impl Filler<'_> {
+impl Triangulator<'_> {
     fn insert(&mut self, vertex: ChartVertex) -> Result<FixedVertexHandle, Fault> {
         self.mesh.insert(vertex).map_err(|_| "its surface has no extent".into())
     }
