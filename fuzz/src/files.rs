@@ -3,6 +3,7 @@
 use std::io::{Cursor, Write};
 
 use rastty::load::{self, Loaded, Options};
+use rastty::scene::ImageSource;
 
 /// Parts a model from the files that it refers to, so that one input can hold them all.
 const DIVIDER: &[u8] = b"\n=====\n";
@@ -52,6 +53,12 @@ fn checked(name: &str, model: &[u8], companions: &[(&str, &[u8])]) -> Option<Loa
     let messages = result.as_ref().map_or_else(|error| error.to_string(), |loaded| loaded.warnings.concat());
     assert!(!messages.contains(char::is_control));
     // Textures are decoded only when they show.
-    result.iter().flat_map(|loaded| &loaded.scene.images).for_each(|image| drop(image.decode()));
+    let images = result.iter().flat_map(|loaded| &loaded.scene.images);
+    images.filter(|image| is_small(image)).for_each(|image| drop(image.decode()));
     result.ok()
+}
+
+/// A large picture is within the limits, but takes the time of thousands of inputs.
+fn is_small(image: &ImageSource) -> bool {
+    image.size().iter().product::<usize>() <= 1 << 18
 }

@@ -66,3 +66,20 @@ fn a_panorama_keeps_light_brighter_than_white() {
         );
     }
 }
+
+#[test]
+fn a_webp_frame_that_lies_about_its_size_is_refused() {
+    let chunk = |name: &[u8], content: &[u8]| [name, &(content.len() as u32).to_le_bytes(), content].concat();
+    // Zeros are a valid stream for an arithmetic decoder.
+    let file = |side: u8| {
+        let colors = [&[0x10, 8, 0, 0x9d, 0x01, 0x2a, side, 0, side, 0][..], &[0; 200]].concat();
+        let header = [0, 0, 0, 0, 0, 0, 2, 0, 0, 2, 0, 0, 0, 0, 0, 2];
+        let frame = [&header[..], &chunk(b"ALPH", &[0; 10]), &chunk(b"VP8 ", &colors)].concat();
+        let canvas = chunk(b"VP8X", &[0x12, 0, 0, 0, 2, 0, 0, 2, 0, 0]);
+        chunk(b"RIFF", &[&b"WEBP"[..], &canvas, &chunk(b"ANIM", &[0; 6]), &chunk(b"ANMF", &frame)].concat())
+    };
+    assert_eq!(decode_image("a", &file(3)).unwrap().texels.len(), 9);
+    for side in [0, 9] {
+        assert!(decode_image("a", &file(side)).unwrap_err().to_string().contains("first frame"));
+    }
+}

@@ -50,7 +50,7 @@ prop_compose! {
         ]),
         shading in select(vec![Shading::Auto, Shading::Flat, Shading::Smooth, Shading::Toon, Shading::Unlit]),
         cull in select(vec![Cull::Auto, Cull::On, Cull::Off]),
-        [painter, wire_overlay, normal_lines, shadows, occlusion, ground, on_top] in any::<[bool; 7]>(),
+        [painter, wire_overlay, normal_lines, shadows, occlusion, ground, multisample, on_top] in any::<[bool; 8]>(),
         aa in 0..10usize,
         section in prop::option::weighted(0.3, (0..4usize, number(), any::<bool>())),
         (ends, width, light_yaw) in (prop::array::uniform2(vector()), number(), number()),
@@ -59,7 +59,7 @@ prop_compose! {
         let marks = vec![Mark { ends, color: RED, width, on_top }];
         Settings {
             view, shading, cull, painter, wire_overlay, normal_lines, shadows, occlusion, ground, aa, section, marks,
-            light_yaw, ..Settings::default()
+            multisample, light_yaw, ..Settings::default()
         }
     }
 }
@@ -89,6 +89,13 @@ proptest! {
 }
         prop_assert!(picture.pixels().iter().all(|pixel| pixel[3] == 255));
     }
+}
+
+#[test]
+fn multisampling_reaches_the_last_row_of_an_odd_height() {
+    let wall = scene([(cuboid(Vec3::ZERO, Vec3::new(9.0, 9.0, 0.1)), unlit(RED))]);
+    let settings = Settings { aa: 1, multisample: true, ..plain() };
+    assert_eq!(covered(&draw(wall, &Camera::default(), &settings, 7)).len(), 49);
 }
 
 #[test]

@@ -18,7 +18,7 @@ use crate::parallel;
 
 /// The lines of the first, second and last round. The first finds what a line costs, and the second
 /// whether enough overlaps to need the last.
-const LINES: [usize; 3] = [256, 1 << 13, 1 << 17];
+const LINES: [usize; 3] = if cfg!(fuzzing) { [8, 16, 32] } else { [256, 1 << 13, 1 << 17] };
 /// The hits that a round may take.
 const MOST_HITS: usize = 4_000_000;
 

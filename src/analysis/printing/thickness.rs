@@ -17,11 +17,11 @@ use crate::scene::{Bounds, Material, Mesh, Scene};
 /// The two sides of a wall are parallel to within this, in radians: 15 degrees.
 const TAPER: f64 = 0.262;
 /// The points that are spread by area, beside one on each triangle.
-const SAMPLES: usize = 1 << 15;
+const SAMPLES: usize = if cfg!(fuzzing) { 64 } else { 1 << 15 };
 /// The thinnest triangles are measured again near their corners.
 const REMEASURED: usize = 500;
 /// The most vertices that are added to a solid for its picture.
-const MOST_ADDED: usize = 40_000;
+const MOST_ADDED: usize = if cfg!(fuzzing) { 100 } else { 40_000 };
 
 /// A line through a wall.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,6 +7,8 @@ mod jpeg;
 mod ktx2;
 #[cfg(feature = "tiff")]
 mod tiff;
+#[cfg(feature = "webp")]
+mod webp;
 
 use std::io::Cursor;
 use std::path::Path;
@@ -33,6 +35,10 @@ pub fn decode_image(name: &str, bytes: &[u8]) -> Result<Image, Error> {
 }
 
 fn reader<'a>(name: &str, bytes: &'a [u8]) -> Result<ImageReader<Cursor<&'a [u8]>>, Cause> {
+    #[cfg(feature = "webp")]
+    if bytes.starts_with(b"RIFF") {
+        webp::check_first_frame(bytes)?;
+    }
     let by_name = ImageFormat::from_path(name).ok().filter(|&format| format == ImageFormat::Tga);
     let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled).or(by_name);
     let unknown = || Cause::Unsupported("not a picture in a known format".into());

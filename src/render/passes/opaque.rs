@@ -92,7 +92,9 @@ impl OpaquePass<'_> {
         let mut smooth = (0, 0);
 
         for row_in_pixel in 0..quad_rows {
-            for (row, y) in tile.rows().enumerate().skip(2 * row_in_pixel).step_by(2 * quad_rows) {
+            // A picture of odd height ends in a row that has no other below it.
+            let upper_rows = tile.rect.min.y..tile.rect.max.y - 1;
+            for (row, y) in upper_rows.enumerate().skip(2 * row_in_pixel).step_by(2 * quad_rows) {
                 for column in (0..blocks).step_by(2) {
                     let x = tile.rect.min.x + (column * LANES) as i32;
                     let (upper, lower) = (buffer.tile.block(x, y), buffer.tile.block(x, y + 1));
