@@ -13,6 +13,8 @@ pub struct Scratch {
     pub colors: Box<Colors>,
     /// Blocks of samples whose fate their alpha decides.
     pub candidates: Vec<Candidate>,
+    /// For the painter, each triangle's mean view-space z, its draw and its number.
+    pub paint_order: Vec<(f32, u32, u32)>,
     /// A number for each sample.
     pub counts: Vec<WordBlock>,
 }

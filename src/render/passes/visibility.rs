@@ -2,9 +2,8 @@
 
 use glam::Vec3;
 
-use super::painter::PaintOrder;
 use super::scratch::Scratch;
-use super::{cutout, ground, section};
+use super::{cutout, ground, painter, section};
 use crate::render::geometry::draw_list::DrawList;
 use crate::render::geometry::draws::{Cull, DrawParameters};
 use crate::render::geometry::rect::Rect;
@@ -32,7 +31,6 @@ pub struct VisibilityPass {
     pub list: DrawList,
     pub buffer: VisibilityBuffer,
     options: VisibilityOptions,
-    order: PaintOrder,
     occlusion_culling: bool,
     /// The planes that face the camera, as depth over the screen.
     cap: Option<Vec3>,
@@ -50,7 +48,6 @@ impl VisibilityPass {
         self.ground = view.plane_depth(ground::plane_in_view(model, view)).filter(|_| options.ground);
         self.buffer.clear();
         self.list.build(level, parameters);
-        self.order.sort(model, &self.list, options.painter);
     }
 
     pub fn has_ground(&self) -> bool {
@@ -114,9 +111,10 @@ impl VisibilityPass {
         // Not needed, but it brings the band into the cache far faster than scattered writes do.
         band.ids.fill(WordBlock::default());
 
-        let mut drawn = self.order.paint(simd, model, &self.list, &mut scratch.rasterizer, band);
+        let mut drawn =
+            if self.options.painter { painter::paint(simd, model, &self.list, scratch, band) } else { 0 };
         for (draw, cluster) in self.list.clusters_in(tile.rect) {
-            let is_due = draw.alpha == Alpha::Opaque && !self.order.holds(draw);
+            let is_due = draw.alpha == Alpha::Opaque && !(self.options.painter && painter::paints(draw));
             if is_due && !(self.occlusion_culling && is_hidden(simd, cluster, &tile, band.depth)) {
                 drawn += scratch.rasterizer.draw_cluster(
                     simd,

@@ -44,24 +44,31 @@ impl Rasterizer {
         tile: &Tile,
         sink: &mut impl Sink,
     ) -> usize {
-        let posed = model.posed(draw.instance);
-        let level = posed.parts[draw.part].level(draw.lod);
-        let number = visible.cluster as usize;
-        if let Some(cluster) = level.clusters.get(number) {
-            let job = ClusterInTile {
-                draw,
-                cluster,
-                vertices: &cluster.vertices,
-                count: level.cluster_len(number),
-                tile,
-            };
-            job.run(simd, &mut self.projected, sink)
-        } else {
-            self.draw_loose(simd, &posed.geometry(draw.part), draw, level.primitives_in(number), tile, sink)
-        }
+        ClusterInTile::of(simd, &mut self.loose, model, draw, visible, tile).run(
+            simd,
+            &mut self.projected,
+            sink,
+        )
     }
 
-    /// The same for up to [`CLUSTER`] primitives, straight from the mesh and in the order given.
+    /// The triangles of a cluster that may cover a sample of `tile`.
+    #[inline(always)]
+    pub fn touching<'a, S: Simd>(
+        &'a mut self,
+        simd: S,
+        model: &'a Model,
+        draw: &'a Draw,
+        visible: &VisibleCluster,
+        tile: &'a Tile,
+    ) -> impl Iterator<Item = u32> + use<'a, S> {
+        let ClusterInTile { cluster, vertices, count, .. } =
+            ClusterInTile::of(simd, &mut self.loose, model, draw, visible, tile);
+        self.projected.project(simd, vertices, &draw.frustum, tile.rect);
+        let (whole, crossing) = self.projected.sort_triangles(simd, &cluster.corners, count);
+        set_bits(whole | crossing).map(|place| cluster.primitives[place % CLUSTER])
+    }
+
+    /// Draws up to [`CLUSTER`] primitives, straight from the mesh and in the order given.
     #[inline(always)]
     pub fn draw_loose<S: Simd>(
         &mut self,
@@ -72,10 +79,11 @@ impl Rasterizer {
         tile: &Tile,
         sink: &mut impl Sink,
     ) -> usize {
-        let count = gather(simd, &mut self.loose, geometry, primitives);
-        let vertices = &self.loose.vertices[..count.div_ceil(LANES) * geometry.primitive.corners()];
-        let job = ClusterInTile { draw, cluster: &self.loose, vertices, count, tile };
-        job.run(simd, &mut self.projected, sink)
+        ClusterInTile::loose(simd, &mut self.loose, geometry, draw, primitives, tile).run(
+            simd,
+            &mut self.projected,
+            sink,
+        )
     }
 }
 
@@ -119,7 +127,43 @@ struct ClusterInTile<'a> {
     tile: &'a Tile,
 }
 
-impl ClusterInTile<'_> {
+impl<'a> ClusterInTile<'a> {
+    /// A cluster that was not packed beforehand is put together in `loose`.
+    #[inline(always)]
+    fn of<S: Simd>(
+        simd: S,
+        loose: &'a mut Cluster,
+        model: &'a Model,
+        draw: &'a Draw,
+        visible: &VisibleCluster,
+        tile: &'a Tile,
+    ) -> Self {
+        let posed = model.posed(draw.instance);
+        let (level, number) = (posed.parts[draw.part].level(draw.lod), visible.cluster as usize);
+        match level.clusters.get(number) {
+            Some(cluster) => {
+                Self { draw, cluster, vertices: &cluster.vertices, count: level.cluster_len(number), tile }
+            }
+            None => {
+                Self::loose(simd, loose, &posed.geometry(draw.part), draw, level.primitives_in(number), tile)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn loose<S: Simd>(
+        simd: S,
+        cluster: &'a mut Cluster,
+        geometry: &Geometry,
+        draw: &'a Draw,
+        primitives: impl Iterator<Item = u32>,
+        tile: &'a Tile,
+    ) -> Self {
+        let count = gather(simd, cluster, geometry, primitives);
+        let vertices = &cluster.vertices[..count.div_ceil(LANES) * geometry.primitive.corners()];
+        Self { draw, cluster, vertices, count, tile }
+    }
+
     /// Returns the number of triangles drawn.
     #[inline(never)]
     #[simd]

@@ -1,6 +1,6 @@
 //! Segments on the screen, and drawing them with hidden parts removed.
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{IVec2, Mat4, Vec2, Vec3, Vec3Swizzles};
 
 use super::canvas::Canvas;
 use crate::framebuffer::Ink;
@@ -57,12 +57,20 @@ impl LineLayer {
         self.segments.extend(project(level, ends, frustum).map(|ends| Segment { ends, style }));
     }
 
-    /// Adds an edge of a mesh. One that stays within half a pixel adds nothing to its neighbours.
-    #[inline]
-    pub fn add_edge(&mut self, level: SimdLevel, ends: [Vec3; 2], frustum: &Frustum, style: LineStyle) {
+    /// Adds an edge of a mesh, unless `style` has none for it. One that stays within half a pixel adds
+    /// nothing to its neighbours, and `style` is not even asked.
+    #[inline(always)]
+    pub fn add_edge(
+        &mut self,
+        level: SimdLevel,
+        ends: [Vec3; 2],
+        frustum: &Frustum,
+        style: impl FnOnce() -> Option<LineStyle>,
+    ) {
         let cell = |end: Vec3| ((end.xy() + 0.5) * self.canvas.scale * 2.0).as_ivec2();
-        let ends = project(level, ends, frustum).filter(|&[from, to]| cell(from) != cell(to));
-        self.segments.extend(ends.map(|ends| Segment { ends, style }));
+        if let Some(ends) = project(level, ends, frustum).filter(|&[from, to]| cell(from) != cell(to)) {
+            self.segments.extend(style().map(|style| Segment { ends, style }));
+        }
     }
 
     /// Draws on the canvas's rows. `cue` gives the brightness at a depth.
@@ -80,20 +88,29 @@ impl LineLayer {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn project(level: SimdLevel, ends: [Vec3; 2], frustum: &Frustum) -> Option<[Vec3; 2]> {
-    let unclipped = |end: Vec3| {
-        let clip = Vec4::from(frustum.rows.map(|row| row.dot(end.extend(1.0))));
-        let point = clip.truncate() / clip.w;
-        let is_kept = frustum.cut.is_none_or(|cut| cut.dot(end.extend(1.0)) >= 0.0);
-        (is_kept && clip.w >= frustum.near && point.xy().abs().cmple(Vec2::splat(GUARD)).all())
-            .then_some(point)
-    };
-    match ends.map(unclipped) {
-        [Some(from), Some(to)] => Some([from, to]),
-        _ => dispatch!(level, simd => clip::segment(simd, ends, frustum))
-            .map(|ends| ends.map(|end| end.position().extend(end.depth))),
+    match (project_unclipped(ends[0], frustum), project_unclipped(ends[1], frustum)) {
+        (Some(from), Some(to)) => Some([from, to]),
+        _ => project_clipped(level, ends, frustum),
     }
+}
+
+/// `None` if the point would have to be clipped.
+#[inline(always)]
+fn project_unclipped(point: Vec3, frustum: &Frustum) -> Option<Vec3> {
+    let (point, [x, y, z, w]) = (point.extend(1.0), frustum.rows);
+    let clip = Mat4::from_cols(x, y, z, w).transpose() * point;
+    let on_screen = (clip / clip.w).truncate();
+    let is_kept = frustum.cut.is_none_or(|cut| cut.dot(point) >= 0.0);
+    (is_kept && clip.w >= frustum.near && on_screen.xy().abs().cmple(Vec2::splat(GUARD)).all())
+        .then_some(on_screen)
+}
+
+#[cold]
+fn project_clipped(level: SimdLevel, ends: [Vec3; 2], frustum: &Frustum) -> Option<[Vec3; 2]> {
+    let ends = dispatch!(level, simd => clip::segment(simd, ends, frustum))?;
+    Some(ends.map(|end| end.position().extend(end.depth)))
 }
 
 /// A point on a plane lies between the four samples around it, and so is no farther than all of them,

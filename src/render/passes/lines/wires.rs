@@ -108,7 +108,7 @@ impl Wires<'_> {
                 // Both triangles of an edge give its ends in one order, and so draw the same dots.
                 let (one, other) = (corners[edge], corners[(edge + 1) % 3]);
                 let ends = if one.to_array() < other.to_array() { [one, other] } else { [other, one] };
-                layer.add_edge(simd, ends, &draw.frustum, style);
+                layer.add_edge(simd, ends, &draw.frustum, || Some(style));
             }
         }
     }
@@ -122,25 +122,16 @@ impl Wires<'_> {
         let (posed, edges) = (self.model.posed(self.draw.instance), self.model.edges(self.mesh()));
         let geometry = posed.geometry(self.draw.part);
         let borders = if with_borders { &edges.borders[..] } else { &[] };
-        for &Crease { ends, faces } in edges.creases.iter().chain(borders) {
-            let side_of = |face| {
-                if face < geometry.len() {
-                    self.shown_side(geometry.corners(face))
-                } else {
-                    Some(Face::Front)
-                }
-            };
-            let sides = faces.map(side_of);
-            if sides != [None; 2] {
-                let style =
-                    LineStyle { lift: LIFTS[usize::from(sides.contains(&Some(Face::Front)))], ..style };
-                layer.add_edge(
-                    self.simd,
-                    ends.map(|vertex| posed.positions[vertex as usize]),
-                    &self.draw.frustum,
-                    style,
-                );
-            }
+        let side_of = |face: u32| {
+            if face < geometry.len() { self.shown_side(geometry.corners(face)) } else { Some(Face::Front) }
+        };
+        for &Crease { ends: [from, to], faces } in edges.creases.iter().chain(borders) {
+            let ends = [posed.positions[from as usize], posed.positions[to as usize]];
+            layer.add_edge(self.simd, ends, &self.draw.frustum, || {
+                let sides = [side_of(faces[0]), side_of(faces[1])];
+                let lift = LIFTS[usize::from(sides.contains(&Some(Face::Front)))];
+                (sides != [None; 2]).then_some(LineStyle { lift, ..style })
+            });
         }
     }
 }
