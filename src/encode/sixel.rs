@@ -147,10 +147,11 @@ impl Sixel {
                     let round = |channel| ((u32::from(channel) * steps + rounding[x % 4]) / 255) as u8;
                     let point = over(pixel, format.background).map(round);
                     // Steps in an even backdrop would catch the eye, and it is one run anyway.
-                    let reach = if pixel == pixels[0] { 0 } else { reach };
+                    let is_backdrop = pixel == pixels[0] || pixel == pixels[pixels.len() - 1];
+                    let reach = if is_backdrop { 0 } else { reach };
                     let point = posterize(point, reach, steps);
                     let mut register = self.registers[key(point)];
-                    if register == CLEAR {
+                    if register == CLEAR || (is_backdrop && self.palette[usize::from(register)] != point) {
                         let shared = nearest(&self.palette, point, reach.div_ceil(2));
                         register = shared.unwrap_or(self.palette.len() as u8);
                         if shared.is_none() {
