@@ -8,11 +8,11 @@
 //! some of the triangles at a fold lie in exactly one plane.
 
 use glam::{Vec3, Vec3A};
-use rayon::prelude::*;
 
 use super::mesh::{Mesh, edges, plainly_has_area};
 use super::vertices::duplicate;
 use super::weld::weld;
+use crate::parallel;
 
 /// On a machined shape, faces that meet at more than this keep their edge. It is under the 45
 /// degrees of a chamfer, and over the 36 of a coarse cylinder.
@@ -26,6 +26,8 @@ const PLANAR: f32 = 0.002;
 const FEWEST_ORGANIC: usize = 64;
 /// The least work that is worth another thread.
 const BATCH: usize = 1 << 14;
+/// The same in fans of faces round a place.
+const FANS: usize = 1 << 10;
 /// Of the faces round one vertex, at most this many are compared with each, to bound the work.
 const MOST_COMPARED: usize = 64;
 
@@ -39,13 +41,14 @@ pub(crate) enum Smoothing {
 }
 
 impl Smoothing {
-    /// The angle, in radians, up to which faces blend.
-    fn crease(self, machined: bool) -> f32 {
-        f32::to_radians(match self {
-            Self::Flat => 0.5,
-            Self::Unstated if machined => HARD_CREASE_DEGREES,
-            Self::Unstated | Self::Group(_) => SOFT_CREASE_DEGREES,
-        })
+    /// The cosine of the angle up to which faces blend.
+    fn crease_cosine(self, machined: bool) -> f32 {
+        let cosine = |degrees: f32| degrees.to_radians().cos();
+        match self {
+            Self::Flat => cosine(0.5),
+            Self::Unstated if machined => cosine(HARD_CREASE_DEGREES),
+            Self::Unstated | Self::Group(_) => cosine(SOFT_CREASE_DEGREES),
+        }
     }
 }
 
@@ -60,11 +63,11 @@ pub fn compute_normals(mesh: &mut Mesh) {
 /// `smoothing` is empty or has an entry for each triangle. `has_seams` says that vertices may
 /// share a position. Gives true if it has seen on the way that every triangle has an area.
 pub(crate) fn complete_normals(mesh: &mut Mesh, smoothing: &[Smoothing], has_seams: bool) -> bool {
-    let normalize = |normal: &mut Vec3| {
-        *normal = normal.normalize_or_zero();
-        usize::from(*normal == Vec3::ZERO)
+    let normalize = |normals: &mut [Vec3]| {
+        normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
+        normals.iter().filter(|&&normal| normal == Vec3::ZERO).count()
     };
-    let missing: usize = mesh.normals.par_iter_mut().with_min_len(BATCH).map(normalize).sum();
+    let missing: usize = parallel::collect(mesh.normals.chunks_mut(BATCH), normalize).iter().sum();
     if missing == mesh.normals.len() {
         mesh.normals = Vec::new();
     } else if missing == 0 {
@@ -83,7 +86,7 @@ pub(crate) fn complete_normals(mesh: &mut Mesh, smoothing: &[Smoothing], has_sea
     mesh.normals = if places.is_empty() {
         means
     } else {
-        places.par_iter().with_min_len(BATCH).map(|&place| means[place as usize]).collect()
+        parallel::from_fn(places.len(), BATCH, |vertex| means[places[vertex] as usize])
     };
     for (normal, &stated) in mesh.normals.iter_mut().zip(&stated).filter(|(_, stated)| **stated != Vec3::ZERO)
     {
@@ -95,7 +98,7 @@ pub(crate) fn complete_normals(mesh: &mut Mesh, smoothing: &[Smoothing], has_sea
 }
 
 /// A corner of a triangle on a fold.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Corner {
     place: u32,
     vertex: u32,
@@ -160,7 +163,7 @@ impl<'a> WeldedFaces<'a> {
                 sums[place] += Vec3::from(normal);
             }
         }
-        sums.par_iter_mut().with_min_len(BATCH).for_each(|sum| *sum = sum.normalize_or(Vec3::Y));
+        parallel::update(&mut sums, BATCH, |_, sum| *sum = sum.normalize_or(Vec3::Y));
         (sums, all_have_area)
     }
 
@@ -174,11 +177,8 @@ impl<'a> WeldedFaces<'a> {
             }
         }
         let chord = 2.0 * (HARD_CREASE_DEGREES.to_radians() / 2.0).sin();
-        let mut folded: Vec<_> = spreads
-            .par_iter()
-            .with_min_len(BATCH)
-            .map(|&spread| NormalBins(spread).may_exceed(chord))
-            .collect();
+        let mut folded: Vec<_> =
+            parallel::from_fn(spreads.len(), BATCH, |place| NormalBins(spreads[place]).may_exceed(chord));
         let mut seen = vec![None; if self.smoothing.is_empty() { 0 } else { self.place_count }];
         for (triangle, &smoothing) in self.mesh.triangles.iter().zip(self.smoothing) {
             for place in triangle.map(|vertex| self.place(vertex)) {
@@ -206,32 +206,53 @@ impl<'a> WeldedFaces<'a> {
             }
             corners
         };
-        let mut corners =
-            self.mesh.triangles.par_chunks(BATCH).enumerate().map(of_batch).collect::<Vec<_>>().concat();
-        corners.par_sort_unstable_by_key(|corner| {
-            u128::from(corner.place) << 64 | u128::from(corner.vertex) << 32 | u128::from(corner.slot)
-        });
+        let found = parallel::collect(self.mesh.triangles.chunks(BATCH).enumerate(), of_batch);
+        let mut corners = by_place(found, self.place_count);
 
-        let same_place = |a: &Corner, b: &Corner| a.place == b.place;
-        let planar: Vec<_> = corners.par_chunk_by(same_place).map_init(Vec::new, has_plane).collect();
+        let mut fans: Vec<_> =
+            corners.chunk_by_mut(|a, b| a.place == b.place).map(|fan| (fan, false)).collect();
+        parallel::for_each(fans.chunks_mut(FANS), |fans| {
+            let mut normals = Vec::new();
+            for (fan, planar) in fans {
+                fan.sort_unstable_by_key(|corner| (corner.vertex, corner.slot));
+                *planar = has_plane(&mut normals, fan);
+            }
+        });
         let machined = self.mesh.triangles.len() < FEWEST_ORGANIC
-            || planar.iter().filter(|&&planar| planar).count() * 3 > planar.len();
+            || fans.iter().filter(|(_, planar)| *planar).count() * 3 > fans.len();
 
         let smoothing = |corner: &Corner| self.smoothing(corner.slot as usize / 3);
-        let fans: Vec<_> = corners.chunk_by_mut(same_place).collect();
-        fans.into_par_iter().zip(planar).for_each_init(Vec::new, |faces, (fan, planar)| {
+        let blend = |faces: &mut Vec<(Vec3, Vec3, Smoothing)>, fan: &mut [Corner], planar: bool| {
             faces.clear();
             faces.extend(compared(fan).map(|it| (it.normal, it.normal.normalize_or_zero(), smoothing(it))));
             for corner in fan {
                 let own = corner.normal.normalize_or(means[corner.place as usize]);
                 let group = smoothing(corner);
-                let least = group.crease(machined || planar).cos();
+                let least = group.crease_cosine(machined || planar);
                 let blending = faces.iter().filter(|face| face.2 == group && face.1.dot(own) >= least);
                 corner.normal = blending.map(|face| face.0).sum::<Vec3>().normalize_or(own);
             }
+        };
+        parallel::for_each(fans.chunks_mut(FANS), |fans| {
+            let mut faces = Vec::new();
+            fans.iter_mut().for_each(|(fan, planar)| blend(&mut faces, fan, *planar));
         });
         corners
     }
+}
+
+/// A counting sort.
+fn by_place(batches: Vec<Vec<Corner>>, places: usize) -> Vec<Corner> {
+    let mut sorted = bytemuck::zeroed_vec(batches.iter().map(Vec::len).sum());
+    let mut next = vec![0_u32; places + 1];
+    batches.iter().flatten().for_each(|corner| next[corner.place as usize + 1] += 1);
+    (0..places).for_each(|place| next[place + 1] += next[place]);
+    for corner in batches.into_iter().flatten() {
+        let next = &mut next[corner.place as usize];
+        sorted[*next as usize] = corner;
+        *next += 1;
+    }
+    sorted
 }
 
 /// The directions of some faces: for each axis, a bit for each step of its range that a unit

@@ -12,7 +12,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use glam::{DVec3, Vec3};
 use hashbrown::{DefaultHashBuilder, HashTable};
-use rayon::prelude::*;
+
+use crate::parallel;
 
 /// Positions in a batch: whole triangles, and few enough to be numbered by a `u16`.
 const BATCH: usize = 3 << 13;
@@ -24,21 +25,23 @@ const SHARD: usize = 1 << 16;
 /// The distinct ones of `count` positions, in the order of their first appearance, and for each
 /// of the `count` its number among them.
 pub(crate) fn weld<P: Position>(count: usize, position: impl Fn(usize) -> P + Sync) -> (Vec<P>, Vec<u32>) {
-    let Ok(welded) = try_weld(count, |range| Ok::<_, Infallible>(range.map(&position).collect()));
+    let Ok(welded) = try_weld(count, &|range| Ok::<_, Infallible>(range.map(&position).collect()));
     welded
 }
 
 /// The same, for positions that are fetched in ranges of whole triangles.
 pub(crate) fn try_weld<P: Position, E: Send>(
     count: usize,
-    fetch: impl Fn(Range<usize>) -> Result<Vec<P>, E> + Sync,
+    fetch: &(dyn Fn(Range<usize>) -> Result<Vec<P>, E> + Sync),
 ) -> Result<(Vec<P>, Vec<u32>), E> {
     let shards = count.div_ceil(SHARD).next_power_of_two().min(256);
     let mut numbers = vec![0; count];
     let sift = |(batch, numbers): (usize, &mut [u32])| {
         Ok(WeldBatch::new(&fetch(batch * BATCH..batch * BATCH + numbers.len())?, numbers, shards))
     };
-    let batches: Vec<_> = numbers.par_chunks_mut(BATCH).enumerate().map(sift).collect::<Result<_, E>>()?;
+    let batches: Vec<_> = parallel::collect(numbers.chunks_mut(BATCH).enumerate(), sift)
+        .into_iter()
+        .collect::<Result<_, E>>()?;
 
     // The *candidates* that the batches have kept are numbered through, from each batch's start.
     let mut starts = vec![0];
@@ -57,7 +60,7 @@ pub(crate) fn try_weld<P: Position, E: Send>(
             }
         }
     };
-    (0..shards).into_par_iter().for_each(find_repeats);
+    parallel::for_each(0..shards, find_repeats);
     Ok((number(&batches, &starts, &firsts, &mut numbers), numbers))
 }
 
@@ -76,7 +79,7 @@ fn number<P: Position>(
         let is_new = |&place: &u16| first(start + usize::from(place)) as usize == start + usize::from(place);
         batch.places.iter().copied().filter(is_new).collect()
     };
-    let new: Vec<Vec<u16>> = batches.par_iter().zip(starts).map(new_ones).collect();
+    let new: Vec<Vec<u16>> = parallel::collect(batches.iter().zip(starts), new_ones);
 
     let mut distinct = bytemuck::zeroed_vec(new.iter().map(Vec::len).sum());
     let (mut rest, mut lowest, mut rooms) = (&mut distinct[..], 0, Vec::new());
@@ -84,14 +87,17 @@ fn number<P: Position>(
         rooms.push((places, lowest, rest.split_off_mut(..places.len()).unwrap_or_default()));
         lowest += places.len() as u32;
     }
-    rooms.into_par_iter().zip(batches).zip(starts).for_each(|(((places, lowest, room), batch), start)| {
-        for ((&place, position), number) in places.iter().zip(room).zip(lowest..) {
-            *position = batch.positions[usize::from(place)];
-            firsts[start + usize::from(place)].store(number | FINAL, Relaxed);
-        }
-    });
+    parallel::for_each(
+        rooms.into_iter().zip(batches).zip(starts),
+        |(((places, lowest, room), batch), start)| {
+            for ((&place, position), number) in places.iter().zip(room).zip(lowest..) {
+                *position = batch.positions[usize::from(place)];
+                firsts[start + usize::from(place)].store(number | FINAL, Relaxed);
+            }
+        },
+    );
 
-    numbers.par_chunks_mut(BATCH).zip(batches).zip(starts).for_each(|((numbers, batch), start)| {
+    parallel::for_each(numbers.chunks_mut(BATCH).zip(batches).zip(starts), |((numbers, batch), start)| {
         let final_number = |&place: &u16| {
             let (own, entry) = (start + usize::from(place), first(start + usize::from(place)));
             first(select_unpredictable(entry >= FINAL, own, entry as usize)) - FINAL

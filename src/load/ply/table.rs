@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use bytemuck::zeroed_vec;
 use glam::{DVec3, Vec3};
-use rayon::prelude::*;
 
 use super::header::{COLOR, Encoding, NORMAL, POSITION, PlyElement, PlyHeader, Role, UV};
 use super::palette::ColorScale;
@@ -16,6 +15,7 @@ use crate::load::input::Input;
 use crate::load::numbers::NumberType;
 use crate::load::progress::Progress;
 use crate::load::{geometry, limits, progress};
+use crate::parallel;
 use crate::scene::{Field, Mesh};
 
 /// Rows in one job.
@@ -222,7 +222,8 @@ impl<'a> Table<'a> {
             .chunks_mut(BATCH)
             .map(|positions| (positions, normals.next(), uvs.next(), colors.next(), next_fields()))
             .collect();
-        batches.into_par_iter().enumerate().try_for_each(
+        let results = parallel::collect(
+            batches.into_iter().enumerate(),
             |(number, (positions, normals, uvs, colors, fields))| {
                 let rows = &self.batch(number)?;
                 self.decode(rows, self.columns(POSITION), positions, |it| {
@@ -244,7 +245,8 @@ impl<'a> Table<'a> {
                 }
                 Ok::<_, Cause>(())
             },
-        )?;
+        );
+        results.into_iter().collect::<Result<(), _>>()?;
         Ok((origin, mesh))
     }
 
@@ -285,11 +287,9 @@ impl<'a> Table<'a> {
             has_polygons.fetch_or(!all_three, Relaxed);
             Ok::<_, Cause>(batch.as_flattened().iter().copied().fold(0, u32::max))
         };
-        let highest = triangles
-            .par_chunks_mut(BATCH)
-            .enumerate()
-            .map(read_batch)
-            .try_reduce(|| 0, |a, b| Ok(a.max(b)))?;
+        let highest = parallel::collect(triangles.chunks_mut(BATCH).enumerate(), read_batch)
+            .into_iter()
+            .try_fold(0, |most, it| it.map(|it| it.max(most)))?;
         match has_polygons.into_inner() {
             true => Ok(None),
             false if highest as usize >= vertices => Err(missing_vertex(vertices)),

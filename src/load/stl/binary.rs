@@ -48,7 +48,7 @@ pub(super) fn read(head: &[u8], input: Input, context: &mut Context) -> Result<S
     let (convention, progress) = (Convention::of(&head[..80]), context.progress);
     let spare = |record: &[u8; RECORD]| u16::from_le_bytes([record[48], record[49]]);
     let (done, is_colored) = (AtomicUsize::new(0), AtomicBool::new(false));
-    let (positions, corners) = try_weld(count * 3, |corners| {
+    let (positions, corners) = try_weld(count * 3, &|corners| {
         progress.report(progress::PARSING, done.fetch_add(corners.len(), Relaxed), count * 3)?;
         let bytes = records(&input, &sections, corners.start / 3..corners.end / 3)?;
         let records = bytes.as_chunks::<RECORD>().0;

@@ -89,7 +89,7 @@ impl ShapeLibrary<'_, '_, '_> {
         (path, id): &Address,
     ) -> Result<(BuiltObject, Vec<(PlacedObject, u32)>), Cause> {
         if !self.parts.contains_key(path) {
-            let model = ModelPart::read(self.destination.archive, path)?;
+            let model = ModelPart::read(self.destination.archive, path, self.project.filaments.len() > 1)?;
             self.add_part(path, model);
         }
         let missing = || Cause::Malformed(format!("it refers to object {id}, which it does not have"));
@@ -118,9 +118,7 @@ impl ShapeLibrary<'_, '_, '_> {
             context.loaded.volume_unknown = Some(reason.to_owned());
             context.warn(reason);
         }
-        if self.project.filaments.len() < 2 {
-            triangles.paints.iter_mut().for_each(|paint| _ = paint.take_if(|paint| paint.0 == FILAMENTS));
-        } else if triangles.has_fine_paint {
+        if triangles.has_fine_paint {
             context.warn("a triangle that is painted in several filaments shows only the main one");
         }
 

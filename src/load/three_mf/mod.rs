@@ -28,7 +28,7 @@ pub(super) fn read(input: Input, context: &mut Context) -> Result<Scene, Cause> 
     let mut archive = Archive::open(&bytes, context.progress)?;
     let root = root_path(&mut archive)?;
     let project = Project::read(&mut archive)?;
-    let mut model = ModelPart::read(&mut archive, &root)?;
+    let mut model = ModelPart::read(&mut archive, &root, project.filaments.len() > 1)?;
     context.loaded.unit = Some(model.unit.0);
     let mut build = std::mem::take(&mut model.build);
     if build.is_empty() {

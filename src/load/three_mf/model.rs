@@ -77,11 +77,13 @@ pub(super) struct ModelPart {
 }
 
 impl ModelPart {
-    pub fn read(archive: &mut Archive, path: &str) -> Result<Self, Cause> {
-        let (text, runs) = runs::extract(archive, path)?;
+    /// What a slicer has painted on triangles is read only `with_filaments`.
+    pub fn read(archive: &mut Archive, path: &str, with_filaments: bool) -> Result<Self, Cause> {
+        let (text, runs) = runs::extract(archive, path, with_filaments)?;
         let mut reader = ModelReader {
             path,
             runs,
+            with_filaments,
             model: Self { unit: unit(""), ..Self::default() },
             objects: Vec::new(),
             groups: Vec::new(),
@@ -97,6 +99,7 @@ impl ModelPart {
 struct ModelReader<'a> {
     path: &'a str,
     runs: Vec<Vec<TagRun>>,
+    with_filaments: bool,
     model: ModelPart,
     objects: Vec<(u32, Object)>,
     groups: Vec<(u32, PropertyGroup)>,
@@ -128,7 +131,7 @@ impl ModelReader<'_> {
                 let added = if name == "vertex" {
                     run.add_vertex(tag.attributes())
                 } else {
-                    run.triangles.add([None; 3], tag.attributes())
+                    run.triangles.add([None; 3], tag.attributes(), self.with_filaments)
                 };
                 added.ok_or_else(|| tag.unreadable())?;
                 object.append(vec![run]);

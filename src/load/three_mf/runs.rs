@@ -25,15 +25,15 @@ impl TagRun {
     }
 
     /// Takes the tags at the start of some text, as far as they are plain. Gives the rest.
-    fn take<'a>(&mut self, mut text: &'a [u8]) -> &'a [u8] {
-        while let Some(rest) = self.take_one(text.trim_ascii_start()) {
+    fn take<'a>(&mut self, mut text: &'a [u8], with_filaments: bool) -> &'a [u8] {
+        while let Some(rest) = self.take_one(text.trim_ascii_start(), with_filaments) {
             text = rest;
         }
         text
     }
 
     #[inline]
-    fn take_one<'a>(&mut self, text: &'a [u8]) -> Option<&'a [u8]> {
+    fn take_one<'a>(&mut self, text: &'a [u8], with_filaments: bool) -> Option<&'a [u8]> {
         if let Some(rest) = text.strip_prefix(b"<vertex ") {
             if let Some((position, rest)) = usual_vertex(rest) {
                 self.positions.push(position);
@@ -50,7 +50,7 @@ impl TagRun {
             }
             let (corners, rest) = usual.map_or(([None; 3], rest), |(it, rest)| (it.map(Some), rest));
             let (attributes, rest) = split_tag(rest)?;
-            self.triangles.add(corners, attributes).map(|()| rest)
+            self.triangles.add(corners, attributes, with_filaments).map(|()| rest)
         }
     }
 }
@@ -84,13 +84,17 @@ fn usual_corners(text: &[u8]) -> Option<([u32; 3], &[u8])> {
 }
 
 /// The text of a part without its runs, and those.
-pub(super) fn extract(archive: &mut Archive, path: &str) -> Result<(Vec<u8>, Vec<Vec<TagRun>>), Cause> {
+pub(super) fn extract(
+    archive: &mut Archive,
+    path: &str,
+    with_filaments: bool,
+) -> Result<(Vec<u8>, Vec<Vec<TagRun>>), Cause> {
     // Each piece of other text, and the run after it.
     let split = |_, mut block: &[u8]| {
         let (mut pieces, mut other) = (Vec::new(), Vec::new());
         while !block.is_empty() {
             let mut run = TagRun::default();
-            let rest = run.take(block);
+            let rest = run.take(block, with_filaments);
             if rest.len() < block.len() {
                 pieces.push((std::mem::take(&mut other), Some(run)));
             }

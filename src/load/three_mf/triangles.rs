@@ -29,16 +29,22 @@ pub(super) struct Triangles {
 }
 
 impl Triangles {
-    /// Adds a triangle, whose `corners` may have been read already.
+    /// Adds a triangle, whose `corners` may have been read already. Its painted filaments count only
+    /// `with_filaments`.
     #[inline]
-    pub fn add(&mut self, mut corners: [Option<u32>; 3], attributes: TagAttributes) -> Option<()> {
+    pub fn add(
+        &mut self,
+        mut corners: [Option<u32>; 3],
+        attributes: TagAttributes,
+        with_filaments: bool,
+    ) -> Option<()> {
         let (mut group, mut entries, mut paint) = (None, [None; 3], None);
         for (name, value) in attributes {
             match *name {
                 [b'v', digit @ b'1'..=b'3'] => corners[usize::from(digit - b'1')] = whole_number(value),
                 [b'p', digit @ b'1'..=b'3'] => entries[usize::from(digit - b'1')] = whole_number(value),
                 [b'p', b'i', b'd'] => group = whole_number(value),
-                _ if name == b"paint_color" || name.ends_with(b":mmu_segmentation") => {
+                _ if with_filaments && (name == b"paint_color" || name.ends_with(b":mmu_segmentation")) => {
                     self.has_fine_paint |= value.last().and_then(hex_digit).is_some_and(|code| code & 3 != 0);
                     paint = main_filament(value).and_then(filament_paint);
                 }
