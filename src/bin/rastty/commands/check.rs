@@ -13,9 +13,9 @@ use super::report::{BROKEN_RULE, ReportArgs, print};
 use crate::document::folders::name_of;
 use crate::document::loader::{Loader, with_loading_bar};
 use crate::document::printing::Answers;
-use crate::messages::{complain, with_clock};
+use crate::messages::{complain, warn, with_clock};
 use crate::options::printing::PrintingOptions;
-use crate::ui::numbers::{brief, figure};
+use crate::ui::numbers::{brief, figure, unit_suffix};
 
 /// The most objects that are named for their defects.
 const MOST_NAMED: usize = 5;
@@ -43,7 +43,7 @@ pub fn run(args: &CheckArgs, loader: &Loader) -> Result<ExitCode> {
         let name = file.to_string_lossy();
         match with_loading_bar(|progress| loader.read(&file, progress)) {
             Ok(loaded) => {
-                loaded.warnings.iter().for_each(complain);
+                loaded.warnings.iter().for_each(warn);
                 if args.together {
                     to_join.push((name.into_owned(), loaded));
                 } else {
@@ -203,7 +203,7 @@ impl<'a> Outcome<'a> {
 
     fn details(&self) -> String {
         let Self { report, loaded, .. } = self;
-        let unit = |power| loaded.unit.map(|unit| format!(" {unit}^{power}")).unwrap_or_default();
+        let unit = |power| unit_suffix(loaded.unit, power);
         let volume = match (report.volume, &loaded.volume_unknown) {
             (Some(volume), _) if report.volume_is_estimate => {
                 format!("about {}{}", brief(volume), unit(3))

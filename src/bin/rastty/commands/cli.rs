@@ -17,7 +17,7 @@ use crate::options::values::within;
 const ABOUT: &str = "A 3D rasterizer and model viewer for the terminal";
 pub const EXAMPLES: [(&str, &str); 10] = [
     ("rastty", "A spinning torus; Tab for more, ? for the keys"),
-    ("rastty part.stl", "Orbit an OBJ, STL, PLY, glTF or 3MF file"),
+    ("rastty part.stl", "Orbit a mesh, a CAD part or a point cloud"),
     ("rastty part.stl --watch", "Reload it whenever it is saved"),
     ("rastty scan.ply --print", "Print one frame"),
     ("rastty fox.glb -o fox.gif", "Export a turn or an animation"),

@@ -1,6 +1,5 @@
 //! `rastty diff`: what changed between two versions of a model.
 
-use crate::ui::numbers::place;
 use std::fmt::Write as _;
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
@@ -15,24 +14,24 @@ use rastty::load::{Loaded, Progress, printable};
 use rastty::scene::{Mesh, Scene};
 use serde_json::{Value, json};
 
-use super::interactive::interact;
+use super::interactive::run_viewer;
 use super::report::{BROKEN_RULE, print};
 use crate::document::comparison::{Comparison, Shown};
 use crate::document::contents::Document;
 use crate::document::folders::{is_stream, name_of};
 use crate::document::loader::Loader;
 use crate::export::plan::ExportPlan;
-use crate::messages::{complain, with_clock};
-use crate::options::output::OutputOptions;
+use crate::messages::{warn, with_clock};
 use crate::options::overrides::Overrides;
-use crate::options::reading::ReadOptions;
+use crate::options::picture::PictureOptions;
 use crate::options::values::within;
 use crate::terminal::Waker;
-use crate::ui::numbers::{brief, figure, with_decimals};
+use crate::ui::numbers::{brief, figure, place, unit_suffix, with_decimals};
 use crate::view::state::ViewState;
 use crate::view::turntable::Turntable;
 use crate::viewer::playlist::Playlist;
 use crate::viewer::source::ModelSource;
+use crate::viewer::state::Viewer;
 
 /// The most lines that [`describe`] writes.
 const FIGURE_LINES: usize = 9;
@@ -77,18 +76,14 @@ pub struct DiffArgs {
     #[arg(long, conflicts_with_all = ["print", "output", "json"])]
     watch: bool,
     #[command(flatten)]
-    output: OutputOptions,
-    #[command(flatten)]
-    overrides: Overrides,
-    #[command(flatten)]
-    reading: ReadOptions,
+    picture: PictureOptions,
 }
 
 pub fn run(args: &DiffArgs, loader: &Loader) -> Result<ExitCode> {
-    let aa = args.overrides.look.aa;
-    let has_picture = !args.json || args.output.output.is_some();
+    let PictureOptions { output, overrides, .. } = &args.picture;
+    let has_picture = !args.json || output.output.is_some();
     // Git stops at a failure. A script that asks for an answer must get one, though.
-    let wants_answer = args.json || args.watch || args.fail_above.is_some() || args.output.output.is_some();
+    let wants_answer = args.json || args.watch || args.fail_above.is_some() || output.output.is_some();
     if is_absent(&args.old) && is_absent(&args.new) && !wants_answer {
         print("nothing to compare: both versions are empty, or the file is unmerged\n")?;
         return Ok(ExitCode::SUCCESS);
@@ -98,13 +93,14 @@ pub fn run(args: &DiffArgs, loader: &Loader) -> Result<ExitCode> {
         || with_clock("comparing", || source.read(&Progress::default())).map_err(anyhow::Error::msg);
     let document = if !has_picture {
         compare_now()?
-    } else if args.output.is_interactive() {
+    } else if output.is_interactive() {
         let is_piped = source.paths.iter().any(|path| is_stream(path) && path != NO_FILE);
         let source = if is_piped { ModelSource::ready(compare_now()?) } else { source };
         let waker = Waker::default();
-        interact(Playlist::new(vec![source], 0, args.watch, &waker), loader, args.output.session(aa), &waker)?
+        let playlist = Playlist::new(vec![source], 0, args.watch, &waker);
+        run_viewer(Viewer::new(playlist, loader, &waker), loader, args.picture.session(), &waker)?
     } else {
-        let mut plan = ExportPlan::above_text(&args.output, aa, FIGURE_LINES)?;
+        let mut plan = ExportPlan::above_text(output, overrides.look.aa, FIGURE_LINES)?;
         let document = compare_now()?;
         plan.write(&mut Turntable::new(ViewState::new(document.clone()))).or_else(|error| {
             // The status must hold when `head` has seen enough.
@@ -113,10 +109,10 @@ pub fn run(args: &DiffArgs, loader: &Loader) -> Result<ExitCode> {
         })?;
         document
     };
-    document.warnings.iter().for_each(complain);
+    document.warnings.iter().for_each(warn);
     let Some(Comparison { diff, names, .. }) = &document.comparison else { return Ok(ExitCode::SUCCESS) };
     let figures = if args.json { printable(facts(diff, names)) + "\n" } else { describe(diff) };
-    if args.output.is_piped_image() { io::stderr().write_all(figures.as_bytes()) } else { print(&figures) }?;
+    if output.is_piped_image() { io::stderr().write_all(figures.as_bytes()) } else { print(&figures) }?;
     let is_too_far = args.fail_above.is_some_and(|most| diff.greatest_distance > most + diff.tolerance);
     Ok(if is_too_far { BROKEN_RULE.into() } else { ExitCode::SUCCESS })
 }
@@ -131,7 +127,7 @@ fn source(args: &DiffArgs, loader: &Loader, has_picture: bool) -> ModelSource {
     let paths = [args.old.clone(), args.new.clone()];
     let shown = args.show;
     let loader = loader.clone();
-    let mut overrides = args.overrides.clone();
+    let mut overrides = args.picture.overrides.clone();
     // In parallel projection the two are seen from exactly the same side, and at one scale.
     overrides.camera.ortho |= shown == Shown::Both && !loader.options.has_flag("no-ortho");
     ModelSource::new(name_of(&args.new), Some("diff"), paths.to_vec(), move |progress| {
@@ -215,9 +211,7 @@ fn facts(diff: &Diff, [old_name, new_name]: &[String; 2]) -> Value {
 }
 
 fn describe(diff: &Diff) -> String {
-    let unit = |power: usize| {
-        diff.unit.map(|unit| format!(" {unit}{}", ["", "^2", "^3"][power - 1])).unwrap_or_default()
-    };
+    let unit = |power| unit_suffix(diff.unit, power);
     let mut text = String::new();
     let mut row = |label: &str, value: String| {
         let _ = writeln!(text, "{label:<19}{}", value.trim_end());

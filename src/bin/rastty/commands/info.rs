@@ -15,9 +15,9 @@ use serde_json::{Value, json};
 
 use super::report::{self, ReportArgs};
 use crate::document::loader::{Loader, with_loading_bar};
-use crate::messages::complain;
+use crate::messages::{complain, warn};
 use crate::options::choices::Choice;
-use crate::ui::numbers::{figure, with_decimals};
+use crate::ui::numbers::{coordinate, figure, unit_suffix};
 
 /// The most entries of one list that are printed for people.
 const LISTED: usize = 16;
@@ -29,7 +29,7 @@ pub fn run(args: &ReportArgs, loader: &Loader) -> Result<ExitCode> {
         let name = path.to_string_lossy();
         match with_loading_bar(|progress| loader.read(&path, progress)) {
             Ok(loaded) => {
-                loaded.warnings.iter().for_each(complain);
+                loaded.warnings.iter().for_each(warn);
                 if args.json {
                     report::write_json(&mut out, &facts(&name, &loaded))?;
                 } else {
@@ -159,8 +159,7 @@ fn short(vector: glam::Vec3) -> glam::DVec3 {
 fn describe(name: &str, loaded: &Loaded) -> String {
     let Loaded { scene, counts, .. } = loaded;
     let bounds = scene.bounds();
-    let (unit, square) =
-        loaded.unit.map(|unit| (format!(" {unit}"), format!(" {unit}^2"))).unwrap_or_default();
+    let [unit, square] = [1, 2].map(|power| unit_suffix(loaded.unit, power));
     let up = scene.up.name().to_uppercase();
     let mut rows = vec![("format", format!("{}, {up} up", loaded.format))];
     let amounts = [
@@ -183,7 +182,7 @@ fn describe(name: &str, loaded: &Loaded) -> String {
         "centre",
         (short(bounds.center()) + scene.origin)
             .to_array()
-            .map(|value| figure_near(value, bounds.size().max_element()))
+            .map(|value| coordinate(value, bounds.size().max_element()))
             .join(", "),
     ));
     rows.extend((counts.triangles > 0).then(|| ("area", figure(analysis::area(scene)) + &square)));
@@ -202,7 +201,7 @@ fn describe(name: &str, loaded: &Loaded) -> String {
         (name, [min, _]) if min.is_nan() => format!("{name} (no values)"),
         (name, [min, max]) if min == max => format!("{name} ({min})"),
         (name, ends @ [min, max]) => {
-            format!("{name} ({})", ends.map(|end| figure_near(end, (max - min) as f32)).join(" to "))
+            format!("{name} ({})", ends.map(|end| coordinate(end, (max - min) as f32)).join(" to "))
         }
     });
     list("joints", scene.joints.len(), &|index| describe_joint(scene, &scene.joints[index]));
@@ -229,11 +228,6 @@ fn describe(name: &str, loaded: &Loaded) -> String {
 
     let lines = rows.into_iter().map(|(label, value)| format!("  {label:<12}{}\n", printable(value)));
     lines.fold(printable(name) + "\n", |text, line| text + &line)
-}
-
-/// A coordinate to six digits of the model's size, however far from zero it is.
-fn figure_near(value: f64, size: f32) -> String {
-    with_decimals(value, 5.0 - f64::from(size).log10().floor())
 }
 
 fn named(name: &str) -> &str {

@@ -9,23 +9,12 @@ use crate::document::loader::Loader;
 use crate::session::{self, SessionOptions};
 use crate::terminal::Waker;
 use crate::viewer::keys::VIEWER_KEYS;
-use crate::viewer::playlist::Playlist;
 use crate::viewer::state::Viewer;
 
 /// A model that loads, or fails, within this time does so before the screen is taken over.
 const PATIENCE: Duration = Duration::from_millis(150);
 
 /// Runs the viewer until the user quits, and returns the last document that it showed.
-pub fn interact(
-    playlist: Playlist,
-    loader: &Loader,
-    options: SessionOptions,
-    waker: &Waker,
-) -> Result<Document> {
-    run_viewer(Viewer::new(playlist, loader, waker), loader, options, waker)
-}
-
-/// The same, for a viewer that has been set up.
 pub fn run_viewer(
     mut viewer: Viewer,
     loader: &Loader,

@@ -15,9 +15,8 @@ use crate::document::folders::{builtin_name, is_stream};
 use crate::document::loader::{Loader, with_loading_bar};
 use crate::export::plan::ExportPlan;
 use crate::messages::{complain, usage, warn};
-use crate::options::output::{OutputKind, OutputOptions};
-use crate::options::overrides::Overrides;
-use crate::options::reading::ReadOptions;
+use crate::options::output::OutputKind;
+use crate::options::picture::PictureOptions;
 use crate::terminal::Waker;
 use crate::view::sheet::ViewSheet;
 use crate::view::state::ViewState;
@@ -44,20 +43,16 @@ pub struct ViewArgs {
     #[arg(long, conflicts_with_all = ["together", "sheet"])]
     grid: bool,
     #[command(flatten)]
-    output: OutputOptions,
-    #[command(flatten)]
-    overrides: Overrides,
-    #[command(flatten)]
-    reading: ReadOptions,
+    picture: PictureOptions,
 }
 
 pub fn run(args: &ViewArgs, loader: &Loader) -> Result<ExitCode> {
     if (args.sheet || args.grid)
-        && matches!(args.output.output, Some((_, OutputKind::Gif | OutputKind::Cast)))
+        && matches!(args.picture.output.output, Some((_, OutputKind::Gif | OutputKind::Cast)))
     {
-        return Err(usage("--sheet and --grid make a still: .png, .txt or .ans"));
+        return Err(usage("--sheet and --grid make a still: .png, .pam, .txt or .ans"));
     }
-    if args.sheet || !args.output.is_interactive() {
+    if args.sheet || !args.picture.output.is_interactive() {
         return write(args, loader);
     }
     let waker = Waker::default();
@@ -70,7 +65,7 @@ pub fn run(args: &ViewArgs, loader: &Loader) -> Result<ExitCode> {
     if args.grid {
         viewer.open_gallery();
     }
-    run_viewer(viewer, loader, args.output.session(args.overrides.look.aa), &waker)?;
+    run_viewer(viewer, loader, args.picture.session(), &waker)?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -125,7 +120,7 @@ fn write(args: &ViewArgs, loader: &Loader) -> Result<ExitCode> {
     let paths = loader.expand(&args.models);
     if args.grid {
         let paths = if paths.is_empty() { rastty::BUILTIN_NAMES.map(PathBuf::from).into() } else { paths };
-        return grid::write(&paths, &args.output, &args.overrides.look, loader);
+        return grid::write(&paths, &args.picture.output, &args.picture.overrides.look, loader);
     }
     let mut sources: Vec<_> = paths.iter().map(|path| ModelSource::file(path, loader)).collect();
     if sources.is_empty() {
@@ -133,13 +128,13 @@ fn write(args: &ViewArgs, loader: &Loader) -> Result<ExitCode> {
     } else if args.together && sources.len() > 1 {
         sources = vec![ModelSource::together(&sources, loader)];
     }
-    if sources.len() > 1 && args.output.output.is_some() {
+    if sources.len() > 1 && args.picture.output.output.is_some() {
         return Err(usage(format!(
             "--output takes one model, not {}, unless with --together or --grid",
             sources.len()
         )));
     }
-    let mut plan = ExportPlan::new(&args.output, args.overrides.look.aa)?;
+    let mut plan = ExportPlan::new(&args.picture.output, args.picture.overrides.look.aa)?;
     let mut status = ExitCode::SUCCESS;
     for source in &sources {
         match with_loading_bar(|progress| source.read(progress)) {

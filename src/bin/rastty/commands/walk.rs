@@ -9,9 +9,8 @@ use rastty::Settings;
 use crate::document::loader::Loader;
 use crate::export::plan::ExportPlan;
 use crate::messages::{usage, warn};
-use crate::options::output::OutputOptions;
 use crate::options::overrides::Overrides;
-use crate::options::reading::ReadOptions;
+use crate::options::picture::PictureOptions;
 use crate::session::{self, SessionOptions};
 use crate::terminal::Waker;
 use crate::view::state::ViewState;
@@ -39,11 +38,7 @@ pub struct WalkArgs {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
-    reading: ReadOptions,
-    #[command(flatten)]
-    output: OutputOptions,
-    #[command(flatten)]
-    overrides: Overrides,
+    picture: PictureOptions,
 }
 
 pub fn run(args: &WalkArgs, loader: &Loader) -> Result<()> {
@@ -63,7 +58,7 @@ fn play(args: &WalkArgs, world: World, loader: &Loader) -> Result<()> {
     if ["axes", "bounds", "up", "animation"].into_iter().any(|option| loader.options.is_typed(option)) {
         return Err(usage("--axes, --bounds, --up and --animation are for a model, not for rooms"));
     }
-    let Overrides { camera, look, inspection, motion, .. } = &args.overrides;
+    let Overrides { camera, look, inspection, motion, .. } = &args.picture.overrides;
     // The light of a room is painted in its pictures.
     let settings = Settings {
         occlusion: false,
@@ -72,7 +67,7 @@ fn play(args: &WalkArgs, world: World, loader: &Loader) -> Result<()> {
         section: inspection.section,
         ..look.settings()
     };
-    let is_interactive = args.output.is_interactive();
+    let is_interactive = args.picture.output.is_interactive();
     let seed = args.seed.unwrap_or(if is_interactive { fastrand::u64(..1_000_000) } else { 0 });
     let start = Start {
         night: args.night,
@@ -86,7 +81,7 @@ fn play(args: &WalkArgs, world: World, loader: &Loader) -> Result<()> {
         return run_walker(args, Walker::in_rooms(game, settings, motion.spin), loader, &Waker::default());
     }
     game.warnings().iter().for_each(warn);
-    ExportPlan::new(&args.output, look.aa)?.write(&mut Tour::new(game, settings))
+    ExportPlan::new(&args.picture.output, look.aa)?.write(&mut Tour::new(game, settings))
 }
 
 fn fly(args: &WalkArgs, path: &Path, loader: &Loader) -> Result<()> {
@@ -97,16 +92,16 @@ fn fly(args: &WalkArgs, path: &Path, loader: &Loader) -> Result<()> {
     document.overrides.camera.fov.get_or_insert(FLYING_FOV);
     document.overrides.camera.ortho = false;
     let view = ViewState::new(document);
-    if args.output.is_interactive() {
+    if args.picture.output.is_interactive() {
         let waker = Waker::default();
         return run_walker(args, Walker::in_model(view, &waker), loader, &waker);
     }
-    ExportPlan::new(&args.output, args.overrides.look.aa)?.write(&mut Turntable::new(view))
+    ExportPlan::new(&args.picture.output, args.picture.overrides.look.aa)?.write(&mut Turntable::new(view))
 }
 
 fn run_walker(args: &WalkArgs, mut walker: Walker, loader: &Loader, waker: &Waker) -> Result<()> {
     walker.keymap = loader.options.preferences.keymap("walk-keys", WALK_KEYS)?;
-    let options = SessionOptions { key_releases: true, ..args.output.session(args.overrides.look.aa) };
+    let options = SessionOptions { key_releases: true, ..args.picture.session() };
     session::run(&mut walker, options, waker)?;
     walker.game().into_iter().flat_map(Game::warnings).for_each(warn);
     Ok(())

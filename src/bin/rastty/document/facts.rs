@@ -3,12 +3,12 @@
 use glam::DVec3;
 
 use super::contents::Document;
-use crate::ui::numbers::{Rounded, coordinate};
+use crate::ui::numbers::{Rounded, coordinate, unit_suffix};
 
 impl Document {
     /// What follows a length: a space and the unit, or nothing.
     pub fn unit_suffix(&self) -> String {
-        self.unit.map(|unit| format!(" {unit}")).unwrap_or_default()
+        unit_suffix(self.unit, 1)
     }
 
     /// A length or a coordinate of this model, without the noise of `f32`.

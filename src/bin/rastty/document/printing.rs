@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use crate::options::choices::Choice;
 use crate::options::overrides::Overrides;
 use crate::options::printing::PrintingOptions;
-use crate::ui::numbers::{brief, place};
+use crate::ui::numbers::{brief, place, unit_suffix};
 
 /// The most collisions that are told in words.
 const MOST_LISTED: usize = 5;
@@ -105,9 +105,8 @@ impl AnswerWriter<'_> {
     }
 
     /// A length, an area or a volume in the file's unit.
-    fn measure(&self, value: f64, power: usize) -> String {
-        let unit = self.unit.map(|unit| format!(" {unit}{}", ["", "^2", "^3"][power - 1]));
-        brief(value) + &unit.unwrap_or_default()
+    fn measure(&self, value: f64, power: u8) -> String {
+        brief(value) + &unit_suffix(self.unit, power)
     }
 
     /// A point of the scene in the file's coordinates, in words and as numbers.

@@ -10,6 +10,7 @@ pub mod layers;
 pub mod look;
 pub mod output;
 pub mod overrides;
+pub mod picture;
 pub mod preferences;
 pub mod printing;
 pub mod reading;

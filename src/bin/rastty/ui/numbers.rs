@@ -47,8 +47,7 @@ impl Rounded {
 
 /// A coordinate in a model of this size, with all the digits that count, however far from zero it is.
 pub fn coordinate(value: f64, size: f32) -> String {
-    let rounded = format!("{value:.*}", decimals(size).max(0) as usize);
-    (rounded.parse().unwrap_or(value) + 0.0).to_string()
+    with_decimals(value, decimals(size).into())
 }
 
 /// The decimals that `f32` holds all over a model of this size.
@@ -75,6 +74,15 @@ pub fn brief(value: f64) -> String {
 /// A point, as closely as it takes to find it on a model of this size.
 pub fn place(point: DVec3, size: f64) -> String {
     point.to_array().map(|value| with_decimals(value, 3.0 - size.log10().floor())).join(", ")
+}
+
+/// What follows a length, an area or a volume: a space and the unit to that power, or nothing.
+pub fn unit_suffix(unit: Option<&str>, power: u8) -> String {
+    match unit {
+        None => String::new(),
+        Some(unit) if power == 1 => format!(" {unit}"),
+        Some(unit) => format!(" {unit}^{power}"),
+    }
 }
 
 #[cfg(test)]

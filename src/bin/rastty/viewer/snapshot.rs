@@ -1,13 +1,12 @@
 //! Saving the view as a picture.
 
-use crate::export::file;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use rastty::{Presenter, Quality, Target};
 
 use crate::export::source::FrameSource;
-use crate::export::{paint, png};
+use crate::export::{file, paint, png};
 use crate::view::state::ViewState;
 use crate::view::turntable::Turntable;
 
