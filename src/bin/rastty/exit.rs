@@ -1,10 +1,6 @@
 //! Ending the process at once, on a signal or for lack of memory, with nothing left behind.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::borrow::Cow;
-use std::cell::Cell;
-use std::io::{self, Write};
-use std::path::Path;
+use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::thread;
@@ -16,9 +12,6 @@ type Undo = Arc<dyn Fn() + Send + Sync>;
 /// Nothing allocates while this is locked, so the allocator may wait for it.
 static CLEANUPS: Mutex<[Option<Undo>; MOST_CLEANUPS]> = Mutex::new([const { None }; MOST_CLEANUPS]);
 const MOST_CLEANUPS: usize = 32;
-
-/// The line that tells of a lack of memory, made ready beforehand. Nothing allocates while it is locked.
-static LACK_OF_MEMORY: Mutex<Cow<str>> = Mutex::new(Cow::Borrowed("rastty: out of memory\n"));
 
 /// Set while the interactive loop answers signals itself, to restore the terminal first.
 static SIGNALS_ARE_TAKEN: AtomicBool = AtomicBool::new(false);
@@ -93,74 +86,4 @@ fn listen() -> io::Result<()> {
         }
     });
     Ok(())
-}
-
-/// Has a later lack of memory name this file, as its likeliest cause.
-pub fn note_file(path: &Path) {
-    let name = rastty::load::printable(path.display());
-    let line = format!("rastty: out of memory; the last file opened was {name}\n");
-    *LACK_OF_MEMORY.lock().unwrap_or_else(PoisonError::into_inner) = line.into();
-}
-
-/// Cleans up and ends with one line. It returns only if the cleaning up itself lacks memory.
-#[cold]
-fn out_of_memory() {
-    static IS_ENDING: AtomicBool = AtomicBool::new(false);
-    thread_local!(static IS_ENDING_HERE: Cell<bool> = const { Cell::new(false) });
-    if IS_ENDING_HERE.replace(true) {
-        return;
-    }
-    while IS_ENDING.swap(true, Ordering::SeqCst) {
-        thread::sleep(std::time::Duration::MAX);
-    }
-    run_cleanups();
-    let _ = io::stderr().write_all(LACK_OF_MEMORY.lock().unwrap_or_else(PoisonError::into_inner).as_bytes());
-    signal_hook::low_level::exit(1);
-}
-
-/// Ends the process if a panic is only the standard library's word for a lack of memory.
-pub fn end_if_out_of_memory(panic: &std::panic::PanicHookInfo) {
-    let causes = ["failed to spawn thread", "failed to allocate an alternative stack"];
-    if panic.payload_as_str().is_some_and(|text| causes.iter().any(|cause| text.starts_with(cause))) {
-        out_of_memory();
-    }
-}
-
-pub fn install_panic_hook() {
-    let report = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        end_if_out_of_memory(panic);
-        report(panic);
-    }));
-}
-
-/// The system's allocator. Where Rust would abort with a dump, it ends the process with a message.
-pub struct ExitWhenFull;
-
-#[inline]
-fn checked(memory: *mut u8, size: usize) -> *mut u8 {
-    if memory.is_null() {
-        out_of_memory();
-        return memory;
-    }
-    crate::huge_pages::advise(memory, size)
-}
-
-// SAFETY: every call goes to `System` unchanged, and so does its result. `out_of_memory` never unwinds.
-unsafe impl GlobalAlloc for ExitWhenFull {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        checked(unsafe { System.alloc(layout) }, layout.size())
-    }
-
-    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        checked(unsafe { System.alloc_zeroed(layout) }, layout.size())
-    }
-
-    unsafe fn realloc(&self, memory: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        checked(unsafe { System.realloc(memory, layout, size) }, size)
-    }
-
-    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(memory, layout) }
-    }
 }

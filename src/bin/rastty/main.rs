@@ -5,7 +5,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `huge_pages` | Quicker memory for large arrays |
-//! | `exit`, `messages` | Ending cleanly; errors, warnings and progress on standard error |
+//! | `exit`, `memory`, `messages` | Ending cleanly, also for lack of memory; errors, warnings and progress on standard error |
 //! | `terminal` | The tty: what it can do, how fast it is, and leaving it as found |
 //! | `session` | The interactive loop |
 //! | `ui` | Keymaps, help, the status line and labels |
@@ -14,7 +14,7 @@
 //! | `export` | Frames to the scrollback and to files |
 //! | `view` | A document with a camera, a look and annotations |
 //! | `viewer`, `walk`, `learn` | The interactive programs |
-//! | `commands` | One file for each command |
+//! | `commands` | A module for each command |
 
 mod commands;
 mod document;
@@ -22,6 +22,7 @@ mod exit;
 mod export;
 mod huge_pages;
 mod learn;
+mod memory;
 mod messages;
 mod options;
 mod session;
@@ -32,10 +33,10 @@ mod viewer;
 mod walk;
 
 #[global_allocator]
-static ALLOCATOR: exit::ExitWhenFull = exit::ExitWhenFull;
+static ALLOCATOR: memory::ExitWhenFull = memory::ExitWhenFull;
 
 fn main() -> std::process::ExitCode {
-    exit::install_panic_hook();
+    memory::install_panic_hook();
     let status = commands::run(std::env::args_os().collect());
     exit::run_cleanups();
     status

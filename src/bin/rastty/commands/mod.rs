@@ -1,4 +1,4 @@
-//! The command line, and one file for each command.
+//! The command line, and a module for each command.
 
 mod bench;
 mod check;

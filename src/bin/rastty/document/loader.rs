@@ -93,7 +93,7 @@ impl Loader {
         let loaded = match builtin_name(path).and_then(|name| Some((name, rastty::builtin(name)?))) {
             Some((name, loaded)) => load::builtin::with_options(name, loaded, &options),
             None => {
-                crate::exit::note_file(path);
+                crate::memory::note_file(path);
                 load::open(path, &options)
             }
         };

@@ -13,7 +13,7 @@ use super::link::Link;
 use super::platform::{Device, Message, REPORTS_KEY_RELEASES};
 use super::probe::{self, ASK_CELL_SIZE, ASK_DEVICE, ASK_POSITION};
 use super::replies::{InputPiece, Splitter};
-use crate::exit;
+use crate::{exit, memory};
 
 /// The alternate screen, no cursor, no autowrap, and reports of buttons and drags.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1002h\x1b[?1006h";
@@ -101,7 +101,7 @@ impl Terminal {
         };
         let _ = waker.0.set(sender);
         std::panic::set_hook(Box::new(|panic| {
-            exit::end_if_out_of_memory(panic);
+            memory::end_if_out_of_memory(panic);
             if let Ok(mut text) = PANIC.lock() {
                 *text = format!("{panic}\n{}", std::backtrace::Backtrace::capture());
             }
@@ -346,7 +346,7 @@ impl Drop for Terminal {
         self.leave();
         if !std::thread::panicking() {
             drop(std::panic::take_hook());
-            exit::install_panic_hook();
+            memory::install_panic_hook();
         } else if let Ok(text) = PANIC.lock() {
             eprintln!("{text}");
         }

@@ -1,136 +1,18 @@
-//! `rastty check`: would a slicer take the model?
+//! All that was found in one model, as text and as JSON.
 
-use std::path::Path;
-use std::process::ExitCode;
-
-use anyhow::Result;
 use indicatif::HumanCount;
 use rastty::analysis::{self, Finding, ObjectReport, Part, Report, TooLarge};
 use rastty::load::{Loaded, printable};
 use serde_json::{Value, json};
 
-use super::report::{BROKEN_RULE, ReportArgs, print};
-use crate::document::folders::name_of;
-use crate::document::loader::{Loader, with_loading_bar};
 use crate::document::printing::Answers;
-use crate::messages::{complain, warn, with_clock};
 use crate::options::printing::PrintingOptions;
 use crate::ui::numbers::{brief, figure, unit_suffix};
 
 /// The most objects that are named for their defects.
 const MOST_NAMED: usize = 5;
 
-#[derive(clap::Args)]
-pub struct CheckArgs {
-    #[command(flatten)]
-    report: ReportArgs,
-    /// Fail for notes too, such as overlapping solids
-    #[arg(long, help_heading = None::<&str>)]
-    strict: bool,
-    /// Judge the files as parts of one scene, and tell whether they collide
-    #[arg(long, help_heading = None::<&str>)]
-    together: bool,
-    #[command(flatten)]
-    printing: PrintingOptions,
-}
-
-pub fn run(args: &CheckArgs, loader: &Loader) -> Result<ExitCode> {
-    let ReportArgs { models, json, .. } = &args.report;
-    let is_batch = !args.together && (models.len() > 1 || models.iter().any(|path| path.is_dir()));
-    let mut checker = Checker { args, is_batch, tally: CheckTotals::default() };
-    let mut to_join = Vec::new();
-    for file in loader.expand(models) {
-        let name = file.to_string_lossy();
-        match with_loading_bar(|progress| loader.read(&file, progress)) {
-            Ok(loaded) => {
-                loaded.warnings.iter().for_each(warn);
-                if args.together {
-                    to_join.push((name.into_owned(), loaded));
-                } else {
-                    checker.check(&name, &loaded, &[])?;
-                }
-            }
-            Err(error) => checker.give_up(&name, &error.to_string())?,
-        }
-    }
-    // With a part missing, the answers would be about another assembly.
-    if checker.tally.unreadable == 0
-        && let Some((whole, mut parts)) = analysis::join(to_join)
-    {
-        let name = parts.iter().map(|part| part.name.as_str()).collect::<Vec<_>>().join(" + ");
-        parts.iter_mut().for_each(|part| part.name = name_of(Path::new(&part.name)));
-        checker.check(&name, &whole, &parts)?;
-    }
-    if is_batch && !json {
-        print(&checker.tally.total())?;
-    }
-    Ok(match checker.tally {
-        CheckTotals { unreadable: 1.., .. } => ExitCode::FAILURE,
-        CheckTotals { failed: 1.., .. } => BROKEN_RULE.into(),
-        _ => ExitCode::SUCCESS,
-    })
-}
-
-struct Checker<'a> {
-    args: &'a CheckArgs,
-    /// A file that passes gets one line.
-    is_batch: bool,
-    tally: CheckTotals,
-}
-
-impl Checker<'_> {
-    fn check(&mut self, name: &str, loaded: &Loaded, parts: &[Part]) -> Result<()> {
-        let outcome = match with_clock("checking", || Outcome::of(name, loaded, parts, self.args)) {
-            Ok(outcome) => outcome,
-            Err(error) => return self.give_up(name, &format!("{name}: {error}")),
-        };
-        *if outcome.passes() { &mut self.tally.passed } else { &mut self.tally.failed } += 1;
-        Ok(print(&match self.args.report.json {
-            true => printable(outcome.facts()) + "\n",
-            false if self.is_batch && outcome.passes() => outcome.headline() + &table(outcome.answers.rows),
-            false => outcome.details(),
-        })?)
-    }
-
-    /// `message` begins with the file's name.
-    fn give_up(&mut self, name: &str, message: &str) -> Result<()> {
-        complain(message);
-        self.tally.unreadable += 1;
-        if self.args.report.json {
-            let cause = message.strip_prefix(&format!("{name}: ")).unwrap_or(message);
-            print(&(printable(json!({ "file": name, "error": cause })) + "\n"))?;
-        }
-        Ok(())
-    }
-}
-
-fn table(rows: Vec<(&str, String)>) -> String {
-    rows.into_iter().fold(String::new(), |text, (label, value)| text + &format!("  {label:<16}{value}\n"))
-}
-
-#[derive(Default)]
-struct CheckTotals {
-    passed: usize,
-    failed: usize,
-    unreadable: usize,
-}
-
-impl CheckTotals {
-    fn total(&self) -> String {
-        let all = self.passed + self.failed + self.unreadable;
-        let unreadable =
-            if self.unreadable > 0 { format!(", {} unreadable", self.unreadable) } else { String::new() };
-        format!(
-            "{all} file{}: {} passed, {} failed{unreadable}\n",
-            if all == 1 { "" } else { "s" },
-            self.passed,
-            self.failed
-        )
-    }
-}
-
-/// All that was found in one model.
-struct Outcome<'a> {
+pub struct Outcome<'a> {
     name: String,
     loaded: &'a Loaded,
     report: Report,
@@ -141,21 +23,27 @@ struct Outcome<'a> {
 }
 
 impl<'a> Outcome<'a> {
-    fn of(name: &str, loaded: &'a Loaded, parts: &[Part], args: &CheckArgs) -> Result<Self, TooLarge> {
+    pub fn of(
+        name: &str,
+        loaded: &'a Loaded,
+        parts: &[Part],
+        options: &PrintingOptions,
+        strict: bool,
+    ) -> Result<Self, TooLarge> {
         let report = analysis::check_file(loaded);
         let (defects, notes): (Vec<_>, Vec<_>) = report.findings().into_iter().partition(Finding::is_defect);
         let [defects, notes] = [defects, notes].map(|list| list.iter().map(printable).collect());
-        let answers = Answers::of(&loaded.scene, loaded.unit, parts, report.volume, &args.printing)?;
-        Ok(Self { name: name.to_owned(), loaded, report, defects, notes, answers, strict: args.strict })
+        let answers = Answers::of(&loaded.scene, loaded.unit, parts, report.volume, options)?;
+        Ok(Self { name: name.to_owned(), loaded, report, defects, notes, answers, strict })
     }
 
-    fn passes(&self) -> bool {
+    pub fn passes(&self) -> bool {
         self.defects.is_empty()
             && self.answers.broken_rules.is_empty()
             && (!self.strict || self.notes.is_empty())
     }
 
-    fn facts(&self) -> Value {
+    pub fn facts(&self) -> Value {
         let report = &self.report;
         let object = |&ObjectReport { object, sound, closed, area, volume, .. }| json!({ "name": self.loaded.scene.objects[object], "sound": sound, "closed": closed, "area": area, "volume": volume });
         let mut facts = json!({
@@ -201,7 +89,12 @@ impl<'a> Outcome<'a> {
         format!("{}: {verdict}\n", printable(&self.name))
     }
 
-    fn details(&self) -> String {
+    /// The verdict, and the answers that were asked for.
+    pub fn summary(&self) -> String {
+        self.headline() + &table(&self.answers.rows)
+    }
+
+    pub fn details(&self) -> String {
         let Self { report, loaded, .. } = self;
         let unit = |power| unit_suffix(loaded.unit, power);
         let volume = match (report.volume, &loaded.volume_unknown) {
@@ -231,7 +124,7 @@ impl<'a> Outcome<'a> {
         if !self.defects.is_empty() || !self.answers.broken_rules.is_empty() {
             rows.extend(self.notes.iter().map(|note| ("note", note.clone())));
         }
-        self.headline() + &table(rows)
+        self.headline() + &table(&rows)
     }
 
     fn unsound_objects(&self) -> String {
@@ -250,4 +143,8 @@ impl<'a> Outcome<'a> {
         );
         if names.is_empty() { String::new() } else { format!("; not sound: {}", names.join(", ")) }
     }
+}
+
+fn table(rows: &[(&str, String)]) -> String {
+    rows.iter().fold(String::new(), |text, (label, value)| text + &format!("  {label:<16}{value}\n"))
 }

@@ -1,0 +1,6 @@
+//! `rastty check`: would a slicer take the model?
+
+mod outcome;
+mod run;
+
+pub use run::{CheckArgs, run};
