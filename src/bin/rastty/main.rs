@@ -33,7 +33,7 @@ mod viewer;
 mod walk;
 
 #[global_allocator]
-static ALLOCATOR: memory::ExitWhenFull = memory::ExitWhenFull;
+static ALLOCATOR: memory::CheckedAllocator = memory::CheckedAllocator;
 
 fn main() -> std::process::ExitCode {
     memory::install_panic_hook();

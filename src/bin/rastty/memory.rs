@@ -54,7 +54,7 @@ pub fn install_panic_hook() {
 }
 
 /// The system's allocator. Where Rust would abort with a dump, it ends the process with a message.
-pub struct ExitWhenFull;
+pub struct CheckedAllocator;
 
 #[inline]
 fn checked(memory: *mut u8, size: usize) -> *mut u8 {
@@ -66,7 +66,7 @@ fn checked(memory: *mut u8, size: usize) -> *mut u8 {
 }
 
 // SAFETY: every call goes to `System` unchanged, and so does its result. `out_of_memory` never unwinds.
-unsafe impl GlobalAlloc for ExitWhenFull {
+unsafe impl GlobalAlloc for CheckedAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         checked(unsafe { System.alloc(layout) }, layout.size())
     }

@@ -15,12 +15,12 @@ use crate::exit::Cleanup;
 const QUIET: Duration = Duration::from_millis(300);
 
 /// Writes one line, where no text from a file can act on the terminal.
-pub fn complain(message: impl Display) {
+pub fn notify(message: impl Display) {
     let _ = writeln!(io::stderr(), "rastty: {}", printable(message));
 }
 
 pub fn warn(warning: impl Display) {
-    complain(format_args!("warning: {warning}"));
+    notify(format_args!("warning: {warning}"));
 }
 
 /// An error that ends the program with status 2.

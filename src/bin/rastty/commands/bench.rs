@@ -50,7 +50,7 @@ pub fn run(args: &BenchArgs, loader: &Loader) -> Result<()> {
     let mut presenter = Presenter::new();
     presenter.aa = args.overrides.look.aa;
 
-    let mut document = loader.open_aloud(&args.model)?;
+    let mut document = loader.open_with_progress(&args.model)?;
     document.overrides.motion.spin = true;
     document.drawn().optimize();
     // Without its levels, every frame draws the whole model.

@@ -13,7 +13,7 @@ use super::cli::{Cli, Command};
 use super::manual::write_manual;
 use super::{bench, check, diff, doctor, info, learn, show, walk};
 use crate::document::loader::Loader;
-use crate::messages::{complain, usage};
+use crate::messages::{notify, usage};
 use crate::options::layers::OptionLayers;
 use crate::options::preferences::Preferences;
 use crate::viewer::keys::VIEWER_KEYS;
@@ -42,7 +42,7 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            complain(format_args!("{error:#}"));
+            notify(format_args!("{error:#}"));
             ExitCode::FAILURE
         }
     }

@@ -14,7 +14,7 @@ use super::interactive::run_viewer;
 use crate::document::folders::{builtin_name, is_stream};
 use crate::document::loader::{Loader, with_loading_bar};
 use crate::export::plan::ExportPlan;
-use crate::messages::{complain, usage, warn};
+use crate::messages::{notify, usage, warn};
 use crate::options::output::OutputKind;
 use crate::options::picture::PictureOptions;
 use crate::terminal::Waker;
@@ -157,7 +157,7 @@ fn write(args: &ViewArgs, loader: &Loader) -> Result<ExitCode> {
                 model.warnings().iter().for_each(warn);
             }
             Err(error) => {
-                complain(error);
+                notify(error);
                 status = ExitCode::FAILURE;
             }
         }

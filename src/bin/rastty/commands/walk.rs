@@ -88,7 +88,7 @@ fn fly(args: &WalkArgs, path: &Path, loader: &Loader) -> Result<()> {
     if args.night.or(args.room).is_some() {
         return Err(usage("--night and --room are for a folder of rooms, not for a model"));
     }
-    let mut document = loader.open_aloud(path)?;
+    let mut document = loader.open_with_progress(path)?;
     document.overrides.camera.fov.get_or_insert(FLYING_FOV);
     document.overrides.camera.ortho = false;
     let view = ViewState::new(document);

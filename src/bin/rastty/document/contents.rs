@@ -14,7 +14,7 @@ use super::comparison::Comparison;
 use super::defects::Defects;
 use super::groups::{Groups, Visibility};
 use super::playback::Playback;
-use super::printing::Answers;
+use super::printability::Answers;
 use crate::options::overrides::Overrides;
 use crate::session::Deferred;
 use crate::terminal::Waker;

@@ -62,8 +62,8 @@ pub fn convert(converter: &Converter, path: &Path, options: &load::Options) -> R
     };
 
     let messages = tail(&log).unwrap_or_default();
-    ensure!(status.success(), "{program} failed ({status}): {}", gist(&messages));
-    ensure!(output.exists(), "{program} wrote no model: {}", gist(&messages));
+    ensure!(status.success(), "{program} failed ({status}): {}", error_summary(&messages));
+    ensure!(output.exists(), "{program} wrote no model: {}", error_summary(&messages));
     // What the converted model refers to lies beside the original.
     let options = &load::Options { folder: path.parent().map(PathBuf::from), ..options.clone() };
     let mut loaded =
@@ -112,7 +112,7 @@ fn tail(path: &Path) -> io::Result<String> {
 }
 
 /// The first lines that speak of an error, or else the last lines.
-fn gist(messages: &str) -> String {
+fn error_summary(messages: &str) -> String {
     let lines: Vec<_> = messages.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     let errors: Vec<_> =
         lines.iter().copied().filter(|line| line.to_lowercase().contains("error")).take(3).collect();

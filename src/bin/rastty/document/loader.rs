@@ -124,7 +124,7 @@ impl Loader {
     }
 
     /// [`Loader::open`], with its progress and its warnings on standard error.
-    pub fn open_aloud(&self, path: &Path) -> anyhow::Result<Document> {
+    pub fn open_with_progress(&self, path: &Path) -> anyhow::Result<Document> {
         let document = with_loading_bar(|progress| self.open(path, progress))?;
         document.warnings.iter().for_each(warn);
         Ok(document)

@@ -12,6 +12,6 @@ pub mod loader;
 pub mod names;
 mod opening;
 pub mod playback;
-pub mod printing;
+pub mod printability;
 mod resuming;
 pub mod uv_layout;

@@ -35,7 +35,7 @@ impl Document {
         let Loaded { scene, format, unit, counts, warnings, files, .. } = loaded;
         let stated = Some((format, counts));
         Self { unit, warnings, files, stated, parts, file_findings, ..Self::of(name, scene, overrides) }
-            .obeying()
+            .with_overrides_applied()
     }
 
     /// The same for a scene from no file.
@@ -45,11 +45,11 @@ impl Document {
         unit: Option<&'static str>,
         overrides: Overrides,
     ) -> Result<Self, String> {
-        Self { unit, ..Self::of(name, scene, overrides) }.obeying()
+        Self { unit, ..Self::of(name, scene, overrides) }.with_overrides_applied()
     }
 
     /// Makes the choices that its overrides name.
-    fn obeying(mut self) -> Result<Self, String> {
+    fn with_overrides_applied(mut self) -> Result<Self, String> {
         let Overrides { look, inspection, motion, asset, fields, .. } = &self.overrides.clone();
         let model = self.model.clone();
         let scene = model.scene();

@@ -11,7 +11,7 @@ use super::inspect::Picked;
 use super::magnify::Magnifier;
 use super::shaders::{BLUE, ByTriangle, CheckerPattern, Diffuse, GREY, HighlightAlone, RED, YELLOW};
 use super::steps::Step;
-use super::triangles::{Fate, Framing};
+use super::triangles::{Classification, Framing};
 
 const MOST_VERTICES: usize = 3000;
 const AMBER: [u8; 3] = [255, 196, 96];
@@ -62,22 +62,22 @@ impl PanelSource<'_> {
                 let settings = Settings { view: View::Wireframe, see_through: true, ..plain() };
                 (
                     vec![self.panel("", settings)],
-                    format!("{} triangles", self.projection.fates(self.model).concat().len()),
+                    format!("{} triangles", self.projection.classify(self.model).concat().len()),
                 )
             }
-            Step::Frustum => self.by_fate(
-                |fate| if fate.is_outside { GREY } else { BLUE },
+            Step::Frustum => self.by_class(
+                |class| if class.is_outside { GREY } else { BLUE },
                 [("in view", BLUE), ("outside", GREY)],
             ),
-            Step::Culling => self.by_fate(
-                |fate| if fate.faces_away { RED } else { BLUE },
+            Step::Culling => self.by_class(
+                |class| if class.faces_away { RED } else { BLUE },
                 [("face the eye", BLUE), ("face away", RED)],
             ),
-            Step::Clipping => self.by_fate(
-                |fate| {
-                    if fate.is_outside {
+            Step::Clipping => self.by_class(
+                |class| {
+                    if class.is_outside {
                         GREY
-                    } else if fate.crosses_border {
+                    } else if class.crosses_border {
                         YELLOW
                     } else {
                         BLUE
@@ -212,16 +212,16 @@ impl PanelSource<'_> {
 
     /// The camera and the model from outside, and what the camera sees, coloured by what becomes of
     /// each triangle. `kinds` names the colours that are counted.
-    fn by_fate<const N: usize>(
+    fn by_class<const N: usize>(
         &self,
-        color_of: fn(Fate) -> Vec3,
+        color_of: fn(Classification) -> Vec3,
         kinds: [(&str, Vec3); N],
     ) -> (Vec<StepPanel>, String) {
-        let fates = self.projection.fates(self.model);
-        let count = |color: Vec3| fates.iter().flatten().filter(|&&fate| color_of(fate) == color).count();
+        let classes = self.projection.classify(self.model);
+        let count = |color: Vec3| classes.iter().flatten().filter(|&&class| color_of(class) == color).count();
         let counts = kinds.map(|(name, color)| format!("{} {name}", count(color))).join(", ");
         let look = shaded_by(ByTriangle(move |instance: usize, triangle: usize| {
-            fates[instance].get(triangle).map_or(GREY, |&fate| color_of(fate))
+            classes[instance].get(triangle).map_or(GREY, |&class| color_of(class))
         }));
 
         let Framing { camera, aspect, .. } = self.projection;

@@ -12,7 +12,7 @@ const SUBPIXELS: f32 = 256.0;
 
 /// What becomes of a triangle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fate {
+pub struct Classification {
     pub is_outside: bool,
     pub crosses_border: bool,
     pub faces_away: bool,
@@ -35,8 +35,8 @@ impl Framing {
             * model.pose().transforms[instance]
     }
 
-    /// For each instance, the fate of each of its triangles.
-    pub fn fates(&self, model: &Model) -> Vec<Vec<Fate>> {
+    /// For each instance, the class of each of its triangles.
+    pub fn classify(&self, model: &Model) -> Vec<Vec<Classification>> {
         let near = self.camera.near();
         let of_instance = |instance: usize| {
             let (matrix, is_mirrored) = (self.clip_matrix(model, instance), is_mirrored(model, instance));
@@ -46,7 +46,7 @@ impl Framing {
                 .iter()
                 .map(|at| matrix * at.extend(1.0))
                 .collect();
-            let fate = |triangle: &[u32; 3]| {
+            let class = |triangle: &[u32; 3]| {
                 let corners = triangle.map(|vertex| clip[vertex as usize]);
                 // A bit for each side of the frustum that a corner lies beyond.
                 let [a, b, c] = corners.map(|at| {
@@ -55,13 +55,13 @@ impl Framing {
                 });
                 let [p, q, r] = corners.map(|at| [at.x / at.w, -at.y / at.w]);
                 let is_outside = a & b & c != 0;
-                Fate {
+                Classification {
                     is_outside,
                     crosses_border: !is_outside && a | b | c != 0,
                     faces_away: is_back_facing(signed_area(p, q, r)) != is_mirrored,
                 }
             };
-            model.scene().meshes[model.scene().instances[instance].mesh].triangles.iter().map(fate).collect()
+            model.scene().meshes[model.scene().instances[instance].mesh].triangles.iter().map(class).collect()
         };
         (0..model.scene().instances.len()).map(of_instance).collect()
     }
@@ -150,7 +150,7 @@ mod tests {
             &Settings { aa: 1, cull: Cull::On, ..Settings::default() },
             &mut picture,
         );
-        let fates = projection.fates(&model);
+        let classes = projection.classify(&model);
         let seen: Vec<_> = (0..2400)
             .filter_map(|at| {
                 Some((UVec2::new(at % 60, at / 60), picture.surface(at as usize % 60, at as usize / 60)?))
@@ -159,8 +159,8 @@ mod tests {
         assert!(seen.len() > 500, "{} pixels", seen.len());
         for (pixel, surface) in seen {
             let triangle = projection.triangle(&model, surface.instance, surface.primitive).unwrap();
-            let fate = fates[surface.instance][surface.primitive];
-            assert!(triangle.covers(pixel.as_vec2()) && !fate.faces_away && !fate.is_outside);
+            let class = classes[surface.instance][surface.primitive];
+            assert!(triangle.covers(pixel.as_vec2()) && !class.faces_away && !class.is_outside);
             assert!(
                 (triangle.weights(pixel.as_vec2()).dot(triangle.w.into()) - surface.distance).abs() < 1e-3
             );

@@ -12,6 +12,6 @@ pub mod output;
 pub mod overrides;
 pub mod picture;
 pub mod preferences;
-pub mod printing;
+pub mod printability;
 pub mod reading;
 pub mod values;

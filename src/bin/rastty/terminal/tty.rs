@@ -325,9 +325,13 @@ impl Terminal {
         if std::mem::take(&mut self.entered) {
             let releases = if self.uses_key_protocol() { END_RELEASES } else { "" };
             let query = if self.link.send(Instant::now(), 1) { ASK_POSITION } else { "" };
-            let farewell = [&self.cleanup, releases.as_bytes(), LEAVE.as_bytes(), query.as_bytes()].concat();
+            let restore_sequence =
+                [&self.cleanup, releases.as_bytes(), LEAVE.as_bytes(), query.as_bytes()].concat();
             // If the terminal has gone there is nothing to restore.
-            let _ = self.device.write(&farewell).and_then(|()| self.await_replies(Duration::from_secs(30)));
+            let _ = self
+                .device
+                .write(&restore_sequence)
+                .and_then(|()| self.await_replies(Duration::from_secs(30)));
             self.link.forget();
         }
         let _ = self.device.set_raw(false);

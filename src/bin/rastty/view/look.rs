@@ -68,12 +68,12 @@ pub fn apply(action: LookAction, settings: &mut Settings) -> Option<String> {
             if std::mem::take(&mut settings.see_through) {
                 settings.cull = Cull::Auto;
             }
-            match over_alone_off(&mut settings.wire_overlay, view, View::Wireframe) {
+            match cycle_lines(&mut settings.wire_overlay, view, View::Wireframe) {
                 true => "wires over the surface".into(),
                 false => explained_view(*view),
             }
         }
-        LookAction::Normals => match over_alone_off(&mut settings.normal_lines, view, View::Normals) {
+        LookAction::Normals => match cycle_lines(&mut settings.normal_lines, view, View::Normals) {
             true => "normals as lines: where each vertex faces".into(),
             false => explained_view(*view),
         },
@@ -146,7 +146,7 @@ pub fn apply(action: LookAction, settings: &mut Settings) -> Option<String> {
 }
 
 /// From lines over the surface, to a view of their own, to neither. Says whether they are over it.
-fn over_alone_off(over: &mut bool, view: &mut View, alone: View) -> bool {
+fn cycle_lines(over: &mut bool, view: &mut View, alone: View) -> bool {
     let was_alone = *view == alone;
     if was_alone || *over {
         *view = if was_alone { View::Shaded } else { alone };

@@ -231,7 +231,7 @@ impl ViewState {
         if let Some(camera) = self.document.camera {
             self.controls.hold_at(orbit_of_camera(&self.document.model, camera));
         }
-        self.pick_out();
+        self.apply_highlight();
         let Document { model, comparison, .. } = &mut self.document;
         let Settings { section, view, ground, .. } = self.settings;
         let in_place = section.is_some()
@@ -262,7 +262,7 @@ impl ViewState {
         Shot { model: self.document.drawn(), camera, settings: &self.settings }
     }
 
-    fn pick_out(&mut self) {
+    fn apply_highlight(&mut self) {
         let objects = self.highlight.map_or(0..0, |group| self.document.groups().objects(group));
         self.settings.highlight = (objects.len() == 1).then_some(objects.start);
         if objects.len() > 1 {

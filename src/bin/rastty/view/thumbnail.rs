@@ -1,6 +1,6 @@
 //! Small pictures of many models, with their names, in rows.
 
-use crate::messages::complain;
+use crate::messages::notify;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -137,7 +137,7 @@ impl<'a> ContactSheet<'a> {
         }
     }
 
-    /// Reads and draws the models, and complains of those that cannot be read.
+    /// Reads and draws the models, and reports those that cannot be read.
     pub fn fill(&mut self) {
         self.layout.mosaic.begin(&mut self.whole, self.background);
         let mut presenter = Presenter::new();
@@ -160,7 +160,7 @@ impl<'a> ContactSheet<'a> {
                 }
             },
         );
-        errors.iter().for_each(complain);
+        errors.iter().for_each(notify);
     }
 }
 

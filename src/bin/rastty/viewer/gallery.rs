@@ -191,7 +191,7 @@ impl Gallery {
     }
 
     /// Takes in finished thumbnails and starts on the next. Says whether one on the screen has come.
-    pub fn tend(&mut self, sources: &[ModelSource], waker: &Waker) -> bool {
+    pub fn poll(&mut self, sources: &[ModelSource], waker: &Waker) -> bool {
         let wanted = if self.is_open { self.entries(2).to_vec() } else { Vec::new() };
         self.cancel_jobs(|entry| !wanted.contains(&entry));
         let mut arrived = Vec::new();

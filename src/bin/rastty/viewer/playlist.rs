@@ -22,7 +22,7 @@ const QUIET: Duration = Duration::from_millis(150);
 const BAR_WIDTH: usize = 32;
 
 /// The end of a load.
-pub struct Arrival {
+pub struct FinishedLoad {
     pub outcome: Result<Document, String>,
     /// Whether a change on disk has caused it.
     pub is_reload: bool,
@@ -127,7 +127,7 @@ impl Playlist {
     }
 
     /// Whether a failed load leaves nothing else to show or to wait for.
-    pub fn is_hopeless(&self) -> bool {
+    pub fn has_nothing_to_wait_for(&self) -> bool {
         (self.sources.len() == 1 || self.is_together()) && !self.has_arrived && !self.watches()
     }
 
@@ -166,11 +166,11 @@ impl Playlist {
     pub fn cancel(&mut self) -> bool {
         self.load = None;
         self.resume_watch();
-        !self.is_hopeless()
+        !self.has_nothing_to_wait_for()
     }
 
     /// The load, if it ends within `patience`. Also starts one if a watched file has changed.
-    pub fn poll(&mut self, patience: Duration) -> Option<Arrival> {
+    pub fn poll(&mut self, patience: Duration) -> Option<FinishedLoad> {
         if self.watch.as_ref().is_some_and(Watch::has_fired) {
             self.answer_change();
         }
@@ -182,7 +182,7 @@ impl Playlist {
             self.stamps = self.stamps.take().map(|stamps| stamps.including(document.files.iter().cloned()));
         }
         self.resume_watch();
-        Some(Arrival { outcome, is_reload })
+        Some(FinishedLoad { outcome, is_reload })
     }
 
     fn answer_change(&mut self) {

@@ -41,7 +41,7 @@ impl App for Viewer {
     }
 
     fn advance(&mut self, elapsed: Duration) -> Activity {
-        self.tend_tasks();
+        self.poll_tasks();
         let moving =
             !self.gallery.is_open && self.view.advance(elapsed.as_secs_f32(), self.mouse.is_dragging());
         self.notice.take_if(|notice| {

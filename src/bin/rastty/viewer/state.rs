@@ -12,10 +12,10 @@ use super::gallery::Gallery;
 use super::keys::{VIEWER_KEYS, ViewerAction};
 use super::pages::PanelPage;
 use super::panel::Panel;
-use super::playlist::{Arrival, Playlist};
+use super::playlist::{FinishedLoad, Playlist};
 use crate::document::contents::Document;
 use crate::document::loader::Loader;
-use crate::messages::{complain, warn};
+use crate::messages::{notify, warn};
 use crate::options::overrides::Overrides;
 use crate::session::Task;
 use crate::terminal::Waker;
@@ -26,7 +26,7 @@ use crate::view::state::ViewState;
 
 /// How far the work that speeds up later frames has got. It must not delay the first.
 #[derive(Clone, Copy, PartialEq)]
-enum Tuning {
+enum Optimization {
     AwaitsFrame,
     Due,
     Started,
@@ -78,7 +78,7 @@ pub struct Viewer {
     parked: Option<ViewState>,
     /// Whether the options ask for a robot's collision shapes.
     asks_collision: bool,
-    tuning: Tuning,
+    optimization: Optimization,
     /// How many of the warnings that came up in drawing have been shown.
     late_warnings: usize,
 }
@@ -111,13 +111,13 @@ impl Viewer {
             parked: None,
             asks_collision: loader.options.has_flag("collision"),
             late_warnings: 0,
-            tuning: Tuning::AwaitsFrame,
+            optimization: Optimization::AwaitsFrame,
         }
     }
 
     /// The error of a viewer that has nothing to show and nothing to wait for.
     pub fn fatal_error(&self) -> Option<&str> {
-        self.failure.as_deref().filter(|_| self.playlist.is_hopeless())
+        self.failure.as_deref().filter(|_| self.playlist.has_nothing_to_wait_for())
     }
 
     /// Waits for pictures that are still being saved, leaves the warnings and the copied command line
@@ -128,13 +128,13 @@ impl Viewer {
             warn(format_args!("cannot save the picture: {error}"));
         }
         // Not every terminal lets a program write to the clipboard.
-        self.copied.iter().for_each(|line| complain(format_args!("the copied view: {line}")));
+        self.copied.iter().for_each(|line| notify(format_args!("the copied view: {line}")));
         self.view.document
     }
 
     /// Takes in a load that ends within `patience`.
     pub fn receive(&mut self, patience: Duration) {
-        let Some(Arrival { outcome, is_reload }) = self.playlist.poll(patience) else { return };
+        let Some(FinishedLoad { outcome, is_reload }) = self.playlist.poll(patience) else { return };
         if let Some((model, _)) = self.behind_layout.take() {
             self.view = model;
         }
@@ -183,7 +183,7 @@ impl Viewer {
             }
         };
         self.panel.iter_mut().for_each(|panel| panel.refresh(&self.view.document));
-        self.tuning = Tuning::AwaitsFrame;
+        self.optimization = Optimization::AwaitsFrame;
         self.changed = true;
     }
 
@@ -216,29 +216,29 @@ impl Viewer {
     }
 
     pub(super) fn note_first_frame(&mut self) {
-        if self.tuning == Tuning::AwaitsFrame {
-            self.tuning = Tuning::Due;
+        if self.optimization == Optimization::AwaitsFrame {
+            self.optimization = Optimization::Due;
             self.waker.wake();
         }
     }
 
     /// Starts the work that is due, and takes in what has finished.
-    pub(super) fn tend_tasks(&mut self) {
+    pub(super) fn poll_tasks(&mut self) {
         self.receive(Duration::ZERO);
         if self.playlist.take_change() {
             self.gallery.refresh(self.playlist.sources());
             self.changed |= self.gallery.is_open;
         }
-        self.changed |= self.gallery.tend(self.playlist.sources(), &self.waker);
-        if self.tuning == Tuning::Due {
-            self.tuning = Tuning::Started;
+        self.changed |= self.gallery.poll(self.playlist.sources(), &self.waker);
+        if self.optimization == Optimization::Due {
+            self.optimization = Optimization::Started;
             let model = self.view.document.drawn().clone();
             Task::spawn(&self.waker, move || model.simplify());
         }
         if self.view.analyse(Some(&self.waker)) {
             self.changed = true;
             // A coloured copy is a new model to the renderer.
-            self.tuning = Tuning::AwaitsFrame;
+            self.optimization = Optimization::AwaitsFrame;
             self.panel.iter_mut().for_each(|panel| panel.refresh(&self.view.document));
             if let Some(error) = &self.view.document.recoloring.error {
                 self.notice = Some(Notice::new(error, Style::ALERT));

@@ -8,7 +8,7 @@ pub const STEPS_PER_SECOND: u32 = 60;
 /// Degrees a second, sideways and up.
 const TURN_SPEED: Vec2 = Vec2::new(95.0, 60.0);
 /// The share of a change of speed that one step makes.
-const AGILITY: f32 = 0.2;
+const ACCELERATION: f32 = 0.2;
 const STEEPEST: f32 = 85.0;
 
 /// How hard the player pushes, each part from -1 to 1.
@@ -77,8 +77,8 @@ impl Avatar {
         self.stance.gaze.x %= 360.0;
         self.before = self.stance;
         let Push { travel, turn } = &mut self.pace;
-        *travel = travel.lerp(push.travel.clamp_length_max(1.0), AGILITY);
-        *turn = turn.lerp(push.turn, 1.5 * AGILITY);
+        *travel = travel.lerp(push.travel.clamp_length_max(1.0), ACCELERATION);
+        *turn = turn.lerp(push.turn, 1.5 * ACCELERATION);
         if push == Push::default() && travel.length().max(turn.length()) < 0.01 {
             self.pace = push;
         }

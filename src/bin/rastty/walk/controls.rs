@@ -15,9 +15,9 @@ const FIRST_REPEAT: u32 = 42;
 /// Steps until a repeat is overdue, with room for a link's jitter.
 const NEXT_REPEAT: u32 = 9;
 /// How hard a first press pushes, at its start and at its end.
-const GENTLE: [f32; 2] = [0.35, 0.12];
+const FIRST_PRESS_STRENGTH: [f32; 2] = [0.35, 0.12];
 /// The steps that the briefest press counts for, where releases are reported.
-const BRIEFEST: u32 = 3;
+const LEAST_PRESS_STEPS: u32 = 3;
 /// Degrees that a drag across the picture's height turns.
 const DRAG: f32 = 100.0;
 
@@ -37,7 +37,7 @@ pub enum Movement {
 }
 
 const MOTIONS: usize = Movement::LookDown as usize + 1;
-const TRAVELS: usize = Movement::TurnRight as usize;
+const TRANSLATIONS: usize = Movement::TurnRight as usize;
 
 /// A key that counts as down.
 #[derive(Clone, Copy, Default)]
@@ -56,13 +56,16 @@ impl HeldKey {
     fn strength(self) -> f32 {
         match self.steps_left {
             0 => 0.0,
-            left if self.is_gentle => GENTLE[1] + (GENTLE[0] - GENTLE[1]) * left as f32 / FIRST_REPEAT as f32,
+            left if self.is_gentle => {
+                FIRST_PRESS_STRENGTH[1]
+                    + (FIRST_PRESS_STRENGTH[0] - FIRST_PRESS_STRENGTH[1]) * left as f32 / FIRST_REPEAT as f32
+            }
             _ => 1.0,
         }
     }
 
     fn release(&mut self) {
-        *self = Self::full(BRIEFEST.saturating_sub(u32::MAX - self.steps_left));
+        *self = Self::full(LEAST_PRESS_STEPS.saturating_sub(u32::MAX - self.steps_left));
     }
 }
 
@@ -90,8 +93,8 @@ impl HeldControls {
             HeldKey { steps_left: if is_first { FIRST_REPEAT } else { NEXT_REPEAT }, is_gentle: is_first };
         (self.holds[at], self.holds[at ^ 1]) = (hold, HeldKey::default());
         // Only the last key repeats, so one that was walking is taken to stay down through a turn.
-        if at >= TRAVELS {
-            let walking = self.holds[..TRAVELS].iter_mut().filter(|other| other.strength() == 1.0);
+        if at >= TRANSLATIONS {
+            let walking = self.holds[..TRANSLATIONS].iter_mut().filter(|other| other.strength() == 1.0);
             walking.for_each(|other| other.steps_left = other.steps_left.max(hold.steps_left));
         }
     }

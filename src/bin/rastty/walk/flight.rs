@@ -10,7 +10,7 @@ use crate::view::state::ViewState;
 pub struct Flight {
     pub view: ViewState,
     /// Where it began. That is fitted to the window, so it is not known before the window is.
-    takeoff: Option<Camera>,
+    initial_stance: Option<Camera>,
 
     waker: Waker,
 }
@@ -20,17 +20,17 @@ impl Flight {
     pub fn new(view: ViewState, waker: &Waker) -> Self {
         let model = view.document.drawn().clone();
         Task::spawn(waker, move || model.simplify());
-        Self { view, takeoff: None, waker: waker.clone() }
+        Self { view, initial_stance: None, waker: waker.clone() }
     }
 
     pub fn has_begun(&self) -> bool {
-        self.takeoff.is_some()
+        self.initial_stance.is_some()
     }
 
     /// Where it begins, on this screen unless it has begun already.
-    pub fn takeoff(&mut self, context: &InputContext) -> Stance {
+    pub fn initial_stance(&mut self, context: &InputContext) -> Stance {
         let target = Target::Cells(context.format, context.cells);
-        let camera = *self.takeoff.get_or_insert_with(|| self.view.shot(target).camera);
+        let camera = *self.initial_stance.get_or_insert_with(|| self.view.shot(target).camera);
         // From here on the walker steers, also if it began at one of the scene's cameras.
         self.view.document.camera = None;
         Stance::looking(camera.eye, camera.target)
@@ -42,8 +42,8 @@ impl Flight {
     }
 
     pub fn shot(&mut self, stance: &Stance, request: &FrameRequest) -> Shot<'_> {
-        if let Some(takeoff) = self.takeoff {
-            self.view.controls.hold_at(stance.camera(takeoff.fov_degrees).into());
+        if let Some(initial_stance) = self.initial_stance {
+            self.view.controls.hold_at(stance.camera(initial_stance.fov_degrees).into());
         }
         self.view.shot(request.target)
     }

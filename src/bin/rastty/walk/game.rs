@@ -68,7 +68,7 @@ impl Game {
 
     /// The numbers of the night and of the room.
     #[cfg(test)]
-    pub fn whereabouts(&self) -> (u32, u32) {
+    pub fn night_and_room(&self) -> (u32, u32) {
         let night = &self.world.nights[self.night];
         (night.number, night.rooms[self.route[self.seen]].number)
     }

@@ -21,7 +21,7 @@ pub fn read<const N: usize>(
 }
 
 /// Squares of two close greys, by which motion can still be seen.
-pub fn stand_in(grey: u8) -> Image {
+pub fn placeholder(grey: u8) -> Image {
     let texels = [grey, grey + 12, grey + 12, grey].map(|grey| [grey, grey, grey + 6, 255]).to_vec();
     Image { name: String::new(), width: 2, height: 2, texels }
 }

@@ -68,7 +68,7 @@ impl Room {
 
         let [art, mini, layer, credit, interact] =
             pictures::read(plan, ["ART", "MINI", "LAYER", "CREDIT", "INTERACT"], warnings);
-        let art = RoomPicture::add(&mut scene.images, art.unwrap_or_else(|| pictures::stand_in(200)), 1);
+        let art = RoomPicture::add(&mut scene.images, art.unwrap_or_else(|| pictures::placeholder(200)), 1);
         let art_box = ART_BOX.min(Vec2::new(f32::MAX, 0.95 * height));
         let (art_size, art_center) = (fit(art.aspect, art_box), Vec3::Y * art_box.y / 2.0);
         let instance = add_billboard(&mut scene, "art", art, art_size, Facing::Upright);
@@ -176,7 +176,7 @@ fn add_sides(scene: &mut Scene, plan: &RoomPlan, warnings: &mut Vec<String>) {
     let [front, right, back, left, floor, roof] = pictures::read(plan, parts, warnings);
     let mut add = |image| RoomPicture::add(&mut scene.images, image, 1);
     let [front, floor, roof] = [(front, 120), (floor, 64), (roof, 160)]
-        .map(|(image, grey)| add(image.unwrap_or_else(|| pictures::stand_in(grey))));
+        .map(|(image, grey)| add(image.unwrap_or_else(|| pictures::placeholder(grey))));
     let [right, back, left] = [right, back, left].map(|image| image.map_or(front, &mut add));
 
     let up = Vec3::Y * height * UNIT / 2.0;

@@ -162,7 +162,9 @@ impl Walker {
             }
             (WalkAction::Circle, _) => self.circles ^= true,
             (WalkAction::Reset, WalkPlace::Rooms(game, _)) => self.body = Avatar::at(game.room.entrance()),
-            (WalkAction::Reset, WalkPlace::Model(flight)) => self.body = Avatar::at(flight.takeoff(context)),
+            (WalkAction::Reset, WalkPlace::Model(flight)) => {
+                self.body = Avatar::at(flight.initial_stance(context))
+            }
             (WalkAction::Menu, WalkPlace::Rooms(game, _)) if can_resume => {
                 (self.menu, self.controls) = (self.menu.xor(Some(game.night)), HeldControls::default());
             }
@@ -220,7 +222,7 @@ impl App for Walker {
                 if let WalkPlace::Model(flight) = &mut self.place
                     && !flight.has_begun()
                 {
-                    self.body = Avatar::at(flight.takeoff(context));
+                    self.body = Avatar::at(flight.initial_stance(context));
                 }
             }
             _ => {}

@@ -5,8 +5,8 @@ use rastty::analysis::{self, Finding, ObjectReport, Part, Report, TooLarge};
 use rastty::load::{Loaded, printable};
 use serde_json::{Value, json};
 
-use crate::document::printing::Answers;
-use crate::options::printing::PrintingOptions;
+use crate::document::printability::Answers;
+use crate::options::printability::PrintabilityOptions;
 use crate::ui::numbers::{brief, figure, unit_suffix};
 
 /// The most objects that are named for their defects.
@@ -27,7 +27,7 @@ impl<'a> Outcome<'a> {
         name: &str,
         loaded: &'a Loaded,
         parts: &[Part],
-        options: &PrintingOptions,
+        options: &PrintabilityOptions,
         strict: bool,
     ) -> Result<Self, TooLarge> {
         let report = analysis::check_file(loaded);

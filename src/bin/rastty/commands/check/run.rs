@@ -12,8 +12,8 @@ use super::outcome::Outcome;
 use crate::commands::report::{BROKEN_RULE, ReportArgs, print};
 use crate::document::folders::name_of;
 use crate::document::loader::{Loader, with_loading_bar};
-use crate::messages::{complain, warn, with_clock};
-use crate::options::printing::PrintingOptions;
+use crate::messages::{notify, warn, with_clock};
+use crate::options::printability::PrintabilityOptions;
 
 #[derive(clap::Args)]
 pub struct CheckArgs {
@@ -26,7 +26,7 @@ pub struct CheckArgs {
     #[arg(long, help_heading = None::<&str>)]
     together: bool,
     #[command(flatten)]
-    printing: PrintingOptions,
+    printing: PrintabilityOptions,
 }
 
 pub fn run(args: &CheckArgs, loader: &Loader) -> Result<ExitCode> {
@@ -90,7 +90,7 @@ impl Checker<'_> {
 
     /// `message` begins with the file's name.
     fn give_up(&mut self, name: &str, message: &str) -> Result<()> {
-        complain(message);
+        notify(message);
         self.tally.unreadable += 1;
         if self.args.report.json {
             let cause = message.strip_prefix(&format!("{name}: ")).unwrap_or(message);

@@ -10,7 +10,7 @@ use super::json::facts;
 use super::text::describe;
 use crate::commands::report::{self, ReportArgs};
 use crate::document::loader::{Loader, with_loading_bar};
-use crate::messages::{complain, warn};
+use crate::messages::{notify, warn};
 
 pub fn run(args: &ReportArgs, loader: &Loader) -> Result<ExitCode> {
     let mut out = io::stdout().lock();
@@ -27,7 +27,7 @@ pub fn run(args: &ReportArgs, loader: &Loader) -> Result<ExitCode> {
                 }
             }
             Err(error) => {
-                complain(&error);
+                notify(&error);
                 status = ExitCode::FAILURE;
                 if args.json {
                     report::write_json(&mut out, &json!({ "file": name, "error": error.to_string() }))?;

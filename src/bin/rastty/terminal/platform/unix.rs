@@ -87,10 +87,10 @@ struct TtyState {
     released: Arc<AtomicBool>,
     /// Whether the next SIGTSTP is the one that this process has sent.
     stopping: AtomicBool,
-    /// Set once the process is ending, after which no frame may follow the farewell.
+    /// Set once the process is ending, after which no frame may follow `restore_sequence`.
     ending: AtomicBool,
     /// What gives the screen back when the loop cannot.
-    farewell: String,
+    restore_sequence: String,
 }
 
 impl TtyState {
@@ -98,7 +98,7 @@ impl TtyState {
     fn abandon(&self) -> bool {
         let is_due = !self.released.load(SeqCst) && !self.ending.swap(true, SeqCst);
         if is_due {
-            let _ = rustix::io::write(&self.output, self.farewell.as_bytes());
+            let _ = rustix::io::write(&self.output, self.restore_sequence.as_bytes());
             // Replies that are on their way must not reach the shell.
             thread::sleep(Duration::from_millis(200));
             let _ = tcsetattr(&self.input, OptionalActions::Flush, &self.cooked);
@@ -118,8 +118,8 @@ pub struct Device {
 }
 
 impl Device {
-    /// Starts the threads. `farewell` is written if a signal finds the loop unable to end.
-    pub fn open(inbox: &SyncSender<Message>, farewell: String) -> io::Result<Self> {
+    /// Starts the threads. `restore_sequence` is written if a signal finds the loop unable to end.
+    pub fn open(inbox: &SyncSender<Message>, restore_sequence: String) -> io::Result<Self> {
         let (input, output) = (open_input()?, duplicate(io::stdout())?);
         let released = Arc::new(AtomicBool::new(true));
         let shared = Arc::new(TtyState {
@@ -129,7 +129,7 @@ impl Device {
             released,
             stopping: false.into(),
             ending: false.into(),
-            farewell,
+            restore_sequence,
         });
         for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP] {
             signal_hook::flag::register_conditional_default(signal, shared.released.clone())?;
@@ -254,7 +254,7 @@ fn forward_signals(mut signals: Signals, shared: &Arc<TtyState>, inbox: &SyncSen
             let _ = tcsetattr(&shared.input, OptionalActions::Now, &shared.cooked);
             shared.ending.store(true, SeqCst);
             let shared = shared.clone();
-            thread::spawn(move || (&shared.output).write_all(shared.farewell.as_bytes()));
+            thread::spawn(move || (&shared.output).write_all(shared.restore_sequence.as_bytes()));
             thread::sleep(Duration::from_millis(100));
             exit::by_signal(signal);
         }

@@ -48,8 +48,8 @@ pub struct Device {
 }
 
 impl Device {
-    /// Starts the thread. `farewell` is written if the process has to end in a hurry.
-    pub fn open(inbox: &SyncSender<Message>, farewell: String) -> io::Result<Self> {
+    /// Starts the thread. `restore_sequence` is written if the process has to end in a hurry.
+    pub fn open(inbox: &SyncSender<Message>, restore_sequence: String) -> io::Result<Self> {
         if !crossterm::ansi_support::supports_ansi() {
             return Err(io::Error::other("this console does not take escape sequences"));
         }
@@ -63,7 +63,8 @@ impl Device {
             }
             let _ = for_reader.send(Message::Hangup);
         });
-        let _cleanup = Cleanup::new(move || drop(write(farewell.as_bytes()).and_then(|()| set_raw(false))));
+        let _cleanup =
+            Cleanup::new(move || drop(write(restore_sequence.as_bytes()).and_then(|()| set_raw(false))));
         Ok(Self { inbox: inbox.clone(), _cleanup })
     }
 

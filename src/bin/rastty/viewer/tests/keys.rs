@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rastty::{Format, Mode, View};
 
-use super::desk::{Desk, FRAME};
+use super::harness::{FRAME, Harness};
 use super::models::{brick, slider, two_cubes};
 use crate::document::loader::Loader;
 use crate::session::{Activity, App, Flow, FrameComposer};
@@ -19,11 +19,15 @@ use crate::viewer::source::ModelSource;
 
 #[test]
 fn escape_closes_what_is_open_and_never_quits() {
-    let mut desk = Desk::showing("cube");
-    desk.keys("ie?");
-    (0..5).for_each(|_| assert_eq!(desk.press(KeyCode::Esc), Flow::Continue));
-    assert!(desk.viewer.help.is_none() && desk.viewer.panel.is_none() && desk.viewer.view.ruler.is_none());
-    desk.assert_shows("q quits");
+    let mut harness = Harness::showing("cube");
+    harness.keys("ie?");
+    (0..5).for_each(|_| assert_eq!(harness.press(KeyCode::Esc), Flow::Continue));
+    assert!(
+        harness.viewer.help.is_none()
+            && harness.viewer.panel.is_none()
+            && harness.viewer.view.ruler.is_none()
+    );
+    harness.assert_shows("q quits");
 }
 
 #[test]
@@ -37,15 +41,16 @@ fn no_key_or_name_is_bound_twice() {
 
 #[test]
 fn the_help_shows_every_key_in_pages_and_finds_them() {
-    let mut desk = Desk::showing("cube");
-    desk.keys("?");
-    ["orbit", "wireframe", "quit"].into_iter().for_each(|text| desk.assert_shows(text));
-    let pages: String = (0..VIEWER_KEYS.len()).map(|_| desk.keys(" ").composer.grid().to_string()).collect();
+    let mut harness = Harness::showing("cube");
+    harness.keys("?");
+    ["orbit", "wireframe", "quit"].into_iter().for_each(|text| harness.assert_shows(text));
+    let pages: String =
+        (0..VIEWER_KEYS.len()).map(|_| harness.keys(" ").composer.grid().to_string()).collect();
     for line in Keymap::new(VIEWER_KEYS).help_lines() {
         assert!(pages.contains(&format!("{:17}{} ", line.keys, line.help)), "{}", line.help);
     }
-    desk.keys("/shadow").assert_shows("S                shadows");
-    assert!(!desk.composer.grid().to_string().contains("orbit"));
+    harness.keys("/shadow").assert_shows("S                shadows");
+    assert!(!harness.composer.grid().to_string().contains("orbit"));
 }
 
 fn bound_keys() -> Vec<Key> {
@@ -86,24 +91,24 @@ proptest! {
         let paths = ["deer", "missing.obj"].map(|name| ModelSource::file(name.as_ref(), &Loader::default()));
         let mut sources: Vec<_> = [slider(), two_cubes(), brick()].into_iter().chain(paths).collect();
         sources.rotate_left(first);
-        let mut desk = Desk::of(sources);
+        let mut harness = Harness::of(sources);
         for (number, (event, times)) in events.into_iter().enumerate() {
             if let Event::Resize(columns, rows) = event {
                 let format = Format { mode: Mode::ALL[number % 6], ..Format::default() };
-                desk.composer = FrameComposer::new(format, columns.into(), rows.into());
+                harness.composer = FrameComposer::new(format, columns.into(), rows.into());
             }
-            (0..times).for_each(|_| _ = desk.viewer.input(&event, &desk.composer.context()));
-            prop_assert_ne!(desk.pass(FRAME), Activity::Finished);
-            let camera = desk.camera();
+            (0..times).for_each(|_| _ = harness.viewer.input(&event, &harness.composer.context()));
+            prop_assert_ne!(harness.pass(FRAME), Activity::Finished);
+            let camera = harness.camera();
             prop_assert!(camera.eye.is_finite() && camera.half_height() > 0.0, "{camera:?}");
         }
         // From wherever that has led, a reset gives the picture that the model opens with.
-        desk.composer = FrameComposer::new(Format::default(), 80, 24);
-        desk.viewer.help = None;
-        desk.viewer.gallery.is_open = false;
-        desk.keys("R");
-        let ViewState { document, settings, .. } = &desk.viewer.view;
+        harness.composer = FrameComposer::new(Format::default(), 80, 24);
+        harness.viewer.help = None;
+        harness.viewer.gallery.is_open = false;
+        harness.keys("R");
+        let ViewState { document, settings, .. } = &harness.viewer.view;
         prop_assert_eq!(settings.view, View::Shaded);
-        prop_assert!(document.is_empty() || desk.composer.metrics.stats.triangles_drawn > 0);
+        prop_assert!(document.is_empty() || harness.composer.metrics.stats.triangles_drawn > 0);
     }
 }

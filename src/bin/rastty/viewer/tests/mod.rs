@@ -2,8 +2,8 @@
 
 mod camera;
 mod contents;
-mod desk;
 mod files;
+mod harness;
 mod keys;
 mod measuring;
 mod models;

@@ -55,8 +55,8 @@ impl Player {
             let game = self.walker.game().unwrap();
             if game.is_over() {
                 return rooms;
-            } else if rooms.last() != Some(&game.whereabouts()) {
-                rooms.push(game.whereabouts());
+            } else if rooms.last() != Some(&game.night_and_room()) {
+                rooms.push(game.night_and_room());
             }
             self.press('s');
             self.wait(30);

@@ -16,18 +16,18 @@ use crate::viewer::state::Viewer;
 pub const FRAME: Duration = Duration::from_millis(20);
 
 /// A viewer and a screen, with the loop's part played by the test.
-pub struct Desk {
+pub struct Harness {
     pub viewer: Viewer,
     pub composer: FrameComposer,
 }
 
-impl Desk {
+impl Harness {
     pub fn of(sources: Vec<ModelSource>) -> Self {
         let waker = Waker::default();
         let viewer = Viewer::new(Playlist::new(sources, 0, false, &waker), &Loader::default(), &waker);
-        let mut desk = Self { viewer, composer: FrameComposer::new(Format::default(), 80, 24) };
-        desk.pass(Duration::ZERO);
-        desk
+        let mut harness = Self { viewer, composer: FrameComposer::new(Format::default(), 80, 24) };
+        harness.pass(Duration::ZERO);
+        harness
     }
 
     pub fn showing(name: &str) -> Self {

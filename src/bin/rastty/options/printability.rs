@@ -9,7 +9,7 @@ use super::values::{self, within};
 /// Thresholds are in millimetres, so that one command suits files of any unit.
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Printing (a file that states no unit is taken to be in mm)")]
-pub struct PrintingOptions {
+pub struct PrintabilityOptions {
     /// Find the thinnest wall, and fail if it is thinner than this
     #[arg(long, value_name = "MM", value_parser = within(0.0..=1e9_f64))]
     pub min_wall: Option<f64>,

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use crate::options::choices::Choice;
 use crate::options::overrides::Overrides;
-use crate::options::printing::PrintingOptions;
+use crate::options::printability::PrintabilityOptions;
 use crate::ui::numbers::{brief, place, unit_suffix};
 
 /// The most collisions that are told in words.
@@ -39,7 +39,7 @@ impl Answers {
         unit: Option<&str>,
         parts: &[Part],
         volume: Option<f64>,
-        options: &PrintingOptions,
+        options: &PrintabilityOptions,
     ) -> Result<Self, TooLarge> {
         let mut writer = AnswerWriter { scene, unit, answers: Self::default() };
         let asks_fit = parts.len() > 1 || options.clearance.is_some();
@@ -70,14 +70,14 @@ impl Answers {
     pub fn all(scene: &Scene, unit: Option<&str>, parts: &[Part], up: Up, overrides: &Overrides) -> Self {
         let bed = overrides.inspection.bed.unwrap_or(USUAL_BED);
         let density = overrides.inspection.density.unwrap_or(USUAL_DENSITY);
-        let options = PrintingOptions {
+        let options = PrintabilityOptions {
             min_wall: Some(0.0),
             clearance: Some(0.0),
             bed: Some(bed),
             density: Some(density),
             overhang_angle: Some(overrides.look.settings().overhang_degrees),
             up: Some(up),
-            ..PrintingOptions::default()
+            ..PrintabilityOptions::default()
         };
         let mut answers = Self::of(scene, unit, parts, analysis::check(scene).volume, &options)
             .unwrap_or_else(|error| Self { rows: vec![("error", error.to_string())], ..Self::default() });
