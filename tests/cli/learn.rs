@@ -54,6 +54,5 @@ fn keys_go_through_every_step_at_any_size() {
         pty.resize(columns, rows);
         pty.send("nnnnnnnnnn");
     }
-    pty.send("q");
-    assert!(pty.finish().success() && pty.is_restored());
+    pty.quit();
 }

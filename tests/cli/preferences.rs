@@ -79,7 +79,7 @@ fn the_file_comes_from_the_configuration_folder_and_never_from_the_models() {
 #[cfg(unix)]
 mod converters {
     use super::*;
-    use crate::viewer::{open, quit};
+    use crate::viewer::open;
 
     fn with_script(script: &str) -> Folder {
         let converter = r#"converters.part = { command = ["/bin/sh", "convert", "{input}", "{output}"], format = "obj" }"#;
@@ -107,7 +107,7 @@ mod converters {
         pty.until_text("ERROR: line 7");
         fs::write(folder.path("a.part"), box_obj([2, 2, 3], &BOX_FACES)).unwrap();
         pty.until_text("2 × 2 × 3");
-        quit(pty);
+        pty.quit();
     }
 
     #[test]

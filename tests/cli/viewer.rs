@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Paint, Pty, rastty};
+use crate::support::{Paint, Pty, rastty, shell};
 use crate::{BOX_FACES, Folder, box_obj};
 
 type Picture = Vec<[Paint; 2]>;
@@ -28,12 +28,6 @@ fn until_picture(pty: &mut Pty, wanted: &Picture) {
     pty.until("a picture", |pty| pty.screen.picture().iter().zip(wanted).filter(|(a, b)| a != b).count() < 8);
 }
 
-#[track_caller]
-pub fn quit(mut pty: Pty) {
-    pty.send("q");
-    assert!(pty.finish().success() && pty.is_restored());
-}
-
 #[test]
 fn with_no_arguments_a_torus_spins_and_tab_steps_through_the_others() {
     let mut pty = Pty::run(&[]);
@@ -44,7 +38,7 @@ fn with_no_arguments_a_torus_spins_and_tab_steps_through_the_others() {
         pty.send("\t");
         pty.until_text(name);
     }
-    quit(pty);
+    pty.quit();
 }
 
 #[test]
@@ -54,7 +48,7 @@ fn a_named_model_settles_to_the_printed_picture_and_goes_silent() {
     until_picture(&mut pty, &printed(&folder, "deer"));
     pty.until_silent();
     assert_eq!(pty.screen.picture(), printed(&folder, "deer"));
-    quit(pty);
+    pty.quit();
 }
 
 #[test]
@@ -79,7 +73,7 @@ fn keys_and_the_mouse_reach_the_views_that_options_give() {
         pty.send(&format!("{input}~"));
         until_picture(&mut pty, &printed(&folder, &format!("{start} {options}")));
     }
-    quit(pty);
+    pty.quit();
 }
 
 #[test]
@@ -90,7 +84,7 @@ fn help_covers_the_picture_and_leaves_no_trace() {
     ["orbit", "search", "quit", "┘"].into_iter().for_each(|text| pty.until_text(text));
     pty.send("?");
     until_picture(&mut pty, &printed(&folder, "cube"));
-    quit(pty);
+    pty.quit();
 }
 
 #[test]
@@ -101,7 +95,7 @@ fn m_steps_through_the_modes_that_the_terminal_has() {
         pty.until_text(mode);
     }
     assert!(pty.screen.text().is_ascii());
-    quit(pty);
+    pty.quit();
 }
 
 #[test]
@@ -116,7 +110,7 @@ fn the_picture_follows_the_window_down_to_one_cell_and_back() {
     }
     pty.send("?i");
     until_picture(&mut pty, &printed(&folder, "cube"));
-    quit(pty);
+    pty.quit();
 }
 
 #[test]
@@ -126,7 +120,7 @@ fn a_bad_file_in_a_folder_is_told_and_a_lone_one_is_fatal() {
     pty.until_text("a.obj: the file is empty");
     pty.send("\t");
     until_picture(&mut pty, &printed(&folder, "b.obj"));
-    quit(pty);
+    pty.quit();
 
     let mut pty = Pty::run(&["missing.obj"]);
     assert_eq!(pty.finish().exit_code(), 1);
@@ -136,15 +130,13 @@ fn a_bad_file_in_a_folder_is_told_and_a_lone_one_is_fatal() {
 #[test]
 fn keys_work_while_the_model_comes_through_a_pipe() {
     let folder = Folder::new().with("box.obj", box_obj([1, 2, 3], &BOX_FACES));
-    let mut command = rastty(&["sh", "-c", "cat box.obj | \"$0\" -", env!("CARGO_BIN_EXE_rastty")]);
-    command.get_argv_mut().remove(0);
-    command.env("PATH", std::env::var_os("PATH").unwrap());
+    let mut command = shell(&["-c", "cat box.obj | \"$RASTTY\" -"]);
     command.cwd(folder.path(""));
     let mut pty = Pty::spawn(command, 80, 24);
     pty.until_text("stdin");
     pty.send("d~");
     until_picture(&mut pty, &printed(&folder, "box.obj --view depth"));
-    quit(pty);
+    pty.quit();
 }
 
 #[test]
@@ -155,7 +147,7 @@ fn p_saves_under_a_new_name() {
     pty.until_text("saved cube-2.png");
     assert_eq!(fs::read_to_string(folder.path("cube-1.png")).unwrap(), "old");
     assert_eq!(image::image_dimensions(folder.path("cube-2.png")).unwrap(), (1600, 920));
-    quit(pty);
+    pty.quit();
 }
 
 #[test]
@@ -182,7 +174,7 @@ fn watching_keeps_the_camera_and_the_last_good_model() {
 
     fs::write(folder.path("part.mtl"), "newmtl paint\nKd 0 0.5 1\n").unwrap();
     expect(&mut pty, 5.0 / 3.0);
-    quit(pty);
+    pty.quit();
 }
 
 #[test]
@@ -220,7 +212,7 @@ fn watching_waits_for_a_file_and_follows_a_folder() {
     pty.until_text("waiting for part.obj");
     fs::write(folder.path("part.obj"), box_obj([1, 2, 3], &BOX_FACES)).unwrap();
     pty.until_text("1 × 2 × 3");
-    quit(pty);
+    pty.quit();
 
     let mut pty = open(&folder, "run --watch");
     fs::create_dir(folder.path("run")).unwrap();
@@ -229,7 +221,7 @@ fn watching_waits_for_a_file_and_follows_a_folder() {
             .unwrap();
         pty.until_text(status);
     }
-    quit(pty);
+    pty.quit();
 }
 
 #[test]

@@ -6,22 +6,10 @@ use std::time::{Duration, Instant};
 use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native_pty_system};
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::Emulator;
+use super::{Emulator, rastty};
 
 /// Only a test that fails waits this long.
 const PATIENCE: Duration = Duration::from_secs(30);
-
-/// The binary, in the environment of a truecolor terminal and nothing else.
-pub fn rastty(arguments: &[&str]) -> CommandBuilder {
-    let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_rastty"));
-    command.args(arguments);
-    command.cwd(env!("CARGO_MANIFEST_DIR"));
-    command.env_clear();
-    for (name, value) in [("TERM", "xterm-256color"), ("COLORTERM", "truecolor"), ("LANG", "C.UTF-8")] {
-        command.env(name, value);
-    }
-    command
-}
 
 /// How the terminal answers queries.
 #[derive(Clone, Copy, PartialEq)]
@@ -158,6 +146,14 @@ impl Pty {
     pub fn finish(&mut self) -> ExitStatus {
         self.until("the end of the output", |pty| !pty.pump());
         self.child.wait().unwrap()
+    }
+
+    /// Presses `q`, and sees that the program succeeds and gives the terminal back.
+    #[track_caller]
+    pub fn quit(&mut self) {
+        self.send("q");
+        assert!(self.finish().success());
+        assert!(self.is_restored());
     }
 
     /// Waits for the program's end and reads nothing meanwhile.

@@ -3,12 +3,11 @@
 use std::io::Read;
 use std::time::Duration;
 
-use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+use portable_pty::{PtySize, native_pty_system};
 use rustix::process::Signal;
 
-use crate::support::{Answers, Paint, Pty, rastty};
+use crate::support::{Answers, Paint, Pty, rastty, shell};
 
-const BINARY: &str = env!("CARGO_BIN_EXE_rastty");
 /// Part of the status line.
 const RUNNING: &str = "? help";
 const ASK_POSITION: &str = "\x1b[6n";
@@ -26,18 +25,9 @@ fn with_answers(arguments: &[&str], answers: Answers) -> Pty {
     pty
 }
 
-/// Another program, in the binary's environment.
-fn instead(arguments: &[&str]) -> CommandBuilder {
-    let mut command = rastty(&[]);
-    *command.get_argv_mut() = arguments.iter().map(Into::into).collect();
-    command
-}
-
 #[track_caller]
 fn quit(mut pty: Pty) {
-    pty.send("q");
-    assert!(pty.finish().success());
-    assert!(pty.is_restored());
+    pty.quit();
     assert_eq!(pty.screen.text().trim(), "", "nothing is left on the shell's screen");
 }
 
@@ -80,9 +70,8 @@ fn an_error_is_shown_on_the_restored_screen() {
 
 #[test]
 fn ctrl_z_gives_the_shell_its_terminal_and_fg_brings_the_picture_back() {
-    let mut command = instead(&["/bin/sh", "-i"]);
+    let mut command = shell(&["-i"]);
     command.env("PS1", "ready> ");
-    command.env("RASTTY", BINARY);
     let mut pty = Pty::spawn(command, 80, 24);
     pty.until_text("ready>");
     pty.send("\"$RASTTY\" cube\r");
@@ -126,10 +115,13 @@ fn a_still_picture_sends_nothing_and_no_thread_wakes() {
 #[test]
 fn the_process_ends_when_its_terminal_vanishes() {
     // In the second case no SIGHUP comes, as the shell is in between and ignores it.
-    for script in ["exec \"$0\"", "trap '' HUP; \"$0\"; test $? = 1", "trap '' HUP; \"$0\" cube; test $? = 1"]
-    {
+    for script in [
+        "exec \"$RASTTY\"",
+        "trap '' HUP; \"$RASTTY\"; test $? = 1",
+        "trap '' HUP; \"$RASTTY\" cube; test $? = 1",
+    ] {
         let pair = native_pty_system().openpty(PtySize::default()).unwrap();
-        let mut child = pair.slave.spawn_command(instead(&["/bin/sh", "-c", script, BINARY])).unwrap();
+        let mut child = pair.slave.spawn_command(shell(&["-c", script])).unwrap();
         // While this end is open, the read would wait for ever on a program that has failed to start.
         drop(pair.slave);
         pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 2000]).unwrap();

@@ -1,6 +1,6 @@
 //! Walk mode, played in a pty.
 
-use crate::support::{Answers, Pty};
+use crate::support::{Answers, Pty, shell};
 
 const RELEASE_S: &str = "\x1b[115;1:3u";
 
@@ -15,8 +15,7 @@ fn a_night_is_played_to_its_end_with_key_releases() {
     pty.send(RELEASE_S);
     pty.send("\r");
     pty.until_text("First Snow");
-    pty.send("q");
-    assert!(pty.finish().success() && pty.is_restored());
+    pty.quit();
 }
 
 #[test]
@@ -30,8 +29,7 @@ fn a_terminal_that_only_repeats_keys_reaches_the_next_room() {
     });
     pty.send("?");
     pty.until_text("choose a night");
-    pty.send("q");
-    assert!(pty.finish().success() && pty.is_restored());
+    pty.quit();
 }
 
 #[test]
@@ -49,8 +47,7 @@ fn a_model_is_flown_through_with_the_debug_views() {
     pty.until("the cube to come near", |pty| is_covered(pty));
     pty.send("v");
     pty.until_text("defects");
-    pty.send("q");
-    assert!(pty.finish().success() && pty.is_restored());
+    pty.quit();
 }
 
 #[test]
@@ -89,15 +86,7 @@ fn a_print_depends_on_the_seed_and_the_time_alone() {
 
 #[test]
 fn an_abort_ends_the_keyboard_protocol_and_the_reports_of_focus() {
-    let mut command = crate::support::rastty(&[
-        "sh",
-        "-c",
-        "ulimit -c 0; exec \"$0\" walk cube",
-        env!("CARGO_BIN_EXE_rastty"),
-    ]);
-    command.get_argv_mut().remove(0);
-    command.env("PATH", std::env::var_os("PATH").unwrap());
-    let mut pty = Pty::spawn(command, 80, 24);
+    let mut pty = Pty::spawn(shell(&["-c", "ulimit -c 0; exec \"$RASTTY\" walk cube"]), 80, 24);
     pty.until_text("Fly with");
     assert!(pty.screen.reports_key_releases());
     pty.signal(rustix::process::Signal::ABORT);
