@@ -15,10 +15,11 @@ import numpy as np
 
 from ._ply import Chunks
 
+NAMES = ("rastty", "rastty.exe")
 WRONG_USAGE = 2
 # Options whose numbers have an x between them, and those that are given once for each value.
 SIZES = {"size", "pixels", "bed"}
-REPEATED = {"hide", "translucent", "joint"}
+REPEATED = {"hide", "hide-class", "translucent", "joint", "allow-folder"}
 
 
 class RasttyError(RuntimeError):
@@ -32,10 +33,10 @@ def executable() -> str:
         files = metadata.files("rastty") or []
     except metadata.PackageNotFoundError:
         files = []
-    installed = [Path(str(file.locate())) for file in files if file.name in ("rastty", "rastty.exe")]
+    installed = [Path(str(file.locate())) for file in files if file.name in NAMES]
     # `pip install --target` moves the command after it has recorded its place.
-    places = [*installed, Path(__file__).parents[1] / "bin" / "rastty"]
-    found = next((str(path) for path in places if path.is_file()), None) or shutil.which("rastty")
+    moved = [Path(__file__).parents[1] / "bin" / name for name in NAMES]
+    found = next((str(path) for path in installed + moved if path.is_file()), None) or shutil.which("rastty")
     if found is None:
         raise RasttyError("the rastty command is missing; install the package again")
     return found

@@ -66,6 +66,16 @@ def test_values_colour_the_vertices_and_options_win() -> None:
     assert abs(up[90, 36] - up[90, 90]).max() < 3 < abs(up[90, 36] - up[40, 36]).max()
 
 
+def test_a_list_repeats_an_option_that_takes_one_value() -> None:
+    def ink(hidden: list[int]) -> int:
+        picture = rastty.render(
+            SQUARE, values={"class": [1, 2, 3, 3]}, hide_class=hidden, no_legend=True, **HEAD_ON
+        )
+        return int(np.count_nonzero(picture[..., 3]))
+
+    assert ink([]) > ink([1]) > ink([1, 2]) > 0
+
+
 def test_layouts_and_types_of_array_give_one_picture() -> None:
     class Tensor:
         dtype = "float32"
