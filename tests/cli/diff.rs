@@ -62,6 +62,8 @@ fn equal_files_and_the_missing_side_of_a_new_file_are_told() {
     let folder = versions();
     assert!(folder.run("diff old.obj old.obj --color none").contains("the surfaces are the same"));
     assert!(folder.run("diff /dev/null new.obj").contains("0 -> 13"));
+    #[cfg(windows)]
+    assert!(folder.run("diff nul new.obj").contains("0 -> 13"));
     assert!(folder.fail("diff old.obj gone.obj", 1).contains("gone.obj"));
 }
 

@@ -63,3 +63,11 @@ fn a_refused_argument_cannot_act_on_the_terminal() {
         );
     }
 }
+
+#[cfg(windows)]
+#[test]
+fn wildcards_are_expanded_as_a_unix_shell_would() {
+    let model = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+    let folder = Folder::new().with("a.obj", model).with("b.obj", model).with("c.txt", model);
+    assert_eq!(folder.run("info *.obj"), folder.run("info a.obj b.obj"));
+}

@@ -7,14 +7,15 @@ use crate::samples::*;
 use crate::shapes::*;
 use crate::support::*;
 
-/// Runs in a folder with these files, and the first on standard input. Gives status, output and errors.
+/// Runs in a folder with these files, and the first on standard input. Gives status, output and errors,
+/// with `./` for the `.\` of Windows.
 fn run(arguments: &str, files: &[(&str, &[u8])]) -> (i32, String, String) {
     let folder = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_rastty"));
     let output =
         command.args(arguments.split(' ')).current_dir(&folder).write_stdin(files[0].1).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap().replace(".\\", "./");
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
 }
 

@@ -1,7 +1,7 @@
 //! Small files that ask for more than the limits allow.
 
+use rastty::load::Cause;
 use rastty::load::limits::{self, Limit};
-use rastty::load::{self, Cause, Options};
 use serde_json::json;
 
 use crate::samples::*;
@@ -114,7 +114,7 @@ fn a_gzip_bomb_is_refused_from_its_start() {
 fn a_huge_file_is_refused_unread() {
     let sparse = tempfile::NamedTempFile::new().unwrap();
     sparse.as_file().set_len(limits::BYTES.most + 1).unwrap();
-    assert_past(limits::BYTES, load::open(sparse.path(), &Options::default()).unwrap_err().cause);
+    assert_past(limits::BYTES, rastty::load::open(sparse.path(), &Default::default()).unwrap_err().cause);
 }
 
 #[test]

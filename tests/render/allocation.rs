@@ -1,5 +1,7 @@
 //! A frame allocates nothing.
 
+#![cfg_attr(windows, allow(clippy::missing_const_for_thread_local, reason = "it is, but MinGW hides that"))]
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -1,4 +1,4 @@
-//! Ending the process at once, on a signal or for lack of memory, with nothing left behind.
+//! Ending the process at once, as on a signal, with nothing left behind.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -32,12 +32,29 @@ mod view;
 mod viewer;
 mod walk;
 
+use std::process::ExitCode;
+
 #[global_allocator]
 static ALLOCATOR: memory::CheckedAllocator = memory::CheckedAllocator;
 
-fn main() -> std::process::ExitCode {
+fn main() -> ExitCode {
     memory::install_panic_hook();
-    let status = commands::run(std::env::args_os().collect());
+    let status = run();
     exit::run_cleanups();
     status
+}
+
+#[cfg(not(windows))]
+fn run() -> ExitCode {
+    commands::run(std::env::args_os().collect())
+}
+
+#[cfg(windows)]
+fn run() -> ExitCode {
+    // The shells here leave `*.stl` for the program to expand.
+    let arguments = wild::args_os().collect();
+    // The main thread has 1 MiB of stack, too little for a file that nests as deeply as it may.
+    let thread = std::thread::Builder::new().name("main".into()).stack_size(8 << 20);
+    let running = thread.spawn(|| commands::run(arguments)).expect("failed to spawn thread");
+    running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -1,5 +1,7 @@
 //! Running out of memory: one line and status 1, in place of an abort.
 
+#![cfg_attr(windows, allow(clippy::missing_const_for_thread_local, reason = "it is, but MinGW hides that"))]
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::borrow::Cow;
 use std::cell::Cell;

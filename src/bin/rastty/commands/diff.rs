@@ -52,8 +52,8 @@ const VIEWPOINTS: [(f32, f32); 12] = [
 ];
 /// The most primitives that instances may add to those that a file stores.
 const MOST_COPIED: usize = 30_000_000;
-/// The name that git gives to the missing side of an added or a deleted file.
-const NO_FILE: &str = "/dev/null";
+/// The names that git gives to the missing side of an added or a deleted file.
+const NO_FILE: &[&str] = if cfg!(windows) { &["/dev/null", "nul", "NUL"] } else { &["/dev/null"] };
 
 #[derive(clap::Args)]
 pub struct DiffArgs {
@@ -94,7 +94,7 @@ pub fn run(args: &DiffArgs, loader: &Loader) -> Result<ExitCode> {
     let document = if !has_picture {
         compare_now()?
     } else if output.is_interactive() {
-        let is_piped = source.paths.iter().any(|path| is_stream(path) && path != NO_FILE);
+        let is_piped = source.paths.iter().any(|path| is_stream(path) && !is_absent(path));
         let source = if is_piped { ModelSource::ready(compare_now()?) } else { source };
         let waker = Waker::default();
         let playlist = Playlist::new(vec![source], 0, args.watch, &waker);
@@ -119,7 +119,9 @@ pub fn run(args: &DiffArgs, loader: &Loader) -> Result<ExitCode> {
 
 /// An empty file, or one of the names that git gives to a version that does not exist.
 fn is_absent(path: &Path) -> bool {
-    path == "" || path == NO_FILE || path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0)
+    path == ""
+        || NO_FILE.iter().any(|name| path == *name)
+        || path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0)
 }
 
 /// Reads both versions and compares them, each time that it is asked.

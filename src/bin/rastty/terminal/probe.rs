@@ -195,7 +195,7 @@ mod tests {
         );
         assert_eq!((found.depth, found.background), (ColorDepth::Truecolor, Some([255; 3])));
         assert_eq!((extra_modes(&found), found.sixel_colors), (vec![Mode::Sixel], Some(256)));
-        assert!(!found.synchronized && !found.key_releases);
+        assert_eq!((found.synchronized, found.key_releases), (false, platform::REPORTS_KEY_RELEASES));
     }
 
     #[test]
