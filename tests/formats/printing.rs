@@ -102,6 +102,14 @@ fn sharp_edges_chamfers_and_inlays_are_no_thin_walls() {
 }
 
 #[test]
+fn a_speck_is_no_wall_but_a_small_pin_is() {
+    for (side, thinnest) in [(0.002, 16.0), (0.0625, 0.0625)] {
+        let pinned = [cube([0.0; 3], 16.0), block([1.0, 1.0, 16.0], [side; 3])];
+        assert_close(whole(pinned).thinnest_wall().unwrap().thickness, thinnest);
+    }
+}
+
+#[test]
 fn the_wall_under_a_drill_tip_or_a_groove_counts() {
     let drilled = lathe(&[(0.0, 0.0), (9.0, 0.0), (9.0, 8.0), (3.0, 8.0), (3.0, 2.0), (0.0, 0.3)], 48, 0.0);
     let grooved = lathe(

@@ -12,6 +12,7 @@ use crate::analysis::geometry::sampling::{ASKEW, Distribution, point_in, stratif
 use crate::analysis::geometry::triangle::{self, Triangle};
 use crate::analysis::ramp::color_at;
 use crate::parallel;
+use crate::scene::adjacency::Side;
 use crate::scene::{Bounds, Material, Mesh, Scene};
 
 /// The two sides of a wall are parallel to within this, in radians: 15 degrees.
@@ -118,10 +119,20 @@ fn samples(solid: &Solid) -> Vec<(Wall, usize)> {
     parallel::flat_map(if areas.total() > 0.0 { SAMPLES } else { 0 }, sample)
 }
 
+/// A triangle under this area is a speck, as a Boolean operation leaves along an edge. Rounding decides
+/// which way it faces, so no wall is measured from it.
+fn speck_area(solid: &Solid) -> f64 {
+    let count = solid.surface.triangles.len();
+    let area: f64 = (0..count).map(|it| triangle::area(solid.surface.triangle(it))).sum();
+    area / (50.0 * count as f64).max(1e7)
+}
+
 pub(super) fn thinnest(solids: &[Solid]) -> Option<Wall> {
     let of_solid = |solid: &Solid| {
+        let least_area = speck_area(solid);
         let at_centroid = |number: usize| {
-            let corners = solid.surface.triangle(number);
+            let corners =
+                Some(solid.surface.triangle(number)).filter(|&it| triangle::area(it) >= least_area)?;
             Some((wall_on(solid, corners, triangle::centroid(corners))?, number))
         };
         let mut walls = samples(solid);
@@ -137,7 +148,7 @@ pub(super) fn thinnest(solids: &[Solid]) -> Option<Wall> {
         let at_rims =
             thin.flat_map(|it| near_corners(it, 1e-3).map(|point| wall_on(solid, it, point))).flatten();
         // Of equally thin places, the middle of a face is the better to point at.
-        let others: Vec<_> = at_rims.chain(under_dents(solid)).collect();
+        let others: Vec<_> = at_rims.chain(under_dents(solid, least_area)).collect();
         let thinner = |best: Wall, wall: Wall| {
             if wall.thickness < best.thickness - solid.tolerance() / 10.0 { wall } else { best }
         };
@@ -147,18 +158,20 @@ pub(super) fn thinnest(solids: &[Solid]) -> Option<Wall> {
 }
 
 /// The walls under the roots of grooves and the tips of pits, where no face is parallel to the far side.
-fn under_dents(solid: &Solid) -> Vec<Wall> {
+fn under_dents(solid: &Solid, least_area: f64) -> Vec<Wall> {
     let surface = &solid.surface;
     // A point, the middle of the directions that lead straight in from it, how far they spread, and its edge.
     let mut dents = Vec::new();
     let mut pits = vec![Some((DVec3::ZERO, 0.0)); surface.positions.len()];
     surface.adjacency().for_each(|edge, sides| {
         let [from, to] = surface.at(edge);
-        let bend = <&[_; 2]>::try_from(sides).ok().and_then(|sides| {
-            let [first, second] = sides.map(|side| solid.normal(side.triangle() as usize));
-            let beyond = surface.triangle(sides[1].triangle() as usize)[sides[1].corners()[2] as usize];
-            ((beyond - from).dot(first) > -solid.tolerance()).then_some([first, second])
-        });
+        let is_speck = |side: &Side| triangle::area(surface.triangle(side.triangle() as usize)) < least_area;
+        let bend =
+            <&[_; 2]>::try_from(sides).ok().filter(|sides| !sides.iter().any(is_speck)).and_then(|sides| {
+                let [first, second] = sides.map(|side| solid.normal(side.triangle() as usize));
+                let beyond = surface.triangle(sides[1].triangle() as usize)[sides[1].corners()[2] as usize];
+                ((beyond - from).dot(first) > -solid.tolerance()).then_some([first, second])
+            });
         for end in edge {
             let pit = &mut pits[end as usize];
             *pit = pit.zip(bend).map(|((sum, count), [first, second])| (sum + first + second, count + 2.0));
