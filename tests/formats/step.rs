@@ -477,3 +477,20 @@ fn no_change_to_one_number_causes_a_panic() {
         }
     }
 }
+
+#[test]
+fn a_spline_of_too_high_a_degree_is_left_out_and_the_limit_is_named() {
+    let most = rastty::load::limits::SPLINE_DEGREE.most;
+    for degree in [most, most + 1] {
+        let step = Step::default();
+        let points: Vec<_> = (0..=degree).map(|it| step.point([2.0, 0.0, it as f64 - 1.0])).collect();
+        let profile = step.add(format!("BEZIER_CURVE('',{degree},({}),$,.F.,.F.)", points.join(",")));
+        let axis = step.add(format!("AXIS1_PLACEMENT('',{},$)", step.point([0.0; 3])));
+        let loaded = step.part(&step.can(&format!("SURFACE_OF_REVOLUTION('',{profile},{axis})"), true).0);
+        if degree == most {
+            assert_solid(&loaded, 28.0 * PI, 20.0 * PI);
+        } else {
+            assert_warns(&loaded, "the limit is 25");
+        }
+    }
+}

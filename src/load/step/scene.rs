@@ -13,7 +13,6 @@ use crate::load::context::Context;
 use crate::load::error::Cause;
 use crate::load::geometry::{colored_material, drop_degenerate};
 use crate::load::limits;
-use crate::load::loaded::Counts;
 use crate::scene::normals::compute_normals;
 use crate::scene::{Alpha, Instance, Material, Mesh, NamedNode, Node, Scene};
 
@@ -75,11 +74,11 @@ pub fn build(
 
     // Depth first, as the hierarchy is listed. Nodes and its entries have the same numbers.
     let mut stack: Vec<_> =
-        assembly.roots.iter().rev().map(|&root| (root, DAffine3::IDENTITY, None::<usize>, 0)).collect();
+        assembly.roots.iter().rev().map(|&root| (root, DAffine3::IDENTITY, None::<usize>, 1)).collect();
     while let Some((number, transform, parent, depth)) = stack.pop() {
         let (component, node) = (&assembly.components[number], scene.nodes.len());
         limits::DEPTH.check(depth)?;
-        limits::INSTANCES.check((node + stack.len()).max(scene.instances.len()).max(scene.objects.len()))?;
+        limits::INSTANCES.check((node + stack.len()).max(scene.objects.len()))?;
         let name = match (component.name.as_str(), parent) {
             ("", Some(parent)) => scene.hierarchy[parent].name.clone(),
             ("", None) => context.stem(),
@@ -88,13 +87,8 @@ pub fn build(
         scene.nodes.push(Node { parent, transform: DMat4::from(transform).as_mat4() });
         for (place, (body, _)) in component.bodies.iter().enumerate() {
             for mesh in meshes_of[&body.number].clone() {
-                context.count(Counts::of(&scene.meshes[mesh]))?;
-                scene.instances.push(Instance {
-                    mesh,
-                    node,
-                    object: scene.objects.len(),
-                    ..Instance::default()
-                });
+                let instance = Instance { mesh, node, object: scene.objects.len(), ..Instance::default() };
+                context.add_instance(&mut scene, instance)?;
             }
             context.loaded.sheets.extend(is_sheet(*body).then_some(scene.objects.len()));
             let own = body.all().items().next().map(|name| name.string()).unwrap_or_default();

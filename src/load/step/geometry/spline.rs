@@ -31,7 +31,8 @@ impl Knots {
         listed: Option<[AttributeValue; 2]>,
     ) -> Result<Self, Fault> {
         let degree = degree.number()? as usize;
-        if degree == 0 || degree >= MOST_ORDER || count <= degree {
+        limits::SPLINE_DEGREE.check(degree).map_err(|cause| format!("{spline} is {cause}"))?;
+        if degree == 0 || count <= degree {
             return Err(format!("{spline} has a degree of {degree} and {count} control points"));
         }
         let length = count + degree + 1;
