@@ -280,3 +280,13 @@ fn points_alone_are_no_solid() {
     let report = check([Mesh { triangles: Vec::new(), points: vec![0, 1], ..unit_cube() }]);
     assert_eq!((report.is_sound(), report.components, report.volume), (false, 0, None));
 }
+
+#[test]
+fn a_deep_heap_of_solids_has_the_volume_of_its_union() {
+    let heap: Vec<_> = (0..50).map(|number| cube(Vec3::X * number as f32 / 100.0, 1.0)).collect();
+    for report in check_both_ways(&heap) {
+        assert!((report.volume.unwrap() / 1.49 - 1.0).abs() < 0.01, "{:?}", report.volume);
+        assert_eq!(report.overlapping_solids.count, 50);
+    }
+    assert_eq!(check(heap.into_iter().map(inside_out)).flipped_faces.count, 50 * 12);
+}

@@ -16,6 +16,10 @@ use crate::scene::Bounds;
 
 /// A shell that touches others is probed at this many triangles, as it may stick out of them.
 const PROBES: usize = 6;
+/// The hits that the probes of such shells share, as in a heap each would meet all the others.
+const SHARED_HITS: usize = 8_000_000;
+/// The hits that one probe may take in any case.
+const OWN_HITS: usize = 128;
 
 /// What a shell is, and what is around it.
 #[derive(Clone, Copy, Default)]
@@ -129,7 +133,12 @@ fn larger_shells_met(
     let direction = member.to_scene.transform_vector3(outward + 0.3 * ASKEW).normalize();
 
     let (mut hits, mut end) = (Vec::new(), f64::INFINITY);
+    let share = (SHARED_HITS / (PROBES * ranks.len())).max(OWN_HITS);
+    let mut allowed = 0..if touching[shell] { share } else { usize::MAX };
     assembly.cast(start, direction, 0.0, |hit| {
+        if allowed.next().is_none() {
+            return f64::NEG_INFINITY;
+        }
         if ranks[hit.shell] < ranks[shell] {
             hits.push(hit);
             end = if touching[hit.shell] { end } else { hit.distance };

@@ -21,6 +21,8 @@ use crate::parallel;
 const LINES: [usize; 3] = if cfg!(fuzzing) { [8, 16, 32] } else { [256, 1 << 13, 1 << 17] };
 /// The hits that a round may take.
 const MOST_HITS: usize = 4_000_000;
+/// The innermost solids around a point that are kept track of. A heap of them would take time by its square.
+const MOST_AROUND: usize = 32;
 
 pub struct Union {
     pub volume: f64,
@@ -189,6 +191,9 @@ impl<'a> Sampler<'a> {
             counted += hit.step * self.counts[hit.shell];
             counted_touching += if self.touching[hit.shell] { hit.step * sign } else { 0 };
             if sign > 0 && hit.step > 0 {
+                if solids_around.len() == MOST_AROUND {
+                    solids_around.remove(0);
+                }
                 solids_around.push(hit.shell);
             } else if let Some(place) =
                 (sign > 0).then(|| solids_around.iter().rposition(|&it| it == hit.shell)).flatten()
