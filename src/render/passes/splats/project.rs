@@ -50,6 +50,8 @@ pub fn cutoff(peak: f32) -> f32 {
 
 /// The ellipses of some of a frame's splats.
 #[derive(Default)]
+// Threads fill neighbouring ones, whose lengths must not share a cache line.
+#[repr(align(128))]
 pub struct Ellipses {
     pub list: Vec<Ellipse>,
     /// For each band of rows, those that touch it.
