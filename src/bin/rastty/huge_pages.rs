@@ -6,9 +6,11 @@
 #[inline]
 pub fn advise(memory: *mut u8, size: usize) -> *mut u8 {
     const LEAST: usize = 4 << 20;
+    /// A system with larger pages refuses the advice, and needs it less.
+    const PAGE: usize = 4096;
     if size >= LEAST {
         // All of its pages, or the mapping would be split and could not grow in place.
-        let lead = memory.addr() % rustix::param::page_size();
+        let lead = memory.addr() % PAGE;
         // SAFETY: the range is mapped, as the block lies in each of its pages, and this advice changes no contents.
         _ = unsafe {
             rustix::mm::madvise(
