@@ -255,3 +255,10 @@ fn a_long_text_keeps_its_order_also_where_rows_span_lines() {
         assert_eq!(bytemuck::cast_slice::<_, [f32; 3]>(&load("a.ply", file).scene.meshes[0].positions), rows);
     }
 }
+
+#[test]
+fn faces_whose_corners_have_an_unknown_name_are_left_out_with_a_warning() {
+    let header = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n\
+                  element face 1\nproperty list uchar int corners\nend_header\n";
+    assert_warns(&load("a.ply", format!("{header}0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n")), "vertex_indices");
+}

@@ -17,7 +17,7 @@ use super::text::Words;
 use super::{progress, textures};
 use crate::scene::{Instance, Mesh, Node, Scene, Up};
 use body::PlyBody;
-use header::{Encoding, PlyHeader};
+use header::{Encoding, PlyHeader, Role};
 use rows::Binary;
 
 pub(super) fn read(mut input: Input, context: &mut Context) -> Result<Scene, Cause> {
@@ -86,6 +86,9 @@ fn scene_of(
     header: &PlyHeader,
     context: &mut Context,
 ) -> Result<Scene, Cause> {
+    if header.elements.iter().any(|it| it.name == "face" && it.count > 0 && !it.has(&[Role::Corners])) {
+        context.leave_out("its faces have no list named vertex_indices");
+    }
     if mesh.is_empty() {
         mesh.points = (0..mesh.positions.len() as u32).collect();
     }

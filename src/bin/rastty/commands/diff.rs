@@ -244,12 +244,14 @@ fn describe(diff: &Diff) -> String {
         "greatest distance",
         format!("{summary}; Chamfer distance {}{}", brief(diff.chamfer_distance), unit(1)),
     );
-    let columns = |cells: [String; 5]| cells.map(|cell| format!("{cell:<9} ")).concat();
+    let sides = [("  old to new", old), ("  new to old", new)].map(|(label, it)| {
+        (label, it, [it.greatest_distance, it.mean_distance, it.rms_distance, it.p95_distance].map(brief))
+    });
+    let width = sides.iter().flat_map(|(.., figures)| figures).map(String::len).fold(9, usize::max);
+    let columns = |cells: [String; 5]| cells.map(|cell| format!("{cell:<width$} ")).concat();
     row("", columns(["greatest", "mean", "RMS", "95%", "greatest at"].map(String::from)));
-    for (label, it) in [("  old to new", old), ("  new to old", new)] {
+    for (label, it, [greatest, mean, rms, p95]) in sides {
         let place = it.furthest_point.map(|point| place(point, it.size.max_element()));
-        let [greatest, mean, rms, p95] =
-            [it.greatest_distance, it.mean_distance, it.rms_distance, it.p95_distance].map(brief);
         row(label, columns([greatest, mean, rms, p95, place.unwrap_or_default()]));
     }
     text
