@@ -39,9 +39,7 @@ pub(crate) fn try_weld<P: Position, E: Send>(
     let sift = |(batch, numbers): (usize, &mut [u32])| {
         Ok(WeldBatch::new(&fetch(batch * BATCH..batch * BATCH + numbers.len())?, numbers, shards))
     };
-    let batches: Vec<_> = parallel::collect(numbers.chunks_mut(BATCH).enumerate(), sift)
-        .into_iter()
-        .collect::<Result<_, E>>()?;
+    let batches: Vec<_> = parallel::try_collect(numbers.chunks_mut(BATCH).enumerate(), sift)?;
 
     // The *candidates* that the batches have kept are numbered through, from each batch's start.
     let mut starts = vec![0];

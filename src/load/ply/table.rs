@@ -222,7 +222,7 @@ impl<'a> Table<'a> {
             .chunks_mut(BATCH)
             .map(|positions| (positions, normals.next(), uvs.next(), colors.next(), next_fields()))
             .collect();
-        let results = parallel::collect(
+        parallel::try_collect(
             batches.into_iter().enumerate(),
             |(number, (positions, normals, uvs, colors, fields))| {
                 let rows = &self.batch(number)?;
@@ -245,8 +245,7 @@ impl<'a> Table<'a> {
                 }
                 Ok::<_, Cause>(())
             },
-        );
-        results.into_iter().collect::<Result<(), _>>()?;
+        )?;
         Ok((origin, mesh))
     }
 
@@ -287,9 +286,9 @@ impl<'a> Table<'a> {
             has_polygons.fetch_or(!all_three, Relaxed);
             Ok::<_, Cause>(batch.as_flattened().iter().copied().fold(0, u32::max))
         };
-        let highest = parallel::collect(triangles.chunks_mut(BATCH).enumerate(), read_batch)
+        let highest = parallel::try_collect(triangles.chunks_mut(BATCH).enumerate(), read_batch)?
             .into_iter()
-            .try_fold(0, |most, it| it.map(|it| it.max(most)))?;
+            .fold(0, u32::max);
         match has_polygons.into_inner() {
             true => Ok(None),
             false if highest as usize >= vertices => Err(missing_vertex(vertices)),
